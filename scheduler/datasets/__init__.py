@@ -1,0 +1,1 @@
+"""Seeing data: fingerprints and watching."""

@@ -1,0 +1,1 @@
+"""The scheduling loop: observe, decide, act."""

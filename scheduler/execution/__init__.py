@@ -1,0 +1,1 @@
+"""Running commands: the keeper, adoption and logs."""

@@ -1,0 +1,1 @@
+"""Each thing that a user can ask for, written once."""

@@ -1,0 +1,1 @@
+"""The HTTP server that `sched up` runs beside the scheduler."""
