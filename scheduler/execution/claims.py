@@ -1,0 +1,114 @@
+"""Which keeper has a run, whether that keeper lives, and which process it started.
+
+A keeper claims a run by hard-linking its lock file to the run's start record. The one system call
+is exclusive, allocates no inode, and leaves no moment at which the record exists but is empty.
+Whoever opens the record has opened the lock, and can test it.
+
+The file holds lines of a fixed width: its own identity, then `RUN_ID PID STARTED_BY` for each
+command. A line is reused once its run has ended, so the file stays small.
+"""
+
+import fcntl
+import os
+from contextlib import suppress
+
+from scheduler.execution.live import LiveFolder
+from scheduler.execution.process_table import pid_space
+from scheduler.execution.process_tree import Leader
+
+_LINE_BYTES = 128
+
+
+class Claims:
+    """A keeper's lock file, and the runs claimed with it."""
+
+    def __init__(self, live: LiveFolder) -> None:
+        self._live = live
+        self._path, self._fd = _create_lock(live)
+        self._line_of_run: dict[int, int] = {}
+        self._free_lines: list[int] = []
+
+    def claim(self, run_id: int) -> bool:
+        """Create the run's start record; False if it has one."""
+        if not os.access(self._path, os.F_OK):
+            # Someone cleared the folder, which must not fail every launch from now on.
+            self._path, self._fd = _create_lock(self._live)
+        try:
+            os.link(self._path, self._live.path(run_id, "start"))
+        except FileExistsError:
+            return False
+        return True
+
+    def note_leader(self, run_id: int, leader: Leader) -> None:
+        line = self._free_lines.pop() if self._free_lines else len(self._line_of_run) + 1
+        self._line_of_run[run_id] = line
+        _write_line(self._fd, line, f"{run_id} {leader.pid} {leader.started_by_s:.6f}")
+
+    def release(self, run_id: int) -> None:
+        self._free_lines.append(self._line_of_run.pop(run_id))
+
+    def close(self) -> None:
+        with suppress(OSError):
+            os.unlink(self._path)
+
+
+def keeper_is_alive(live: LiveFolder, run_id: int) -> bool:
+    try:
+        with open(live.path(run_id, "start"), "rb") as record:
+            return _is_locked(record.fileno())
+    except FileNotFoundError:
+        return False
+
+
+def recorded_leader(live: LiveFolder, run_id: int) -> Leader | None:
+    """The run's first process, unless the record is damaged or its pids mean nothing here."""
+    with suppress(OSError, ValueError), open(live.path(run_id, "start"), encoding="ascii") as file:
+        if file.readline().strip() != _identity(file.fileno()):
+            return None
+        for line in file:
+            if line.startswith(f"{run_id} "):
+                _, pid, started_by_s, *_ = line.split()
+                return Leader(int(pid), float(started_by_s))
+    return None
+
+
+def remove_stale_locks(live: LiveFolder) -> None:
+    """Remove the lock files of dead keepers. Their start records keep the contents."""
+    for name in os.listdir(live.folder):
+        if name.endswith(".lock"):
+            with suppress(OSError), open(f"{live.folder}/{name}", "rb") as file:
+                if not _is_locked(file.fileno()):
+                    os.unlink(file.name)
+
+
+def _create_lock(live: LiveFolder) -> tuple[str, int]:
+    live.create()
+    while True:
+        path = f"{live.folder}/keeper-{os.urandom(8).hex()}.lock"
+        fd = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o666)
+        fcntl.flock(fd, fcntl.LOCK_EX)
+        # Until it was locked, another keeper could take it for stale.
+        if os.path.exists(path):
+            _write_line(fd, 0, _identity(fd))
+            return path, fd
+        os.close(fd)
+
+
+def _identity(fd: int) -> str:
+    # With the inode, a copy of a workspace cannot kill the commands of the original.
+    return f"{os.fstat(fd).st_ino} {pid_space()}".strip()
+
+
+def _write_line(fd: int, line: int, text: str) -> None:
+    # Only read if this keeper dies, so a full disk is no reason to fail the run.
+    with suppress(OSError):
+        os.pwrite(fd, f"{text:<{_LINE_BYTES - 1}}\n".encode("ascii"), line * _LINE_BYTES)
+
+
+def _is_locked(fd: int) -> bool:
+    try:
+        # Shared, so that two who ask at once do not take each other for the keeper.
+        fcntl.flock(fd, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    return False

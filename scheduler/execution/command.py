@@ -1,0 +1,101 @@
+"""A command that the keeper has started: its output, its deadline and its end."""
+
+import math
+import os
+import resource
+import sys
+import time
+
+from scheduler.execution.live import LiveFolder
+from scheduler.execution.log_writer import LogWriter
+from scheduler.execution.masking import Masker
+from scheduler.execution.process_table import process_clock_s
+from scheduler.execution.process_tree import Leader, ProcessTree
+from scheduler.execution.protocol import PIPE_READ_BYTES, Ending, Exit, Launch
+from scheduler.execution.report import read_report
+
+_LARGEST_PIPE_BYTES = 1024 * 1024
+_MAXRSS_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
+
+
+class Capture:
+    """Copies a command's pipe to its log. Processes left in the background keep it open."""
+
+    def __init__(self, fd: int, masker: Masker, log: LogWriter) -> None:
+        os.set_blocking(fd, False)
+        self.fd = fd
+        self.at_end = False
+        self._masker = masker
+        self._log = log
+
+    def copy_chunk(self) -> int:
+        """Copy one chunk at most, so that other commands get their turn. Returns its size."""
+        try:
+            chunk = os.read(self.fd, PIPE_READ_BYTES)
+        except BlockingIOError:
+            return 0
+        self.at_end = not chunk
+        self._log.write(self._masker.feed(chunk) if chunk else self._masker.flush())
+        return len(chunk)
+
+    def drain(self) -> None:
+        """Copy what the pipe holds now, without chasing a process that keeps filling it."""
+        left_bytes = _LARGEST_PIPE_BYTES
+        while not self.at_end and left_bytes > 0 and (copied_bytes := self.copy_chunk()):
+            left_bytes -= copied_bytes
+        self._log.write(self._masker.flush())
+
+    def close(self) -> None:
+        os.close(self.fd)
+        self._log.close()
+
+
+class Command:
+    def __init__(
+        self, launch: Launch, pid: int, started_at: float, capture: Capture, live: LiveFolder
+    ) -> None:
+        self.run_id = launch.run_id
+        self.leader = Leader(pid, process_clock_s())
+        self.capture = capture
+        self.stopping: ProcessTree | None = None
+        self._live = live
+        self._secrets = launch.secrets
+        self._started_at = started_at
+        timeout_s = math.inf if launch.timeout_s is None else launch.timeout_s
+        self._deadline_s = time.monotonic() + timeout_s
+        self._ending: Ending = "exited"
+        self._reaped: tuple[int, resource.struct_rusage] | None = None
+
+    def stop_if_due(self) -> None:
+        """Begin to stop, if the run is cancelled or out of time."""
+        if self.stopping:
+            return
+        if self._live.has(self.run_id, "cancel"):
+            self._ending = "cancelled"
+        elif time.monotonic() >= self._deadline_s:
+            self._ending = "timeout"
+        else:
+            return
+        self.stopping = ProcessTree(self._live.path(self.run_id, "report"), self.leader)
+
+    def note_exit(self, status: int, usage: resource.struct_rusage) -> None:
+        self._reaped = status, usage
+
+    def result(self) -> Exit | None:
+        """How it ended, once its process has exited and any tree being stopped is gone."""
+        if self._reaped is None or (self.stopping and not self.stopping.is_gone):
+            return None
+        status, usage = self._reaped
+        signum = os.WTERMSIG(status) if os.WIFSIGNALED(status) else None
+        return Exit(
+            run_id=self.run_id,
+            ending=self._ending,
+            exit_code=128 + signum if signum else os.WEXITSTATUS(status),
+            signal=signum,
+            error=None,
+            started_at=self._started_at,
+            ended_at=time.time(),
+            cpu_s=round(usage.ru_utime + usage.ru_stime, 6),
+            peak_memory_bytes=usage.ru_maxrss * _MAXRSS_UNIT_BYTES,
+            report=read_report(self._live.path(self.run_id, "report"), self._secrets),
+        )

@@ -1,0 +1,93 @@
+"""The files in `.sched/live/`, through which a run outlives its scheduler.
+
+    keeper-TOKEN.lock   locked for as long as that keeper lives; lists the processes it started
+    ID.start            the start record: a hard link to the lock file of the run's keeper
+    ID.inputs           $SCHED_INPUT_LIST
+    ID.changed          $SCHED_CHANGED_LIST, when that differs
+    ID.report           $SCHED_REPORT, if the command writes it
+    ID.cancel           asks the keeper to stop the run
+    ID.exit             the result, as JSON
+
+A later release adopts runs through these files, so their formats may only be added to.
+"""
+
+import json
+import os
+from contextlib import suppress
+from typing import Literal, get_args
+
+from scheduler.execution.protocol import Exit
+
+RunFile = Literal["inputs", "changed", "report", "cancel", "exit", "start"]
+_RUN_FILES: tuple[RunFile, ...] = get_args(RunFile)
+
+
+class LiveFolder:
+    """Paths here are plain strings: pathlib would cost more than the system calls do."""
+
+    def __init__(self, state_dir: str) -> None:
+        self.folder = f"{state_dir}/live"
+
+    def create(self) -> None:
+        os.makedirs(self.folder, exist_ok=True)
+
+    def path(self, run_id: int, file: RunFile) -> str:
+        return f"{self.folder}/{run_id}.{file}"
+
+    def has(self, run_id: int, file: RunFile) -> bool:
+        return os.access(self.path(run_id, file), os.F_OK)
+
+    def is_claimed(self, run_id: int) -> bool:
+        # Nothing is synced, so a power cut may spare the result and not the start record.
+        return self.has(run_id, "start") or self.has(run_id, "exit")
+
+    def mark_cancelled(self, run_id: int) -> None:
+        self.create()
+        _write(self.path(run_id, "cancel"), b"")
+
+    def write_list(self, run_id: int, file: RunFile, names: list[str]) -> str:
+        """Write one name a line, and return the file's path."""
+        # A line break inside a name must not forge a line, and many readers take CR for one.
+        lines = [name.replace("\n", "\\n").replace("\r", "\\r") + "\n" for name in names]
+        path = self.path(run_id, file)
+        _write(path, os.fsencode("".join(lines)))
+        return path
+
+    def write_result(self, result: Exit) -> None:
+        path = self.path(result.run_id, "exit")
+        draft = f"{path}.tmp"
+        try:
+            _write(draft, json.dumps(result._asdict()).encode("ascii"))
+            os.rename(draft, path)
+        except OSError:
+            with suppress(OSError):
+                os.unlink(draft)
+            raise
+
+    def read_result(self, run_id: int) -> Exit | None:
+        try:
+            with open(self.path(run_id, "exit"), "rb") as file:
+                fields = json.load(file)
+            return Exit._make(fields[name] for name in Exit._fields)
+        except FileNotFoundError:
+            return None
+        except (ValueError, KeyError, TypeError):
+            error = "its result is unreadable, as after a power cut"
+            return Exit.without_status(run_id, "lost", error)
+
+    def remove(self, run_id: int) -> None:
+        for file in _RUN_FILES:
+            # Half of these seldom exist, and asking is cheaper than an exception.
+            if self.has(run_id, file):
+                with suppress(OSError):
+                    os.unlink(self.path(run_id, file))
+
+
+def _write(path: str, data: bytes) -> None:
+    """Like `Path.write_bytes`, in three system calls instead of seven."""
+    fd = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
+    try:
+        while data:
+            data = data[os.write(fd, data) :]
+    finally:
+        os.close(fd)

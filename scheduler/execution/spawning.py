@@ -1,0 +1,96 @@
+"""Starting a command's process. For the keeper only: it changes the working folder."""
+
+import os
+import signal
+
+from scheduler.execution.live import LiveFolder
+from scheduler.execution.process_table import REPORT_VARIABLE
+from scheduler.execution.protocol import Launch
+
+# Python ignores these two, and an ignored signal stays ignored across exec.
+SIGNALS_TO_RESTORE = (signal.SIGPIPE, signal.SIGXFSZ)
+
+
+class StartError(Exception):
+    """Why a command cannot start, in words for its owner."""
+
+
+class Spawner:
+    def __init__(self, live: LiveFolder) -> None:
+        self.base_env: dict[str, str] = {}
+        self._live = live
+        self._null_fd = os.open(os.devnull, os.O_RDONLY)
+        self._programs: dict[tuple[str, str], str] = {}
+
+    def spawn(self, launch: Launch) -> tuple[int, int]:
+        """Start the command in a new session. Returns its pid and the pipe of its output."""
+        if not launch.argv:
+            raise StartError("the command is empty")
+        _make_folders(launch.folders)
+        _enter(launch.cwd)
+        env = self.base_env | launch.env | self._run_variables(launch)
+        program = self._find_program(launch.argv[0], env.get("PATH", os.defpath))
+        try:
+            return self._spawn(program, launch.argv, env)
+        except OSError as error:
+            raise StartError(f"{program}: {error.strerror}") from error
+
+    def _run_variables(self, launch: Launch) -> dict[str, str]:
+        inputs = changed = self._live.write_list(launch.run_id, "inputs", launch.inputs)
+        if launch.changed != launch.inputs:
+            changed = self._live.write_list(launch.run_id, "changed", launch.changed)
+        return {
+            "SCHED_INPUT_LIST": inputs,
+            "SCHED_CHANGED_LIST": changed,
+            REPORT_VARIABLE: self._live.path(launch.run_id, "report"),
+        }
+
+    def _find_program(self, name: str, search_path: str) -> str:
+        if "/" in name:
+            return name
+        known = self._programs.get((name, search_path))
+        if known and os.access(known, os.X_OK):
+            return known
+        for folder in search_path.split(os.pathsep):
+            program = os.path.join(folder or ".", name)
+            if os.access(program, os.X_OK) and os.path.isfile(program):
+                self._programs[name, search_path] = program
+                return program
+        raise StartError(f"{name} was not found on PATH")
+
+    def _spawn(self, program: str, argv: list[str], env: dict[str, str]) -> tuple[int, int]:
+        read_fd, write_fd = os.pipe()
+        streams = [
+            (os.POSIX_SPAWN_DUP2, self._null_fd, 0),
+            (os.POSIX_SPAWN_DUP2, write_fd, 1),
+            (os.POSIX_SPAWN_DUP2, write_fd, 2),
+        ]
+        try:
+            pid = os.posix_spawn(
+                program, argv, env, file_actions=streams, setsid=True, setsigdef=SIGNALS_TO_RESTORE
+            )
+        except BaseException:
+            os.close(read_fd)
+            raise
+        finally:
+            os.close(write_fd)
+        return pid, read_fd
+
+
+def _make_folders(folders: list[str]) -> None:
+    for folder in folders:
+        try:
+            if not os.path.isdir(folder):
+                os.makedirs(folder, exist_ok=True)
+        except OSError as error:
+            raise StartError(f"folder {folder} cannot be made: {error.strerror}") from error
+
+
+def _enter(folder: str) -> None:
+    # posix_spawn cannot do this for the child, and the keeper has no other thread to disturb.
+    try:
+        os.chdir(folder)
+    except FileNotFoundError as error:
+        raise StartError(f"folder {folder} does not exist") from error
+    except OSError as error:
+        raise StartError(f"folder {folder} cannot be entered: {error.strerror}") from error
