@@ -1,0 +1,1 @@
+"""Times `sched` against GNU make. Run it with `python -m benchmarks`."""

@@ -1,0 +1,47 @@
+"""The command line: `python -m benchmarks [NAME...] [--repeat N]`."""
+
+import os
+
+import click
+
+from benchmarks import reaction, report, throughput
+from benchmarks.tools import BenchmarkError
+
+WORKLOADS = {
+    "layered": throughput.layered,
+    "chain": throughput.chain,
+    "fan": throughput.fan,
+    "reaction": reaction.reaction,
+}
+
+
+@click.command()
+@click.argument("names", nargs=-1, type=click.Choice(list(WORKLOADS)))
+@click.option(
+    "--repeat",
+    type=click.IntRange(min=1),
+    default=3,
+    show_default=True,
+    help="Trials behind each median.",
+)
+@click.option(
+    "-j",
+    "--slots",
+    type=click.IntRange(min=1),
+    default=max(os.cpu_count() or 1, 4),
+    show_default=True,
+    help="Commands that each tool may run at once.",
+)
+def main(names: tuple[str, ...], repeat: int, slots: int) -> None:
+    """Time sched against GNU make on the named workloads, or all, and print a Markdown table."""
+    try:
+        click.echo(f"{report.conditions(repeat, slots)}\n\n{report.HEADER}")
+        for name in names or WORKLOADS:
+            for row in WORKLOADS[name](repeat, slots):
+                click.echo(row)
+    except BenchmarkError as error:
+        raise click.ClickException(str(error)) from None
+
+
+if __name__ == "__main__":
+    main()

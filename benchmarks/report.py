@@ -1,0 +1,49 @@
+"""Presents the measurements as Markdown."""
+
+import os
+import platform
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from benchmarks.tools import SCHED, run
+
+HEADER = "| Workload | sched | make | sched / make |\n|---|--:|--:|--:|"
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    sched_s: float
+    make_s: float | None = None
+    """None where make has nothing comparable."""
+
+    def __str__(self) -> str:
+        if self.make_s is None:
+            return f"| {self.label} | {_duration(self.sched_s)} | | |"
+        times = f"{_duration(self.sched_s)} | {_duration(self.make_s)}"
+        return f"| {self.label} | {times} | {self.sched_s / self.make_s:.2f} |"
+
+
+def conditions(repeat: int, slots: int) -> str:
+    memory_gib = psutil.virtual_memory().total / 2**30
+    versions = [run(tool, "--version").splitlines()[0] for tool in (SCHED, "make")]
+    return (
+        f"{_processor()}, {os.cpu_count()} cores, {memory_gib:.0f} GiB, {platform.system()}.\n"
+        f"{'; '.join(versions)}; Python {platform.python_version()}.\n"
+        f"Medians of {repeat}, on {slots} slots. Both tools run their commands with bash."
+    )
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.1f} ms"
+
+
+def _processor() -> str:
+    if sys.platform == "darwin":
+        return run("sysctl", "-n", "machdep.cpu.brand_string").strip()
+    model = re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text())
+    return model[1] if model else platform.machine()

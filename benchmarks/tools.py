@@ -1,0 +1,139 @@
+"""The two tools under test, each given a graph in a folder of its own."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import yaml
+
+from benchmarks.graphs import Graph, write_sources
+
+SCHED = str(Path(sys.executable).with_name("sched"))
+START_STOP_TIMEOUT_S = 60
+
+# The caller's settings must not reach either tool, nor those of a `make bench` above us.
+_ENVIRONMENT = {
+    name: value
+    for name, value in os.environ.items()
+    if not name.startswith(("SCHED_", "MAKE", "MFLAGS", "GNUMAKEFLAGS"))
+}
+
+
+class BenchmarkError(Exception):
+    """A tool failed or gave a wrong result, so its times mean nothing."""
+
+
+def run(*command: str, folder: Path | None = None) -> str:
+    try:
+        result = subprocess.run(
+            command, cwd=folder, env=_ENVIRONMENT, capture_output=True, text=True
+        )
+    except FileNotFoundError:
+        raise BenchmarkError(f"{command[0]} is not installed.") from None
+    if result.returncode != 0:
+        said = (result.stdout + result.stderr)[-2000:]
+        raise BenchmarkError(f"`{' '.join(command)}` exited with {result.returncode}:\n{said}")
+    return result.stdout
+
+
+class Tool(ABC):
+    def __init__(self, graph: Graph, folder: Path, slots: int) -> None:
+        self.graph = graph
+        self.folder = folder
+        self.slots = slots
+        write_sources(graph, folder)
+        self._write_definitions()
+
+    @abstractmethod
+    def _write_definitions(self) -> None: ...
+
+    @abstractmethod
+    def build(self) -> None:
+        """Bring every output up to date."""
+
+    @abstractmethod
+    def status(self) -> None:
+        """Say what is out of date, and run nothing."""
+
+    def outputs(self) -> dict[str, bytes | None]:
+        paths = {job.output: self.folder / job.output for job in self.graph}
+        return {name: path.read_bytes() if path.exists() else None for name, path in paths.items()}
+
+
+class Make(Tool):
+    def _write_definitions(self) -> None:
+        lines = [
+            # The shell that sched uses, so that a command costs both tools the same.
+            "SHELL := bash",
+            ".SHELLFLAGS := -eo pipefail -c",
+            f"all: {' '.join(job.output for job in self.graph)}",
+            *(f"{job.output}: {' '.join(job.inputs)}\n\t{job.command}" for job in self.graph),
+        ]
+        (self.folder / "Makefile").write_text("\n".join(lines) + "\n")
+
+    def build(self) -> None:
+        run("make", "--no-builtin-rules", "--silent", f"-j{self.slots}", folder=self.folder)
+
+    def status(self) -> None:
+        run("make", "--no-builtin-rules", "--dry-run", folder=self.folder)
+
+
+class Sched(Tool):
+    def _write_definitions(self) -> None:
+        jobs = {
+            job.name: {"command": job.command, "inputs": list(job.inputs), "outputs": [job.output]}
+            for job in self.graph
+        }
+        (self.folder / "jobs.yaml").write_text(yaml.safe_dump({"jobs": jobs}, sort_keys=False))
+
+    def register(self) -> None:
+        run(SCHED, "init", folder=self.folder)
+        run(SCHED, "apply", "jobs.yaml", folder=self.folder)
+
+    def build(self) -> None:
+        run(SCHED, "run", "-j", str(self.slots), folder=self.folder)
+
+    def status(self) -> None:
+        run(SCHED, "status", folder=self.folder)
+
+    @contextmanager
+    def up(self) -> Iterator[None]:
+        """Keep the scheduler watching for the length of the block."""
+        # A file, since a pipe that nobody drains would fill and stall the scheduler.
+        log = self.folder.with_suffix(".log")
+        with log.open("w") as sink:
+            process = subprocess.Popen(
+                [SCHED, "up", "--port", "0", "-j", str(self.slots)],
+                cwd=self.folder,
+                env=_ENVIRONMENT,
+                stdout=sink,
+                stderr=sink,
+            )
+        try:
+            _wait_until_ready(process, log)
+            yield
+            run(SCHED, "down", folder=self.folder)
+        finally:
+            _end(process)
+
+
+def _wait_until_ready(process: subprocess.Popen[bytes], log: Path) -> None:
+    deadline_s = time.monotonic() + START_STOP_TIMEOUT_S
+    while not re.search(r"\bready\b", log.read_text()):
+        if process.poll() is not None or time.monotonic() > deadline_s:
+            raise BenchmarkError(f"`sched up` did not become ready:\n{log.read_text()}")
+        time.sleep(0.02)
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    process.terminate()
+    with suppress(subprocess.TimeoutExpired):
+        process.wait(START_STOP_TIMEOUT_S)
+    process.kill()
+    process.wait()
