@@ -87,6 +87,8 @@ class Command:
             return None
         status, usage = self._reaped
         signum = os.WTERMSIG(status) if os.WIFSIGNALED(status) else None
+        has_report = self._live.has(self.run_id, "report")  # Cheaper than an open that fails.
+        report_path = self._live.path(self.run_id, "report")
         return Exit(
             run_id=self.run_id,
             ending=self._ending,
@@ -97,5 +99,5 @@ class Command:
             ended_at=time.time(),
             cpu_s=round(usage.ru_utime + usage.ru_stime, 6),
             peak_memory_bytes=usage.ru_maxrss * _MAXRSS_UNIT_BYTES,
-            report=read_report(self._live.path(self.run_id, "report"), self._secrets),
+            report=read_report(report_path, self._secrets) if has_report else {},
         )

@@ -95,12 +95,13 @@ class _Cursor:
         self._at_line_start = True
 
     def read_on(self) -> Iterator[_Piece]:
-        """Everything from here to the present end."""
+        """Everything up to the present end, without chasing a writer that is faster."""
+        last_start = max(self._files.starts(), default=0)
         while True:
             # Listed before reading: a segment is complete once it has a successor.
             successor = next((s for s in self._files.starts() if s > self._start), None)
             yield from self._read_segment()
-            if successor is None:
+            if successor is None or self._start >= last_start:
                 return
             self._unreported_gap_bytes += successor - self._offset
             self._start = self._offset = successor
