@@ -3,11 +3,11 @@
 import threading
 import time
 
-from scheduler.execution.claims import keeper_is_alive, recorded_leader
 from scheduler.execution.live import LiveFolder
 from scheduler.execution.process_table import living_processes
 from scheduler.execution.process_tree import ProcessTree
 from scheduler.execution.protocol import Exit
+from scheduler.execution.start_records import keeper_is_alive, recorded_leader
 
 POLL_INTERVAL_S = 0.05
 

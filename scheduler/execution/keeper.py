@@ -12,7 +12,6 @@ import signal
 import time
 from contextlib import suppress
 
-from scheduler.execution.claims import Claims, remove_stale_locks
 from scheduler.execution.command import Capture, Command
 from scheduler.execution.live import LiveFolder
 from scheduler.execution.log_files import LogFiles
@@ -21,6 +20,7 @@ from scheduler.execution.masking import Masker
 from scheduler.execution.process_table import living_processes
 from scheduler.execution.protocol import PIPE_READ_BYTES, Exit, Inbox, Launch, Outbox
 from scheduler.execution.spawning import SIGNALS_TO_RESTORE, Spawner, StartError
+from scheduler.execution.start_records import Claims, remove_stale_locks
 
 PATROL_INTERVAL_S = 0.1
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from scheduler.execution.adoption import POLL_INTERVAL_S, AdoptedRun
-from scheduler.execution.claims import keeper_is_alive
 from scheduler.execution.keeper_process import KEEPER_LOG, KeeperProcess
 from scheduler.execution.live import LiveFolder
 from scheduler.execution.protocol import Exit, Launch
+from scheduler.execution.start_records import keeper_is_alive
 
 BACKLOG_INTERVAL_S = 0.002
 KEEPERS_PER_LAUNCH = 3

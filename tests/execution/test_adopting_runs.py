@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from scheduler.execution.claims import recorded_leader
 from scheduler.execution.live import LiveFolder
 from scheduler.execution.local import has_ended
+from scheduler.execution.start_records import recorded_leader
 from tests.execution.workbench import UNTIL_GO, Workbench, is_alive, kill, wait_until
 
 SLEEP = "echo $$ > pid; exec sleep 600"

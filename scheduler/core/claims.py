@@ -1,0 +1,107 @@
+"""The life of a request to run or rerun: it claims tasks, and ends when all are served."""
+
+from scheduler.core import decisions
+from scheduler.core.board import Board
+from scheduler.core.journal import Answered
+from scheduler.core.reasons import explain
+from scheduler.core.records import Run
+from scheduler.core.requests import Answer, Leftover, Request
+from scheduler.core.scope import Scope, scope_of
+from scheduler.core.tasks import Task
+
+
+def open_request(board: Board, request: Request) -> Scope:
+    """Put the request's asks on its tasks. One that an earlier leader took up goes on."""
+    scope = board.scopes[request.id] = scope_of(request, board.tasks)
+    if request.after_run_id is None:
+        request.after_run_id = board.last_run_id
+    request.covers = tuple(task.key for task in scope.asks)
+    board.journal.requests[request.id] = request
+    for task, ask in scope.asks.items():
+        latest_run_id = task.run.id if task.run else task.memory.last_run_id
+        ask.spent = latest_run_id > request.after_run_id
+        served = ask.spent and not task.run and task.memory.retry_at is None
+        task.requests.add(request.id)
+        if not served and task.key not in request.dropped:
+            task.asks[request.id] = ask
+            scope.unserved += 1
+        board.agenda.reconsider(task)
+    return scope
+
+
+def is_served(board: Board, scope: Scope) -> bool:
+    if scope.unserved:
+        return False
+    # With no scheduler to carry on afterwards, see through what became due meanwhile.
+    return board.autonomous or not any(t.decision and t.decision.busy for t in scope.asks)
+
+
+def close_request(board: Board, scope: Scope, now: float) -> None:
+    """Answer a served request, with each of its tasks that is not up to date."""
+    skipped = set(scope.skipped)
+    leftovers = []
+    for task in sorted((*scope.asks, *skipped), key=lambda task: task.rank):
+        if board.tasks.get(task.key) is task:
+            status = explain(task, board.queue, now)
+            if status.state != "ok" or task in skipped:
+                leftovers.append(Leftover(task.name, status.state, status.reason, task in skipped))
+    # A paused job that had failed is not this request's failure, unless it was to be recovered.
+    chain = (*scope.asks, *skipped) if _is_rerun(scope) else scope.asks
+    failed = any(task.memory.failure or task.failed_above for task in chain)
+    _answer(board, scope, Answer("failed" if failed else "done", tuple(leftovers)))
+
+
+def withdraw(board: Board, scope: Scope) -> list[Run]:
+    """End a request early. Returns the runs that only it asked for, which are to be cancelled."""
+    request = scope.request
+    assert request.after_run_id is not None
+    only_ours = [task for task in scope.asks if task.requests == {request.id}]
+    only_ours += [task for task in board.queue.running if task.wanted and not task.requests]
+    runs = [
+        task.run
+        for task in only_ours
+        if task.run and task.run.id > request.after_run_id and not task.run.unasked
+    ]
+    for task in only_ours:
+        if task.memory.last_run_id > request.after_run_id and not board.autonomous:
+            _give_up_retrying(board, task)
+    _answer(board, scope, Answer("withdrawn"))
+    return runs
+
+
+def drop(board: Board, task: Task) -> bool:
+    """Take back the retries and requested runs that a task has not begun. True if it had any."""
+    waiting = [request_id for request_id, ask in task.asks.items() if not ask.spent]
+    for request_id in waiting if task.run else list(task.asks):
+        request = board.scopes[request_id].request
+        request.dropped += (task.key,)
+        board.journal.requests[request_id] = request
+        board.agenda.serve(task, request_id)
+        if not task.run:
+            task.requests.discard(request_id)
+    was_retrying = isinstance(task.decision, decisions.RetryLater) and not task.job.streaming
+    _give_up_retrying(board, task)
+    return bool(waiting) or was_retrying
+
+
+def _give_up_retrying(board: Board, task: Task) -> None:
+    if task.memory.retry_at is not None and not task.job.streaming:
+        task.memory.retry_at = None
+        board.touch(task)
+
+
+def _is_rerun(scope: Scope) -> bool:
+    return any(ask.replay for ask in scope.asks.values())
+
+
+def _answer(board: Board, scope: Scope, answer: Answer) -> None:
+    request = scope.request
+    for task in scope.asks:
+        board.agenda.serve(task, request.id)
+        task.requests.discard(request.id)
+    del board.scopes[request.id]
+    if not board.autonomous:
+        for task in board.tasks.values():
+            task.wanted &= bool(board.scopes)
+            board.agenda.reconsider(task)
+    board.journal.facts.append(Answered(request, answer))

@@ -1,0 +1,220 @@
+"""What should happen to one task now, and why. A pure function of its state and the time."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import ClassVar
+
+from scheduler.core.records import Failure, Run
+from scheduler.core.tasks import Ask, Dataset, Task
+
+
+class Because(Enum):
+    CHANGE = auto()
+    DEADLINE = auto()
+    RETRY = auto()
+    #: A due task needs an output that was deleted.
+    NEEDED = auto()
+    STREAM = auto()
+    #: The rest come only from a request.
+    FORCED = auto()
+    FAILED = auto()
+    NEVER_RAN = auto()
+    OUTDATED = auto()
+    DELETED = auto()
+
+
+@dataclass(slots=True)
+class Cause:
+    because: Because
+    changes: list[Dataset] | None = None
+    #: The ask without which it would not run.
+    ask: Ask | None = None
+
+
+class Decision:
+    __slots__ = ()
+    #: Whether the task is running or expected to, so that joins below it should wait.
+    busy: ClassVar[bool] = False
+
+
+@dataclass(slots=True)
+class Running(Decision):
+    busy = True
+    run: Run
+
+
+@dataclass(slots=True)
+class Start(Decision):
+    """Start as soon as slots and locks allow."""
+
+    busy = True
+    cause: Cause
+
+
+@dataclass(slots=True)
+class AwaitUpstream(Decision):
+    busy = True
+    #: It will not start until upstream is quiet, so sources must be held back for it.
+    insists: bool
+
+
+@dataclass(slots=True)
+class Rebuild(Decision):
+    """These tasks must first make again the deleted outputs that it needs."""
+
+    busy = True
+    writers: list[Task]
+
+
+@dataclass(slots=True)
+class RetryLater(Decision):
+    busy = True
+    at: float
+
+
+class OnHold(Decision):
+    busy = True
+
+
+class Paused(Decision):
+    pass
+
+
+@dataclass(slots=True)
+class Blocked(Decision):
+    by: frozenset[Task]
+
+
+@dataclass(slots=True)
+class Failed(Decision):
+    failure: Failure
+
+
+@dataclass(slots=True)
+class Missing(Decision):
+    inputs: list[Dataset]
+
+
+@dataclass(slots=True)
+class AwaitAll(Decision):
+    unchanged: list[Dataset]
+    deadline_at: float | None
+
+
+class Idle(Decision):
+    """Nothing is due. That need not mean up to date: see `reasons`."""
+
+
+def decide(task: Task, now: float, *, autonomous: bool) -> Decision:
+    """A scheduler that is not `autonomous` starts only what requests cover."""
+    if task.run:
+        return Running(task.run)
+    if task.definition.paused:
+        return Paused()
+    if task.failed_above:
+        return Blocked(by=task.blockers)
+    if task.on_hold:
+        return OnHold()
+    if task.job.streaming:
+        return _keep_streaming(task, now) if autonomous else Idle()
+    if not (autonomous or task.requests or task.wanted):
+        return Failed(task.memory.failure) if task.memory.failure else Idle()
+    if (task.asks and task.asked_above) or (task.is_join and _will_be_fed(task)):
+        return AwaitUpstream(insists=True)
+
+    cause = _own_cause(task, now) or _asked_cause(task)
+    if cause is None:
+        return _at_rest(task)
+    # A task just fed by its only writer goes at once. Waiting for quiet could starve it.
+    if task.busy_above and (task.is_join or task.asks or not task.fed):
+        return AwaitUpstream(insists=True)
+    if writers := _writers_to_rebuild(task):
+        return Rebuild(writers)
+    return _missing(task) or Start(cause)
+
+
+def _keep_streaming(task: Task, now: float) -> Decision:
+    restart_at = task.memory.retry_at
+    if restart_at is not None and restart_at > now:
+        return RetryLater(restart_at)
+    return Start(Cause(Because.STREAM))
+
+
+def _will_be_fed(task: Task) -> bool:
+    return task.job.when != "manual" and not task.busy_above.isdisjoint(task.triggered_by)
+
+
+def _own_cause(task: Task, now: float) -> Cause | None:
+    """Why it would run although nobody asked."""
+    memory = task.memory
+    # What has failed is tried again only with something new, so it never loops.
+    if not memory.failure or task.released_changes(memory.failure.read):
+        changes = task.released_changes(task.last_read)
+        if changes and task.job.when == "any":
+            return Cause(Because.CHANGE, changes)
+        if changes and task.job.when == "all":
+            if len(changes) == len(task.triggers):
+                return Cause(Because.CHANGE, changes)
+            if (deadline_at := _deadline_at(task)) is not None and deadline_at <= now:
+                return Cause(Because.DEADLINE, changes)
+    if memory.retry_at is not None and memory.retry_at <= now:
+        return Cause(Because.RETRY)
+    if task.wanted and memory.deleted:
+        return Cause(Because.NEEDED)
+    return None
+
+
+def _asked_cause(task: Task) -> Cause | None:
+    for ask in task.asks.values():
+        if ask.spent:
+            continue
+        if ask.force:
+            return Cause(Because.FORCED, ask=ask)
+        changes = task.replaced(task.reads if ask.replay else task.triggers)
+        if changes and (ask.eager or task.job.when == "any" or changes == task.triggers):
+            return Cause(Because.CHANGE, changes, ask)
+        if task.memory.failure:
+            return Cause(Because.FAILED, ask=ask)
+        if not task.memory.success and not task.triggers:
+            return Cause(Because.NEVER_RAN, ask=ask)
+        if task.outdated_parts():
+            return Cause(Because.OUTDATED, ask=ask)
+        if task.memory.deleted and not ask.replay:
+            return Cause(Because.DELETED, ask=ask)
+    return None
+
+
+def _at_rest(task: Task) -> Decision:
+    if task.memory.retry_at is not None:
+        return RetryLater(task.memory.retry_at)
+    if _will_be_fed(task):
+        return AwaitUpstream(insists=bool(task.asks))
+    if task.memory.failure:
+        return Failed(task.memory.failure)
+    if task.job.when == "all" and (changes := set(task.released_changes(task.last_read))):
+        unchanged = [dataset for dataset in task.triggers if dataset not in changes]
+        return AwaitAll(unchanged, _deadline_at(task))
+    return _missing(task) or Idle()
+
+
+def _deadline_at(task: Task) -> float | None:
+    if task.job.deadline_s is None or task.memory.first_change_at is None:
+        return None
+    return task.memory.first_change_at + task.job.deadline_s
+
+
+def _missing(task: Task) -> Missing | None:
+    absent = task.missing_inputs()
+    return Missing(absent) if absent else None
+
+
+def _writers_to_rebuild(task: Task) -> list[Task]:
+    return [
+        writer
+        for writer in task.upstream
+        if writer.memory.deleted
+        and not writer.wanted
+        and writer.triggers
+        and writer.job.when != "manual"
+        and any(o.name.text in writer.memory.deleted for d in task.required for o in d.overlaps)
+    ]

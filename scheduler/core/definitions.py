@@ -1,0 +1,206 @@
+"""What users declare about jobs and datasets. Each field is defined here and nowhere else."""
+
+import re
+import unicodedata
+from typing import Annotated, Literal
+
+from msgspec import Struct, field
+
+from scheduler.core import fields as f
+from scheduler.core.errors import RefusedError
+from scheduler.core.fields import Field, Located, Shape
+
+DEFAULT_SHELL = "bash -eo pipefail"
+MAX_JOB_NAME_LENGTH = 200
+
+_OWNER = Field("--owner NAME", "The person or team to turn to.", f.text)
+_DESCRIPTION = Field("--description TEXT", "What it is for.", f.text)
+_TAGS = Field("--tag TAG", "A label to filter by.", f.texts, Shape.MANY)
+
+
+def _datasets(flags: str, description: str) -> Field:
+    return Field(flags, description, f.texts, Shape.MANY, Located.DATASET)
+
+
+def _switch(flags: str, description: str) -> Field:
+    return Field(flags, description, f.switch, Shape.SWITCH)
+
+
+class Job(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """A command with the data that it reads and writes. Paths are relative to the workspace."""
+
+    command: Annotated[str, Field("", "The shell command.", f.command)]
+    inputs: Annotated[
+        tuple[str, ...], _datasets("-i --input DATASET", "A dataset whose change starts the job.")
+    ] = ()
+    outputs: Annotated[
+        tuple[str, ...], _datasets("-o --output DATASET", "A dataset that the job writes.")
+    ] = ()
+    uses: Annotated[
+        tuple[str, ...], _datasets("--uses DATASET", "A dataset that is read but starts nothing.")
+    ] = ()
+    code: Annotated[
+        tuple[str, ...],
+        _datasets("--code PATH", "More files whose change makes the job outdated."),
+    ] = ()
+    when: Annotated[
+        Literal["any", "all", "manual"],
+        f.choice(
+            "--when",
+            "Run when any input changed (the default), when all did, or only when named.",
+            *("any", "all", "manual"),
+        ),
+    ] = "any"
+    deadline_s: Annotated[
+        float | None,
+        Field(
+            "--deadline DURATION",
+            "With --when all: run anyway this long after the first change.",
+            f.positive_duration,
+        ),
+    ] = field(default=None, name="deadline")
+    no_replay: Annotated[
+        bool, _switch("--no-replay/--replay", "Never start because of a rerun upstream.")
+    ] = False
+    streaming: Annotated[
+        bool, _switch("--streaming/--batch", "Keep the command running, and restart it.")
+    ] = False
+    retries: Annotated[
+        int, Field("--retries N", "Tries after a failure. Default: none.", f.whole(0, 1000))
+    ] = 0
+    retry_delay_s: Annotated[
+        float,
+        Field(
+            "--retry-delay DURATION",
+            "The wait before the first retry, doubled each time. Default: 2s.",
+            f.duration,
+        ),
+    ] = field(default=2.0, name="retry_delay")
+    timeout_s: Annotated[
+        float | None,
+        Field("--timeout DURATION", "Stop a run that takes longer.", f.positive_duration),
+    ] = field(default=None, name="timeout")
+    priority: Annotated[
+        int,
+        Field("--priority N", "Higher goes first when slots are short.", f.whole(-(10**6), 10**6)),
+    ] = 0
+    pool: Annotated[
+        str | None, Field("--pool NAME", "Take a slot of this pool while running.", f.text)
+    ] = None
+    cwd: Annotated[
+        str, Field("--cwd DIR", "Where the command runs.", f.text, located=Located.PATH)
+    ] = "."
+    shell: Annotated[
+        str,
+        Field("--shell PROGRAM", f"What runs the command. Default: {DEFAULT_SHELL}.", f.program),
+    ] = DEFAULT_SHELL
+    env: Annotated[
+        dict[str, str], Field("--env K=V", "A variable for the command.", f.variables, Shape.MANY)
+    ] = field(default_factory=dict)
+    secrets: Annotated[
+        tuple[str, ...],
+        Field(
+            "--secret K",
+            "A variable of the scheduler that only this job gets, masked in its log.",
+            f.variable_names,
+            Shape.MANY,
+        ),
+    ] = ()
+    atomic: Annotated[
+        bool,
+        _switch("--atomic/--no-atomic", "Write to $SCHED_OUTPUT, which is published on success."),
+    ] = False
+    owner: Annotated[str, _OWNER] = ""
+    description: Annotated[str, _DESCRIPTION] = ""
+    tags: Annotated[tuple[str, ...], _TAGS] = ()
+    type: Annotated[
+        Literal["ingest", "transform"] | None,
+        f.choice("--type", "Whether it brings data in or derives it.", "ingest", "transform"),
+    ] = None
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return self.inputs + self.uses
+
+    def check(self) -> None:
+        """Refuse fields that contradict each other."""
+        if self.deadline_s is not None and self.when != "all":
+            raise RefusedError("a deadline needs `when` to be all. Set that, or drop it.")
+        if both := [name for name in self.uses if name in self.inputs]:
+            raise RefusedError(f'"{both[0]}" is both an input and in uses. Keep one of the two.')
+        if both := [name for name in self.secrets if name in self.env]:
+            raise RefusedError(f'"{both[0]}" is both a secret and in env. Keep only the secret.')
+        if self.atomic and not self.outputs:
+            raise RefusedError("an atomic job has to publish something. Declare an output.")
+        if self.streaming and (self.atomic or self.pool or self.when != "any"):
+            raise RefusedError(
+                "a streaming job always runs, so atomic, pool and when do not apply. Drop them."
+            )
+
+
+class JobActions(Struct, frozen=True):
+    """What to do on registering a job. Not part of its definition."""
+
+    baseline: Annotated[bool, _switch("--baseline", "Take what exists as already done.")] = False
+    paused: Annotated[bool, _switch("--paused", "Start nothing until `sched resume`.")] = False
+
+
+class DatasetSettings(Struct, frozen=True, omit_defaults=True):
+    owner: Annotated[str, _OWNER] = ""
+    description: Annotated[str, _DESCRIPTION] = ""
+    tags: Annotated[tuple[str, ...], _TAGS] = ()
+    settle_s: Annotated[
+        float | None,
+        Field("--settle DURATION", "Take a change only after this long without one.", f.duration),
+    ] = field(default=None, name="settle")
+    fingerprint: Annotated[
+        Literal["content", "mtime"],
+        f.choice(
+            "--fingerprint",
+            "Compare content (the default), or size and time, so that `touch` counts.",
+            *("content", "mtime"),
+        ),
+    ] = "content"
+
+
+class Definition(Struct, frozen=True):
+    """A job as the store holds it."""
+
+    id: int
+    job_id: int
+    name: str
+    job: Job
+    paused: bool = False
+    #: The registering shell's PATH and VIRTUAL_ENV.
+    local_env: dict[str, str] = {}
+    #: The job file that it came from.
+    origin: str | None = None
+
+
+class Catalog(Struct, frozen=True):
+    """All current definitions."""
+
+    jobs: dict[str, Definition] = {}
+    datasets: dict[str, DatasetSettings] = {}
+    pools: dict[str, int] = {}
+
+
+def job_name(text: str) -> str:
+    """A valid job name, in the one form that the same letters always take."""
+    name = unicodedata.normalize("NFC", text)
+    if (
+        len(name) > MAX_JOB_NAME_LENGTH
+        or not name.isprintable()
+        or re.match(r"-|job:|dataset:", name)
+        or any(not part or part != part.strip() for part in name.split("/"))
+    ):
+        raise RefusedError(
+            f"{text[:80]!r} cannot name a job. Write it like payments or billing/payments: "
+            f"at most {MAX_JOB_NAME_LENGTH} printable characters that do not begin with "
+            '"-", "job:" or "dataset:".'
+        )
+    return name
+
+
+def namespace_of(name: str) -> str:
+    return name.rpartition("/")[0]

@@ -1,0 +1,25 @@
+"""The one error that users are meant to see."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class RefusedError(Exception):
+    """The request is wrong and nothing was changed. The text gives place, cause and remedy."""
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Put `place` in front of a refusal raised inside."""
+    try:
+        yield
+    except RefusedError as error:
+        raise RefusedError(f"{place}: {error}") from None
+
+
+def nearest(word: str, known: Iterable[str], otherwise: str) -> str:
+    """Suggest the known word that `word` was probably meant to be, or else say `otherwise`."""
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    matches = get_close_matches(word.casefold(), by_folded, n=1)
+    return f'Did you mean "{by_folded[matches[0]]}"?' if matches else otherwise

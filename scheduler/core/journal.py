@@ -1,0 +1,53 @@
+"""What has changed in memory since the last commit."""
+
+from dataclasses import dataclass, field
+
+from scheduler.core.records import Outcome, Run, Version, Versions
+from scheduler.core.requests import Answer, Request
+from scheduler.core.tasks import Dataset, Task
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    run: Run
+
+
+@dataclass(frozen=True, slots=True)
+class Ended:
+    run: Run
+    outcome: Outcome
+    written: Versions
+    retry_at: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Versioned:
+    dataset: Dataset
+    version: Version
+
+
+@dataclass(frozen=True, slots=True)
+class Vanished:
+    dataset: Dataset
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    request: Request
+    answer: Answer
+
+
+Fact = Started | Ended | Versioned | Vanished | Answered
+
+
+@dataclass(slots=True)
+class Journal:
+    #: What happened, in order. Each becomes an event.
+    facts: list[Fact] = field(default_factory=list)
+    #: Whose memory changed; for a dataset, with the members that did.
+    tasks: dict[Task, None] = field(default_factory=dict)
+    datasets: dict[Dataset, set[str]] = field(default_factory=dict)
+    requests: dict[int, Request] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.facts or self.tasks or self.datasets or self.requests)

@@ -1,0 +1,92 @@
+"""What people ask of the scheduler. A request is stored first, and served by whoever leads."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from scheduler.core.records import TaskKey
+
+
+class Update(Struct, frozen=True, tag="run"):
+    """Bring these tasks and what they need up to date. With none, every data-triggered task."""
+
+    tasks: tuple[TaskKey, ...] = ()
+
+
+class Rerun(Struct, frozen=True, tag="rerun"):
+    """Run these tasks now, and then whatever below them needs it, or with `force` all of it."""
+
+    tasks: tuple[TaskKey, ...]
+    force: bool = False
+
+
+class Notify(Struct, frozen=True, tag="notify"):
+    datasets: tuple[str, ...]
+    #: The run that says so.
+    run_id: int | None = None
+
+
+class Cancel(Struct, frozen=True, tag="cancel"):
+    tasks: tuple[TaskKey, ...]
+    #: Leave alone any run but this one.
+    run_id: int | None = None
+
+
+class Withdraw(Struct, frozen=True, tag="withdraw"):
+    """Take a request back, and cancel the runs that only it asked for."""
+
+    request_id: int
+
+
+class Accept(Struct, frozen=True, tag="accept"):
+    """Declare the outputs of failed tasks good as they stand."""
+
+    tasks: tuple[TaskKey, ...]
+
+
+class Baseline(Struct, frozen=True, tag="baseline"):
+    """Take what exists as already done."""
+
+    tasks: tuple[TaskKey, ...]
+
+
+class Stop(Struct, frozen=True, tag="down"):
+    #: Which scheduler is meant. A later one ignores the request.
+    leader_pid: int
+    drain: bool = False
+
+
+#: The requests that start commands.
+Work = Update | Rerun
+Wish = Work | Notify | Cancel | Withdraw | Accept | Baseline | Stop
+Verdict = Literal["done", "failed", "withdrawn"]
+
+
+class Request(Struct):
+    id: int
+    wish: Wish
+    #: The request in words, with who made it.
+    summary: str
+    #: The last run before it was taken up. Later runs count towards it, also after a restart.
+    after_run_id: int | None = None
+    #: The tasks that it may run.
+    covers: tuple[TaskKey, ...] = ()
+    #: Tasks that were cancelled out of it.
+    dropped: tuple[TaskKey, ...] = ()
+
+
+class Leftover(Struct, frozen=True):
+    """A task that is not up to date when a request ends."""
+
+    job: str
+    state: str
+    reason: str
+    #: The request passed it over on purpose.
+    skipped: bool = False
+
+
+class Answer(Struct, frozen=True):
+    verdict: Verdict = "done"
+    leftovers: tuple[Leftover, ...] = ()
+    #: The datasets that got a new version, or the jobs that were acted on.
+    changed: tuple[str, ...] = ()

@@ -1,0 +1,27 @@
+"""When a run that has ended is tried again."""
+
+from scheduler.core.records import Outcome, Run
+
+LONGEST_RETRY_DELAY_S = 3600
+LONGEST_RESTART_DELAY_S = 60
+#: Keeps a stream that dies at once from spinning.
+SHORTEST_RESTART_DELAY_S = 0.1
+
+
+def next_attempt(run: Run, outcome: Outcome) -> tuple[int, float | None]:
+    """How many attempts have been used up, and when the next is due, if there is one."""
+    job = run.definition.job
+    if job.streaming:
+        was_healthy = outcome.ended_at - run.started_at > LONGEST_RESTART_DELAY_S
+        attempt = 0 if was_healthy else run.attempt
+        first_s = max(job.retry_delay_s, SHORTEST_RESTART_DELAY_S)
+        return attempt, outcome.ended_at + _backoff(first_s, attempt, LONGEST_RESTART_DELAY_S)
+    if outcome.ending in ("succeeded", "cancelled") or run.attempt > job.retries:
+        return run.attempt, None
+    delay_s = _backoff(job.retry_delay_s, run.attempt, LONGEST_RETRY_DELAY_S)
+    return run.attempt, outcome.ended_at + delay_s
+
+
+def _backoff(first_s: float, attempt: int, longest_s: float) -> float:
+    doublings = min(max(attempt - 1, 0), 32)
+    return max(first_s, min(first_s * 2.0**doublings, longest_s))

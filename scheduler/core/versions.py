@@ -1,0 +1,78 @@
+"""Turning what was seen of a dataset into its next version, or into none."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+from xxhash import xxh3_128_intdigest
+
+from scheduler.core.records import DatasetMemory, Member, Sighting, Version
+from scheduler.core.tasks import Dataset
+
+
+@dataclass(frozen=True, slots=True)
+class Maker:
+    """Who is behind a change."""
+
+    at: float
+    origin: str
+    run_id: int | None = None
+    replay: bool = False
+    #: Whether a job wrote it, as opposed to a change from outside that it only reports.
+    wrote: bool = False
+
+
+def size_of(datasets: Iterable[Dataset]) -> int | None:
+    """The bytes in those of these datasets that are files, if any are."""
+    present = (dataset.memory.version for dataset in datasets if dataset.memory.present)
+    sizes = [v.size_bytes for v in present if v and v.size_bytes is not None]
+    return sum(sizes) if sizes else None
+
+
+def files_left(memory: DatasetMemory, sighting: Sighting) -> int:
+    known = memory.members
+    changes = sighting.changes.items()
+    return len(known) + sum((member is not None) - (path in known) for path, member in changes)
+
+
+def absorb(memory: DatasetMemory, sighting: Sighting, maker: Maker) -> bool:
+    """Take the sighting in. True if the content differs, and so there is a new version."""
+    last = memory.version
+    number = last.number + 1 if last else 1
+    fingerprint = int(last.fingerprint, 16) if last else 0
+    size_bytes = (last.size_bytes or 0) if last else 0
+    differs = last is None
+    for path, seen in sighting.changes.items():
+        known = memory.members.pop(path, None)
+        if known and seen and known.digest == seen.digest:
+            memory.members[path] = replace(seen, since=known.since)
+            continue
+        if seen:
+            memory.members[path] = replace(seen, since=number)
+        for member, sign in ((known, -1), (seen, +1)):
+            if member:
+                differs = True
+                fingerprint ^= _share(path, member)
+                size_bytes += sign * member.size_bytes
+    if differs:
+        _succeed(memory, f"{fingerprint:032x}", size_bytes, maker)
+    return differs
+
+
+def advance(memory: DatasetMemory, maker: Maker) -> None:
+    """A new version of a dataset whose content cannot be seen."""
+    _succeed(memory, "", None, maker)
+
+
+def _succeed(memory: DatasetMemory, fingerprint: str, size_bytes: int | None, maker: Maker) -> None:
+    number = memory.version.number + 1 if memory.version else 1
+    memory.version = Version(number, fingerprint, size_bytes, maker.at, maker.run_id, maker.origin)
+    if not maker.replay:
+        memory.last_original = number
+
+
+def _share(path: str, member: Member) -> int:
+    """A file's part in the fingerprint. Parts are XORed, so one file changes in constant time."""
+    if not path:
+        return int(member.digest, 16)
+    return xxh3_128_intdigest(f"{member.digest}{path}".encode(errors="surrogateescape"))

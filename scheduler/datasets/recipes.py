@@ -1,0 +1,61 @@
+"""Fingerprints of a job's code: its command, and the scripts that the command names."""
+
+import os
+import posixpath
+
+import msgspec
+from xxhash import xxh3_64_hexdigest
+
+from scheduler.core import names
+from scheduler.core.definitions import Job
+from scheduler.core.errors import RefusedError
+from scheduler.core.records import Member, Recipe
+from scheduler.core.scripts import scripts_in
+from scheduler.datasets import files
+
+#: The part of a recipe that stands for the definition itself.
+DEFINITION = "its definition"
+
+
+class Recipes:
+    def __init__(self, root: str) -> None:
+        self._root = root
+        self._known: dict[str, dict[str, Member]] = {}
+
+    def of(self, job: Job) -> Recipe:
+        what_runs = (job.command, job.shell, job.cwd, job.env, job.secrets, job.reads, job.outputs)
+        recipe = {DEFINITION: xxh3_64_hexdigest(msgspec.json.encode(what_runs, order="sorted"))}
+        for text in self.code_of(job):
+            recipe[text] = self._digest(names.parse(text, self._root))
+        return recipe
+
+    def code_of(self, job: Job) -> list[str]:
+        """The code files, named like datasets. What the job itself writes is not its code."""
+        code = list(job.code)
+        for script in scripts_in(job.command):
+            try:
+                folder = posixpath.normpath(posixpath.join(self._root, job.cwd))
+                text = names.canonical(names.escape(script), self._root, folder)
+            except RefusedError:
+                continue  # no file that could be declared has such a name
+            name = names.parse(text, self._root)
+            is_data = any(names.parse(out, self._root).contains(name) for out in job.outputs)
+            if not is_data and not os.path.isdir(name.base_path):
+                code.append(text)
+        return code
+
+    def _digest(self, name: names.Name) -> str:
+        known = self._known.setdefault(name.text, {})
+        try:
+            surveyed = files.survey(name, known, keep=lambda member: "__pycache__" not in member)
+            changes = files.sight(surveyed).changes
+        except OSError:
+            return "unreadable"
+        for path, member in changes.items():
+            if member:
+                known[path] = member
+            else:
+                known.pop(path, None)
+        if not known:
+            return "missing"
+        return xxh3_64_hexdigest(ascii(sorted((p, m.digest) for p, m in known.items())).encode())

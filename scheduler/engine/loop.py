@@ -1,0 +1,240 @@
+"""The loop of the leading scheduler: observe, decide, commit, act."""
+
+import os
+import select
+import time
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from scheduler.core.definitions import Catalog
+from scheduler.core.errors import RefusedError
+from scheduler.core.names import Name
+from scheduler.core.records import Leader
+from scheduler.core.requests import Work
+from scheduler.core.tasks import Dataset
+from scheduler.engine.background import Background
+from scheduler.engine.desk import Desk
+from scheduler.engine.leadership import Bell
+from scheduler.engine.loading import graph_of, load_board
+from scheduler.engine.observer import Observer
+from scheduler.engine.runner import Runner
+from scheduler.engine.settings import Settings
+from scheduler.execution.local import LocalExecutor
+from scheduler.store import catalog, journal, memory, requests
+from scheduler.store.database import Store, Transaction
+
+if TYPE_CHECKING:
+    from scheduler.engine.lookout import Lookout
+
+#: The store is read this often without a ring, in case a command died between the two.
+_LONGEST_WAIT_S = 5.0
+
+
+class Engine:
+    """Leads a workspace whose lock the caller holds, in the mode that `leader` gives.
+
+    `up` runs until it is stopped. `foreground` starts only what requests cover, and leaves once
+    those up to `until_request` are answered. `brief` starts nothing: it records the runs that
+    have ended and answers the requests that need no command.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        state_dir: Path,
+        settings: Settings,
+        leader: Leader,
+        until_request: int = 0,
+    ) -> None:
+        self._store = store
+        self._state_dir = state_dir
+        self._settings = settings
+        self._leader = leader
+        self._until_request = until_request
+        self._background = Background()
+        self._executor = LocalExecutor(state_dir, settings.log_limit_bytes)
+        self._lookout: Lookout | None = None
+        self._stopping = self._draining = False
+        #: Someone else may have written to the store.
+        self._rang = True
+        self._last_event = -1
+
+    def stop(self) -> None:
+        """Safe from any thread and from signal handlers. Running commands carry on."""
+        self._background.post(lambda: self._stop(drain=False))
+
+    def run(self, on_ready: Callable[[], None] = lambda: None) -> None:
+        with ExitStack() as cleanup:
+            cleanup.callback(self._background.close)
+            cleanup.callback(self._executor.close)
+            self._set_up()
+            if self._lookout:
+                cleanup.callback(self._lookout.close)
+            bell = cleanup.enter_context(closing(Bell(self._state_dir)))
+            on_ready()
+            while not self._stopping:
+                self._turn()
+                if self._is_done():
+                    break
+                self._wait(bell)
+            if self._leader.mode == "up":
+                with self._store.write() as tx:
+                    tx.event("scheduler.stopped", f"process {os.getpid()}")
+
+    def _set_up(self) -> None:
+        mode = self._leader.mode
+        if mode == "up":
+            self._executor.warm_up()
+        with self._store.write() as tx:
+            memory.set_leader(tx, self._leader)
+            if mode == "up":
+                tx.event("scheduler.started", f"process {os.getpid()}")
+            self._definition_event = tx.last_definition_event
+        with self._store.read() as connection:
+            root, slots = str(self._state_dir.parent), self._leader.slots
+            board = self._board = load_board(connection, root, slots=slots, autonomous=mode == "up")
+            self._dataset_ids = catalog.dataset_ids(connection)
+        self._links: Mapping[str, Name] = board.graph.links
+        self._observer = (
+            self._keep_watch() if mode == "up" else Observer(board, self._background, None)
+        )
+        self._runner = Runner(
+            board, self._executor, self._observer, self._background, self._state_dir
+        )
+        self._desk = Desk(
+            board,
+            self._observer,
+            self._runner,
+            self._background,
+            take_work=mode != "brief",
+            on_stop=self._stop,
+        )
+        self._runner.adopt(launch=mode != "brief")
+        self._runner.follow_definitions()
+
+    def _keep_watch(self) -> Observer:
+        # Imported here because only `sched up` needs watchdog and APScheduler.
+        from scheduler.datasets.writing import Writes
+        from scheduler.engine.lookout import Lookout
+
+        writes = Writes(watching=self._settings.watch)
+        observer = Observer(self._board, self._background, writes)
+        self._lookout = Lookout(
+            self._board, observer, writes, self._background, self._settings, self._follow_links
+        )
+        # Whatever changed while nothing was watching.
+        observer.refresh(self._board.datasets.values())
+        return observer
+
+    def _turn(self) -> None:
+        self._runner.collect()
+        if not self._rang:
+            self._observe()
+            if not (self._board.journal or self._can_start() or self._news() != self._leader):
+                return
+        self._rang = False
+        with self._store.write() as tx:
+            # Under the lock, so that nothing starts after `sched pause` has returned.
+            if tx.last_event != self._last_event:
+                self._catch_up(tx)
+            self._observe()
+            if self._may_start:
+                self._runner.start_ready()
+            if (news := self._news()) != self._leader:
+                memory.set_leader(tx, news)
+                self._leader = news
+            journal.save(tx, self._board.take_journal(), self._dataset_ids)
+        self._last_event = tx.last_event
+        self._runner.after_commit()
+
+    def _observe(self) -> None:
+        now = time.time()
+        self._observer.tick(now)
+        self._board.advance(now)
+        self._desk.answer_served(now)
+
+    def _catch_up(self, tx: Transaction) -> None:
+        if tx.last_definition_event != self._definition_event:
+            self._definition_event = tx.last_definition_event
+            self._dataset_ids = catalog.dataset_ids(tx.connection)
+            self._define(catalog.load(tx.connection))
+        for request in requests.unanswered(tx.connection, self._desk.last_request_id):
+            self._desk.take(request)
+
+    def _define(self, definitions: Catalog) -> None:
+        board = self._board
+
+        def how_it_is_seen(dataset: Dataset) -> object:
+            link = board.graph.links.get(dataset.name.text)
+            return link, dataset.settings, dataset.writers, dataset.streams
+
+        before = {dataset: how_it_is_seen(dataset) for dataset in board.datasets.values()}
+        board.define(definitions, graph_of(definitions, board.root))
+        self._runner.follow_definitions()
+        if self._lookout:
+            self._lookout.follow_definitions()
+            self._observer.refresh(
+                d for d in board.datasets.values() if before.get(d) != how_it_is_seen(d)
+            )
+
+    def _follow_links(self, links: Mapping[str, Name]) -> None:
+        if links != self._links:
+            self._links = links
+            self._define(self._board.catalog)
+
+    def _news(self) -> Leader:
+        """What `why` needs to know and cannot find in the store."""
+        troubled = self._observer.troubled
+        return replace(
+            self._leader,
+            unsettled={d.name.text: d.unreadable for d in troubled if not d.error},
+            errors={d.name.text: d.error for d in troubled if d.error},
+            withheld=self._board.agenda.gate.withheld(),
+        )
+
+    @property
+    def _may_start(self) -> bool:
+        return self._leader.mode != "brief" and not (self._draining or self._stopping)
+
+    def _can_start(self) -> bool:
+        return self._may_start and self._board.next_to_start(time.time()) is not None
+
+    def _stop(self, drain: bool) -> None:
+        self._draining |= drain
+        self._stopping |= not drain
+
+    def _is_done(self) -> bool:
+        if self._stopping:
+            return True
+        if self._leader.mode == "up":
+            running = (task.run for task in self._board.queue.running if task.run)
+            return self._draining and all(run.definition.job.streaming for run in running)
+        if self._background.under_way or self._executor.busy or self._board.journal:
+            return False
+        unanswered = self._desk.unanswered.values()
+        if self._leader.mode == "brief":
+            return all(isinstance(request.wish, Work) for request in unanswered)
+        return not self._runner.cancelling and all(r.id > self._until_request for r in unanswered)
+
+    def _wait(self, bell: Bell) -> None:
+        now = time.time()
+        alarms = (self._observer.due_at, self._board.agenda.next_alarm_at)
+        waits = [at - now for at in alarms if at is not None]
+        poll_s = self._executor.poll_interval_s
+        waits.append(_LONGEST_WAIT_S if poll_s is None else poll_s)
+        if self._board.journal or self._board.agenda.is_stale:
+            waits.append(0)
+        sources = [bell.fileno(), self._background.fileno(), self._executor.fileno()]
+        wait_s = max(0, min(waits))
+        readable, _, _ = select.select([fd for fd in sources if fd is not None], [], [], wait_s)
+        if self._background.fileno() in readable:
+            self._background.make_calls()
+        if bell.fileno() in readable or (not readable and wait_s == _LONGEST_WAIT_S):
+            bell.silence()
+            self._rang = True
+            if not self._store.path.exists():
+                raise RefusedError(f"{self._store.path} is gone, so the scheduler stops.")

@@ -1,0 +1,83 @@
+"""Settings: `.sched/config.toml`, then `SCHED_*` variables, then flags."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Struct, field
+
+from scheduler.core import fields as f
+from scheduler.core.errors import RefusedError, at, nearest
+from scheduler.core.fields import Field, fields_of
+from scheduler.core.units import parse_size
+
+#: Set to anything, these would promise another store or other machines.
+_UNSUPPORTED = ("SCHED_DATABASE_URL", "SCHED_BROKER_URL", "SCHED_SERVER")
+_SMALLEST_LOG_LIMIT = 4096
+
+
+def _log_limit(raw: Any) -> int:
+    if (size := parse_size(f.text(raw))) < _SMALLEST_LOG_LIMIT:
+        raise RefusedError(f'"{raw}" would keep no log to speak of. Allow at least 4KB.')
+    return size
+
+
+class Settings(Struct, frozen=True):
+    slots: Annotated[
+        int,
+        Field(
+            "-j --slots N",
+            "How many commands run at once. Default: the number of cores, and at least 4.",
+            f.whole(1, 10_000),
+        ),
+    ] = field(default_factory=lambda: max(4, os.cpu_count() or 1))
+    host: Annotated[
+        str, Field("--host ADDRESS", "The address to serve on. Default: 127.0.0.1.", f.text)
+    ] = "127.0.0.1"
+    port: Annotated[
+        int,
+        Field("--port N", "The port to serve on; 0 picks one. Default: 8765.", f.whole(0, 65535)),
+    ] = 8765
+    watch: Annotated[bool, Field("", "Whether to listen for file events.", f.switch)] = True
+    scan_interval_s: Annotated[
+        float, Field("", "The time between scans of all files.", f.positive_duration)
+    ] = field(default=30.0, name="scan_interval")
+    log_limit_bytes: Annotated[
+        int, Field("", "The most that is kept of one run's log.", _log_limit)
+    ] = field(default=256 * 2**20, name="log_limit")
+
+
+def load_settings(state_dir: Path, environ: Mapping[str, str]) -> Settings:
+    for variable in _UNSUPPORTED:
+        if environ.get(variable):
+            raise RefusedError(
+                f"{variable} is set, but this release runs on one machine, on SQLite. Unset it."
+            )
+    entries = fields_of(Settings)
+    config = state_dir / "config.toml"
+    values = {}
+    for key, value in _read(config).items():
+        if key not in entries:
+            remedy = nearest(key, entries, f"The settings are {', '.join(entries)}.")
+            raise RefusedError(f'{config}: there is no setting "{key}". {remedy}')
+        with at(f"{config}: {key}"):
+            raw = value if isinstance(value, list | dict) else str(value)
+            values[entries[key].attribute] = entries[key].field.read(raw)
+    for key, entry in entries.items():
+        if text := environ.get(variable := f"SCHED_{key.upper()}"):
+            with at(variable):
+                values[entry.attribute] = entry.field.read(text)
+    return Settings(**values)
+
+
+def _read(config: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(config.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise RefusedError(
+            f'{config}: {error}. Write UTF-8 lines like slots = 8 or log_limit = "64MB".'
+        ) from None

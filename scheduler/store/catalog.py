@@ -1,0 +1,125 @@
+"""Reading and writing definitions."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy.dialects.sqlite import insert as upsert
+
+from scheduler.core.definitions import Catalog, DatasetSettings, Definition
+from scheduler.store import tables as t
+from scheduler.store.database import Transaction
+
+#: The columns of a `Definition`, in its order.
+DEFINITIONS = select(
+    t.definitions.c.id,
+    t.definitions.c.job_id,
+    t.jobs.c.name,
+    t.definitions.c.job,
+    t.jobs.c.paused,
+    t.jobs.c.local_env,
+    t.jobs.c.origin,
+).join_from(t.definitions, t.jobs)
+
+_CURRENT = t.definitions.c.until_event.is_(None)
+_END_DEFINITION = update(t.definitions).where(t.definitions.c.job_id == bindparam("of"), _CURRENT)
+_UPDATE_JOB = update(t.jobs).where(t.jobs.c.id == bindparam("of"))
+
+
+def load(connection: Connection) -> Catalog:
+    jobs = connection.execute(DEFINITIONS.where(_CURRENT).order_by(t.jobs.c.id))
+    declared = select(t.datasets.c.name, t.datasets.c.settings).where(
+        t.datasets.c.settings.is_not(None)
+    )
+    return Catalog(
+        jobs={row.name: Definition(*row) for row in jobs},
+        datasets=dict(connection.execute(declared).all()),
+        pools=dict(connection.execute(select(t.pools.c.name, t.pools.c.slots)).all()),
+    )
+
+
+def dataset_ids(connection: Connection) -> dict[str, int]:
+    """Of every dataset that was ever named."""
+    return dict(connection.execute(select(t.datasets.c.name, t.datasets.c.id)).all())
+
+
+def job_ids_named(connection: Connection, name: str) -> list[int]:
+    """The jobs that have this name, or had it when they were unregistered."""
+    return list(connection.scalars(select(t.jobs.c.id).where(t.jobs.c.name == name)))
+
+
+def add_datasets(tx: Transaction, names: Iterable[str]) -> None:
+    if rows := [{"name": name} for name in dict.fromkeys(names)]:
+        tx.connection.execute(upsert(t.datasets).on_conflict_do_nothing(), rows)
+
+
+def add_jobs(tx: Transaction, jobs: Sequence[Definition]) -> dict[str, int]:
+    """Give each of these new jobs an id. `define` must follow."""
+    if not jobs:
+        return {}
+    rows = [
+        {"name": job.name, "paused": job.paused, "local_env": job.local_env, "origin": job.origin}
+        for job in jobs
+    ]
+    added = tx.connection.execute(insert(t.jobs).returning(t.jobs.c.name, t.jobs.c.id), rows)
+    return dict(added.all())
+
+
+def define(tx: Transaction, changes: Sequence[tuple[Definition, str, str]]) -> None:
+    """Make each of these its job's current definition, with an event's kind and text."""
+    rows = [
+        {
+            "id": tx.definition_event(kind, text, job_id=new.job_id),
+            "job_id": new.job_id,
+            "job": new.job,
+            "author": tx.author,
+            "at": tx.now,
+        }
+        for new, kind, text in changes
+    ]
+    if rows:
+        ended = [{"of": row["job_id"], "until_event": row["id"]} for row in rows]
+        tx.connection.execute(_END_DEFINITION, ended)
+        tx.connection.execute(insert(t.definitions), rows)
+        add_datasets(tx, (n for new, _, _ in changes for n in (*new.job.reads, *new.job.outputs)))
+
+
+def relocate(tx: Transaction, moved: Sequence[Definition]) -> None:
+    """Note where these jobs were last registered from, which is no part of their definitions."""
+    if moved:
+        rows = [{"of": d.job_id, "local_env": d.local_env, "origin": d.origin} for d in moved]
+        tx.connection.execute(_UPDATE_JOB, rows)
+        tx.definition_event("jobs.relocated", f"{len(moved)} registered from another file or PATH")
+
+
+def remove(tx: Transaction, definition: Definition) -> None:
+    job_id = definition.job_id
+    event = tx.definition_event("job.unregistered", "unregistered", job_id=job_id)
+    tx.connection.execute(_END_DEFINITION, {"of": job_id, "until_event": event})
+    tx.connection.execute(_UPDATE_JOB, {"of": job_id, "removed_at": tx.now})
+
+
+def rename(tx: Transaction, definition: Definition, name: str) -> None:
+    tx.definition_event("job.renamed", f"was {definition.name}", job_id=definition.job_id)
+    tx.connection.execute(_UPDATE_JOB, {"of": definition.job_id, "name": name})
+
+
+def set_paused(tx: Transaction, definition: Definition, paused: bool) -> None:
+    word = "paused" if paused else "resumed"
+    tx.definition_event(f"job.{word}", word, job_id=definition.job_id)
+    tx.connection.execute(_UPDATE_JOB, {"of": definition.job_id, "paused": paused})
+
+
+def set_dataset(tx: Transaction, name: str, settings: DatasetSettings, text: str) -> None:
+    add_datasets(tx, [name])
+    change = update(t.datasets).where(t.datasets.c.name == name).returning(t.datasets.c.id)
+    dataset_id = tx.connection.execute(change, {"settings": settings}).scalar_one()
+    tx.definition_event("dataset.set", text, dataset_id=dataset_id)
+
+
+def set_pools(tx: Transaction, pools: Mapping[str, int]) -> None:
+    for name, slots in pools.items():
+        row = upsert(t.pools).values(name=name, slots=slots)
+        tx.connection.execute(
+            row.on_conflict_do_update(index_elements=["name"], set_={"slots": slots})
+        )
+        tx.definition_event("pool.set", f"pool {name}: {slots} at a time")

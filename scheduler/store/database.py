@@ -1,0 +1,118 @@
+"""Connections and transactions."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, QueuePool, create_engine, insert, select, update
+
+from scheduler.store import tables as t
+
+#: Writers wait their turn for this long, which no honest transaction comes near.
+BUSY_TIMEOUT_S = 600
+
+_LOCK = select(
+    t.workspace.c.last_event, t.workspace.c.last_run, t.workspace.c.last_definition_event
+).with_for_update()
+_COUNT = update(t.workspace)
+_ADD_EVENTS = insert(t.events)
+
+
+class Transaction:
+    """The one writing transaction. It numbers its events from the workspace's counter."""
+
+    def __init__(self, connection: Connection, author: str | None) -> None:
+        self.connection = connection
+        self.author = author
+        self.now = time.time()
+        self._before = connection.execute(_LOCK).one()._asdict()
+        self.last_event: int = self._before["last_event"]
+        self.last_run: int = self._before["last_run"]
+        self.last_definition_event: int = self._before["last_definition_event"]
+        self._events: list[dict[str, Any]] = []
+
+    def event(
+        self,
+        kind: str,
+        text: str,
+        *,
+        job_id: int | None = None,
+        dataset_id: int | None = None,
+        run_id: int | None = None,
+    ) -> int:
+        self.last_event += 1
+        self._events.append(
+            {
+                "id": self.last_event,
+                "at": self.now,
+                "kind": kind,
+                "text": text,
+                "author": self.author,
+                "job_id": job_id,
+                "dataset_id": dataset_id,
+                "run_id": run_id,
+            }
+        )
+        return self.last_event
+
+    def definition_event(self, kind: str, text: str, **subject: int) -> int:
+        """An event after which the scheduler must read the definitions again."""
+        self.last_definition_event = self.event(kind, text, **subject)
+        return self.last_definition_event
+
+    def commit(self) -> None:
+        if self._events:
+            self.connection.execute(_ADD_EVENTS, self._events)
+            self.connection.execute(_COUNT, {name: getattr(self, name) for name in self._before})
+        self.connection.commit()
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._engine = create_engine("sqlite://", creator=self._connect, poolclass=QueuePool)
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One consistent view, which holds up no writer."""
+        with self._engine.connect() as connection:
+            connection.exec_driver_sql("BEGIN")
+            yield connection
+
+    @contextmanager
+    def write(self, author: str | None = None) -> Iterator[Transaction]:
+        """Commits on leaving, and changes nothing if an exception passes through."""
+        with self.exclusive() as connection:
+            transaction = Transaction(connection, author)
+            yield transaction
+            transaction.commit()
+
+    @contextmanager
+    def exclusive(self) -> Iterator[Connection]:
+        with self._engine.connect() as connection:
+            # A plain BEGIN would fail at once, whatever the timeout, on turning into a writer.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def prepare(self) -> None:
+        """Make the file if it is new. Its journal mode stays with it."""
+        with closing(self._connect()) as connection:
+            connection.execute("PRAGMA journal_mode = WAL")
+
+    def copy_to(self, path: Path) -> None:
+        with closing(self._connect()) as source, closing(sqlite3.connect(path)) as target:
+            source.backup(target)
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            self.path, timeout=BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False
+        )
+        connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA foreign_keys = ON")
+        return connection

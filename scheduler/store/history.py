@@ -1,0 +1,210 @@
+"""Reading the past: runs, versions, definitions and events, in the form that users see."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, select
+
+from scheduler.core.definitions import Job
+from scheduler.core.records import Figures, Recipe
+from scheduler.store import tables as t
+
+RUN_STATES = ("running", "succeeded", "failed", "cancelled", "lost")
+
+_PAGE = 500
+
+
+class VersionRecord(Struct, frozen=True):
+    dataset: str
+    version: int
+    fingerprint: str
+    size_bytes: int | None
+    at: datetime
+    #: None for a change from outside.
+    run: int | None
+
+
+class RunRecord(Struct, frozen=True):
+    id: int
+    job: str
+    partition: str | None
+    attempt: int
+    state: str
+    cause: str
+    mixed: bool
+    queued_at: datetime
+    started_at: datetime
+    ended_at: datetime | None
+    exit_code: int | None
+    error: str | None
+    inputs: list[VersionRecord]
+    outputs: list[VersionRecord]
+    figures: Figures
+    definition: int
+    code: Recipe
+
+
+class DefinitionRecord(Struct, frozen=True):
+    id: int
+    job: Job
+    author: str
+    at: datetime
+
+
+class Event(Struct, frozen=True):
+    id: int
+    at: datetime
+    kind: str
+    job: str | None
+    dataset: str | None
+    run: int | None
+    text: str
+    author: str | None
+    job_id: int | None
+
+
+def moment(seconds: float) -> datetime:
+    """In the local time zone, with its offset."""
+    return datetime.fromtimestamp(seconds, UTC).astimezone()
+
+
+_VERSIONS = select(
+    t.datasets.c.name, *t.versions.c["number", "fingerprint", "size_bytes", "at", "run_id"]
+).join_from(t.versions, t.datasets)
+
+
+def runs(
+    connection: Connection,
+    *,
+    job_ids: Collection[int] | None = None,
+    states: Collection[str] = (),
+    limit: int | None = None,
+) -> Iterator[RunRecord]:
+    """Newest first."""
+    query = select(t.runs, t.jobs.c.name).join(t.jobs).order_by(t.runs.c.id.desc()).limit(limit)
+    if job_ids is not None:
+        query = query.where(_among(t.runs.c.job_id, job_ids))
+    if states:
+        query = query.where(t.runs.c.state.in_(states))
+    for page in connection.execute(query).partitions(_PAGE):
+        yield from _run_records(connection, page)
+
+
+def run(connection: Connection, run_id: int) -> RunRecord | None:
+    query = select(t.runs, t.jobs.c.name).join(t.jobs).where(t.runs.c.id == run_id)
+    return next(_run_records(connection, connection.execute(query).all()), None)
+
+
+def versions(connection: Connection, dataset: str, limit: int) -> list[VersionRecord]:
+    """Newest first."""
+    query = _VERSIONS.where(t.datasets.c.name == dataset).order_by(t.versions.c.number.desc())
+    return [_version(row) for row in connection.execute(query.limit(limit))]
+
+
+def files_changed(
+    connection: Connection, dataset: str, after: int, up_to: int
+) -> Iterator[tuple[str, int, int | None]]:
+    """The members that began or ended between two versions, each with its own range."""
+    since, until = t.members.c.since, t.members.c.until
+    query = (
+        select(t.members.c.path, since, until)
+        .join(t.datasets)
+        .where(t.datasets.c.name == dataset)
+        .where(since.between(after + 1, up_to) | until.between(after + 1, up_to))
+    )
+    yield from connection.execute(query)
+
+
+def definitions(connection: Connection, job_id: int) -> list[DefinitionRecord]:
+    """Oldest first."""
+    query = select(t.definitions).where(t.definitions.c.job_id == job_id)
+    rows = connection.execute(query.order_by(t.definitions.c.id))
+    return [DefinitionRecord(row.id, row.job, row.author, moment(row.at)) for row in rows]
+
+
+def definition(connection: Connection, definition_id: int) -> Job:
+    query = select(t.definitions.c.job).where(t.definitions.c.id == definition_id)
+    job: Job = connection.execute(query).scalar_one()
+    return job
+
+
+def last_event_id(connection: Connection) -> int:
+    last: int = connection.execute(select(t.workspace.c.last_event)).scalar_one()
+    return last
+
+
+def events(
+    connection: Connection,
+    *,
+    after_id: int = 0,
+    job_ids: Collection[int] | None = None,
+    kinds: Collection[str] = (),
+    last: int | None = None,
+) -> list[Event]:
+    """Oldest first. With `last`, only that many of the newest."""
+    columns = t.events.c
+    query = (
+        select(
+            *(columns.id, columns.at, columns.kind, t.jobs.c.name, t.datasets.c.name),
+            *(columns.run_id, columns.text, columns.author, columns.job_id),
+        )
+        .outerjoin(t.jobs, columns.job_id == t.jobs.c.id)
+        .outerjoin(t.datasets, columns.dataset_id == t.datasets.c.id)
+        .where(columns.id > after_id)
+    )
+    if job_ids is not None:
+        query = query.where(_among(columns.job_id, job_ids))
+    if kinds:
+        query = query.where(columns.kind.in_(kinds))
+    rows = connection.execute(query.order_by(columns.id.desc()).limit(last)).all()
+    return [Event(id_, moment(at), *rest) for id_, at, *rest in reversed(rows)]
+
+
+def _among(column: ColumnElement[int], ids: Collection[int]) -> ColumnElement[bool]:
+    # Written into the statement, since there may be more than a database takes as parameters.
+    return column.in_(bindparam(None, list(ids), expanding=True, literal_execute=True))
+
+
+def _run_records(
+    connection: Connection, rows: Sequence[Row[*tuple[Any, ...]]]
+) -> Iterator[RunRecord]:
+    link = t.run_versions.c
+    query = (
+        _VERSIONS.add_columns(link.run_id.label("linked_run"), link.written)
+        .join(
+            t.run_versions,
+            (link.dataset_id == t.versions.c.dataset_id) & (link.number == t.versions.c.number),
+        )
+        .where(link.run_id.in_([row.id for row in rows]))
+    )
+    touched: dict[tuple[int, bool], list[VersionRecord]] = defaultdict(list)
+    for version in connection.execute(query):
+        touched[version.linked_run, version.written].append(_version(version))
+    for row in rows:
+        yield RunRecord(
+            id=row.id,
+            job=row.name,
+            partition=row.partition or None,
+            attempt=row.attempt,
+            state=row.state,
+            cause=row.cause,
+            mixed=row.mixed,
+            queued_at=moment(row.queued_at),
+            started_at=moment(row.started_at),
+            ended_at=None if row.ended_at is None else moment(row.ended_at),
+            exit_code=row.exit_code,
+            error=row.error,
+            inputs=touched[row.id, False],
+            outputs=touched[row.id, True],
+            figures=row.figures,
+            definition=row.definition_id,
+            code=row.recipe,
+        )
+
+
+def _version(row: Row[*tuple[Any, ...]]) -> VersionRecord:
+    name, number, fingerprint, size_bytes, at, run_id = row[:6]
+    return VersionRecord(name, number, fingerprint, size_bytes, moment(at), run_id)

@@ -1,0 +1,174 @@
+"""Writing down what the scheduler did in one turn, with one statement for each table."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import Executable, Table, bindparam, insert, update
+from sqlalchemy.dialects.sqlite import insert as upsert
+
+from scheduler.core.journal import Answered, Ended, Fact, Journal, Started, Vanished, Versioned
+from scheduler.core.records import Versions
+from scheduler.core.tasks import Dataset
+from scheduler.core.units import format_elapsed
+from scheduler.store import tables as t
+from scheduler.store.database import Transaction
+
+
+def _replacing(table: Table, *columns: str) -> Executable:
+    statement = upsert(table)
+    return statement.on_conflict_do_update(
+        index_elements=table.primary_key.columns,
+        set_={column: statement.excluded[column] for column in columns},
+    )
+
+
+_END_RUN = update(t.runs).where(t.runs.c.id == bindparam("of"))
+_START_RUN = insert(t.runs)
+_ADD_RUN_VERSION = insert(t.run_versions)
+_ADD_VERSION = insert(t.versions)
+_END_MEMBER = update(t.members).where(
+    t.members.c.dataset_id == bindparam("of"),
+    t.members.c.path == bindparam("named"),
+    t.members.c.since != bindparam("unless_since"),
+    t.members.c.until.is_(None),
+)
+_PUT_MEMBER = _replacing(t.members, "member")
+_PUT_DATASET = _replacing(t.dataset_states, "version", "present", "last_original", "file")
+_PUT_TASK = _replacing(t.tasks, "memory")
+_PUT_REQUEST = _replacing(t.requests, "request", "answer")
+
+#: Ends come before starts, or the unique indexes would see two of a kind.
+_ORDER = (
+    *(_END_RUN, _START_RUN, _ADD_RUN_VERSION, _ADD_VERSION, _END_MEMBER, _PUT_MEMBER),
+    *(_PUT_DATASET, _PUT_TASK, _PUT_REQUEST),
+)
+
+
+def save(tx: Transaction, journal: Journal, dataset_ids: Mapping[str, int]) -> None:
+    batch = _Batch(tx, dataset_ids)
+    for request in journal.requests.values():
+        batch.add(_PUT_REQUEST, id=request.id, request=request, answer=None)
+    for fact in journal.facts:
+        batch.add_fact(fact)
+    for dataset, paths in journal.datasets.items():
+        batch.add_dataset(dataset, paths)
+    for task in journal.tasks:
+        batch.add(_PUT_TASK, **task.key._asdict(), memory=task.memory)
+    for statement in _ORDER:
+        if rows := batch.rows.get(statement):
+            tx.connection.execute(statement, rows)
+
+
+class _Batch:
+    def __init__(self, tx: Transaction, dataset_ids: Mapping[str, int]) -> None:
+        self.rows: dict[Executable, list[dict[str, Any]]] = defaultdict(list)
+        self._tx = tx
+        self._ids = dataset_ids
+
+    def add(self, statement: Executable, **row: Any) -> None:
+        self.rows[statement].append(row)
+
+    def add_fact(self, fact: Fact) -> None:
+        match fact:
+            case Started():
+                self._started(fact)
+            case Ended():
+                self._ended(fact)
+            case Versioned():
+                self._versioned(fact)
+            case Vanished(dataset):
+                dataset_id = self._ids[dataset.name.text]
+                self._tx.event("dataset.deleted", "deleted", dataset_id=dataset_id)
+            case Answered(request, answer):
+                self._tx.event(f"request.{answer.verdict}", request.summary)
+                self.add(_PUT_REQUEST, id=request.id, request=request, answer=answer)
+
+    def add_dataset(self, dataset: Dataset, changed_paths: set[str]) -> None:
+        dataset_id, memory = self._ids[dataset.name.text], dataset.memory
+        self.add(
+            _PUT_DATASET,
+            dataset_id=dataset_id,
+            version=memory.version,
+            present=memory.present,
+            last_original=memory.last_original,
+            file=memory.members.get(""),
+        )
+        for path in changed_paths - {""}:
+            member = memory.members.get(path)
+            since = member.since if member else 0
+            until = since or dataset.number
+            self.add(_END_MEMBER, of=dataset_id, named=path, unless_since=since, until=until)
+            if member:
+                self.add(_PUT_MEMBER, dataset_id=dataset_id, path=path, since=since, member=member)
+
+    def _started(self, fact: Started) -> None:
+        run = fact.run
+        self._tx.last_run = run.id
+        self._tx.event("run.started", run.cause, job_id=run.key.job_id, run_id=run.id)
+        self.add(
+            _START_RUN,
+            id=run.id,
+            job_id=run.key.job_id,
+            partition=run.key.partition,
+            definition_id=run.definition.id,
+            attempt=run.attempt,
+            state="running",
+            cause=run.cause,
+            origin=run.origin,
+            recipe=run.recipe,
+            mixed=run.mixed,
+            replay=run.replay,
+            unasked=run.unasked,
+            queued_at=run.queued_at,
+            started_at=run.started_at,
+            figures={} if run.bytes_read is None else {"bytes_read": run.bytes_read},
+        )
+        self._run_versions(run.id, run.read, written=False)
+
+    def _ended(self, fact: Ended) -> None:
+        run, outcome = fact.run, fact.outcome
+        text = outcome.error or format_elapsed(outcome.ended_at - run.started_at)
+        if fact.retry_at is not None:
+            text += f"; again in {format_elapsed(fact.retry_at - outcome.ended_at)}"
+        self._tx.event(f"run.{outcome.ending}", text, job_id=run.key.job_id, run_id=run.id)
+        self.add(
+            _END_RUN,
+            of=run.id,
+            state=outcome.ending,
+            ended_at=outcome.ended_at,
+            exit_code=outcome.exit_code,
+            error=outcome.error,
+            figures=outcome.figures,
+        )
+        self._run_versions(run.id, fact.written, written=True)
+
+    def _versioned(self, fact: Versioned) -> None:
+        dataset_id, version = self._ids[fact.dataset.name.text], fact.version
+        maker = "outside" if version.run_id is None else f"run {version.run_id}"
+        event_id = self._tx.event(
+            "dataset.changed",
+            f"version {version.number}, from {maker}",
+            dataset_id=dataset_id,
+            run_id=version.run_id,
+        )
+        self.add(
+            _ADD_VERSION,
+            dataset_id=dataset_id,
+            number=version.number,
+            event_id=event_id,
+            at=version.at,
+            fingerprint=version.fingerprint,
+            size_bytes=version.size_bytes,
+            run_id=version.run_id,
+        )
+
+    def _run_versions(self, run_id: int, versions: Versions, written: bool) -> None:
+        for name, number in versions.items():
+            self.add(
+                _ADD_RUN_VERSION,
+                run_id=run_id,
+                written=written,
+                dataset_id=self._ids[name],
+                number=number,
+            )

@@ -1,0 +1,238 @@
+"""The schema. Change it only together with a migration in `alembic/versions`.
+
+History is append-only: definitions, runs, versions, members and events. The present lives in
+`jobs`, `tasks` and `dataset_states`, which is all that start-up reads. Times are seconds since
+the epoch, ids are never reused, and names are labels.
+"""
+
+from typing import Any
+
+import msgspec
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Dialect,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    text,
+)
+
+from scheduler.core.definitions import DatasetSettings, Job
+from scheduler.core.records import Figures, Leader, Member, Recipe, TaskMemory, Version
+from scheduler.core.requests import Answer, Request
+
+#: The newest migration. Alembic is slow to import, so it is loaded only if the store differs.
+REVISION = "0001"
+
+
+class Json(TypeDecorator[Any]):
+    """A value of one type, kept as JSON text."""
+
+    impl = Text
+    cache_ok = True
+
+    def __init__(self, of: Any) -> None:
+        super().__init__()
+        self.of = of
+        self._decode = msgspec.json.Decoder(of).decode
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
+        return None if value is None else msgspec.json.encode(value).decode()
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return None if value is None else self._decode(value)
+
+
+class FileName(TypeDecorator[str]):
+    """A name from the disk, which need not be valid text."""
+
+    impl = LargeBinary
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> bytes | None:
+        return None if value is None else value.encode(errors="surrogateescape")
+
+    def process_result_value(self, value: bytes | None, dialect: Dialect) -> str | None:
+        return None if value is None else value.decode(errors="surrogateescape")
+
+
+def _partial_index(name: str, *columns: str, where: str, unique: bool = False) -> Index:
+    return Index(
+        name, *columns, unique=unique, sqlite_where=text(where), postgresql_where=text(where)
+    )
+
+
+#: SQLite keeps a row under its key only if that is spelled INTEGER, which has 64 bits there.
+_Id = BigInteger().with_variant(Integer, "sqlite")
+
+metadata = MetaData()
+
+#: One row, which every writing transaction locks.
+workspace = Table(
+    "workspace",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("last_event", _Id, nullable=False),
+    Column("last_run", _Id, nullable=False),
+    Column("last_definition_event", _Id, nullable=False),
+    Column("leader", Json(Leader)),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("id", _Id, primary_key=True, autoincrement=False),
+    Column("at", Double, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("author", Text),
+    Column("job_id", _Id),
+    Column("dataset_id", _Id),
+    Column("run_id", _Id),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", _Id, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("paused", Boolean, nullable=False),
+    Column("local_env", Json(dict[str, str]), nullable=False),
+    Column("origin", Text),
+    Column("removed_at", Double),
+    _partial_index("one_job_per_name", "name", where="removed_at IS NULL", unique=True),
+    sqlite_autoincrement=True,
+)
+
+#: A definition's id is the event from which it held.
+definitions = Table(
+    "definitions",
+    metadata,
+    Column("id", _Id, primary_key=True, autoincrement=False),
+    Column("job_id", _Id, ForeignKey("jobs.id"), nullable=False),
+    Column("job", Json(Job), nullable=False),
+    Column("author", Text, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("until_event", _Id),
+    Index("definitions_by_job", "job_id"),
+    _partial_index("one_current_definition", "job_id", where="until_event IS NULL", unique=True),
+)
+
+datasets = Table(
+    "datasets",
+    metadata,
+    Column("id", _Id, primary_key=True),
+    Column("name", Text, nullable=False),
+    # Null unless it was declared by itself.
+    Column("settings", Json(DatasetSettings)),
+    Index("one_dataset_per_name", "name", unique=True),
+    sqlite_autoincrement=True,
+)
+
+pools = Table(
+    "pools",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("slots", Integer, nullable=False),
+)
+
+#: A request's id is the event that made it.
+requests = Table(
+    "requests",
+    metadata,
+    Column("id", _Id, primary_key=True, autoincrement=False),
+    Column("request", Json(Request), nullable=False),
+    Column("answer", Json(Answer)),
+    _partial_index("open_requests", "id", where="answer IS NULL"),
+)
+
+tasks = Table(
+    "tasks",
+    metadata,
+    Column("job_id", _Id, ForeignKey("jobs.id"), primary_key=True),
+    Column("partition", Text, primary_key=True),
+    Column("memory", Json(TaskMemory), nullable=False),
+)
+
+dataset_states = Table(
+    "dataset_states",
+    metadata,
+    Column("dataset_id", _Id, ForeignKey("datasets.id"), primary_key=True, autoincrement=False),
+    Column("version", Json(Version)),
+    Column("present", Boolean, nullable=False),
+    Column("last_original", _Id, nullable=False),
+    # A single file is its own only member, and needs no rows in `members`.
+    Column("file", Json(Member)),
+)
+
+#: A version held from its event until that of the next.
+versions = Table(
+    "versions",
+    metadata,
+    Column("dataset_id", _Id, ForeignKey("datasets.id"), primary_key=True),
+    Column("number", _Id, primary_key=True),
+    Column("event_id", _Id, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("fingerprint", Text, nullable=False),
+    Column("size_bytes", BigInteger),
+    Column("run_id", _Id),
+    sqlite_with_rowid=False,
+)
+
+#: The files of folders and globs, each with the versions between which it held.
+members = Table(
+    "members",
+    metadata,
+    Column("dataset_id", _Id, ForeignKey("datasets.id"), primary_key=True),
+    Column("path", FileName, primary_key=True),
+    Column("since", _Id, primary_key=True),
+    Column("until", _Id),
+    Column("member", Json(Member), nullable=False),
+    _partial_index("current_members", "dataset_id", "path", where="until IS NULL", unique=True),
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", _Id, primary_key=True, autoincrement=False),
+    Column("job_id", _Id, ForeignKey("jobs.id"), nullable=False),
+    Column("partition", Text, nullable=False),
+    Column("definition_id", _Id, ForeignKey("definitions.id"), nullable=False),
+    Column("attempt", Integer, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("cause", Text, nullable=False),
+    Column("origin", Text, nullable=False),
+    Column("recipe", Json(Recipe), nullable=False),
+    Column("mixed", Boolean, nullable=False),
+    Column("replay", Boolean, nullable=False),
+    Column("unasked", Boolean, nullable=False),
+    Column("queued_at", Double, nullable=False),
+    Column("started_at", Double, nullable=False),
+    Column("ended_at", Double),
+    Column("exit_code", Integer),
+    Column("error", Text),
+    Column("figures", Json(Figures), nullable=False),
+    Index("runs_by_job", "job_id", "id"),
+    _partial_index(
+        "one_live_run_per_task", "job_id", "partition", where="ended_at IS NULL", unique=True
+    ),
+)
+
+#: The versions that each run read and wrote.
+run_versions = Table(
+    "run_versions",
+    metadata,
+    Column("run_id", _Id, ForeignKey("runs.id"), primary_key=True),
+    Column("written", Boolean, primary_key=True),
+    Column("dataset_id", _Id, ForeignKey("datasets.id"), primary_key=True),
+    Column("number", _Id, nullable=False),
+    sqlite_with_rowid=False,
+)
