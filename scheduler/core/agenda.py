@@ -90,6 +90,7 @@ class Agenda:
             heappush(self._alarms, (alarm_at, task.rank))
 
         if not decision.busy:
+            task.fed = False  # once it can go on, a newer change may be on its way down
             self.gate.served(task)
             if task.asks and _has_nothing_coming(task):
                 for request_id in list(task.asks):

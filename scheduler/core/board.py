@@ -282,7 +282,9 @@ class Board:
         self.journal.facts.append(Vanished(dataset))
         for reader in dataset.readers:
             self.agenda.reconsider(reader)
-        for writer in () if maker.wrote else dataset.writers:
+        # A job that merely shares the folder cannot bring back another job's file.
+        makers = [task for task in dataset.writers if dataset in task.writes] or dataset.writers
+        for writer in () if maker.wrote else makers:
             if writer.memory.success and dataset.name.text not in writer.memory.deleted:
                 writer.memory.deleted += (dataset.name.text,)
                 self.touch(writer)

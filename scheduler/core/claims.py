@@ -5,7 +5,7 @@ from scheduler.core.board import Board
 from scheduler.core.journal import Answered
 from scheduler.core.reasons import explain
 from scheduler.core.records import Run
-from scheduler.core.requests import Answer, Leftover, Request
+from scheduler.core.requests import Answer, Leftover, Request, Rerun
 from scheduler.core.scope import Scope, scope_of
 from scheduler.core.tasks import Task
 
@@ -46,7 +46,7 @@ def close_request(board: Board, scope: Scope, now: float) -> None:
             if status.state != "ok" or task in skipped:
                 leftovers.append(Leftover(task.name, status.state, status.reason, task in skipped))
     # A paused job that had failed is not this request's failure, unless it was to be recovered.
-    chain = (*scope.asks, *skipped) if _is_rerun(scope) else scope.asks
+    chain = (*scope.asks, *skipped) if isinstance(scope.request.wish, Rerun) else scope.asks
     failed = any(task.memory.failure or task.failed_above for task in chain)
     _answer(board, scope, Answer("failed" if failed else "done", tuple(leftovers)))
 
@@ -88,10 +88,6 @@ def _give_up_retrying(board: Board, task: Task) -> None:
     if task.memory.retry_at is not None and not task.job.streaming:
         task.memory.retry_at = None
         board.touch(task)
-
-
-def _is_rerun(scope: Scope) -> bool:
-    return any(ask.replay for ask in scope.asks.values())
 
 
 def _answer(board: Board, scope: Scope, answer: Answer) -> None:

@@ -13,7 +13,8 @@ from functools import cached_property
 
 from scheduler.core.tasks import Dataset, Task
 
-#: How often a join sends its branches back to a newer version before it runs as `mixed`.
+#: How often joins send a group back to a newer version before they run as `mixed`. They share
+#: this count, since a count for each would multiply down a line of joins and starve its end.
 MAX_REALIGNMENTS = 2
 
 
@@ -25,6 +26,7 @@ class _Group:
     readers: list[Task]
     below: int
     released_turn: int = -1
+    realignments: int = 0
     holders: set[Task] = field(default_factory=set)
 
 
@@ -39,7 +41,6 @@ class Gate:
         self._waiting: dict[Task, int] = {}
         #: For each source, the readers whose last success read an older version.
         self._behind: dict[Dataset, int] = {}
-        self._realignments: dict[Task, int] = {}
         for task in tasks:
             task.withheld = {}
             self.track(task, task.triggers)
@@ -62,7 +63,7 @@ class Gate:
                 for reader in group.readers:
                     reader.withheld[source.name.text] = source.number - 1
             else:
-                group.released_turn = self._turn
+                group.released_turn, group.realignments = self._turn, 0
 
     def release(self, source: Dataset) -> None:
         for group in self._groups.get(source, ()):
@@ -76,10 +77,10 @@ class Gate:
         """The join's run has ended, or it has nothing to wait for."""
         if self._waiting.pop(join, None) is None:
             return
-        self._realignments.pop(join, None)
         for group in list(self._held):
             group.holders.discard(join)
             if not group.holders:
+                group.realignments = 0
                 self._release(group)
 
     def withheld(self) -> dict[str, dict[str, int]]:
@@ -100,7 +101,9 @@ class Gate:
         """The sources of which the join's branches last read different versions."""
         if not self._behind or not join.is_join:
             return []
-        above = self._above[join.rank]
+        above = 0
+        for writer in join.upstream:
+            above |= self._branches[writer.rank]
         torn = []
         for source, lagging in self._behind.items():
             if lagging & above:
@@ -115,18 +118,18 @@ class Gate:
 
     def realign(self, join: Task) -> bool:
         """Release what its branches disagree on. If so, the join should wait for them."""
-        if not self._held or self._realignments.get(join, 0) >= MAX_REALIGNMENTS:
+        if not self._held:
             return False
         groups = [
             group
             for source in self.torn_sources(join)
             for group in self._groups_of(source)
             if group in self._held and group.below >> join.rank & 1
+            if group.realignments < MAX_REALIGNMENTS
         ]
         for group in groups:
+            group.realignments += 1
             self._release(group)
-        if groups:
-            self._realignments[join] = self._realignments.get(join, 0) + 1
         return bool(groups)
 
     def _release(self, group: _Group) -> None:
@@ -163,12 +166,12 @@ class Gate:
         return masks
 
     @cached_property
-    def _above(self) -> list[int]:
-        """For each rank, that task's ancestors."""
-        masks = [0] * len(self._tasks)
+    def _branches(self) -> list[int]:
+        """For each rank, that task and the ancestors whose changes reach it: not through `uses`."""
+        masks = [1 << task.rank for task in self._tasks]
         for task in self._tasks:
-            for writer in task.upstream:
-                masks[task.rank] |= masks[writer.rank] | 1 << writer.rank
+            for writer in task.triggered_by:
+                masks[task.rank] |= masks[writer.rank]
         return masks
 
 
