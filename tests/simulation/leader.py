@@ -1,0 +1,104 @@
+"""One scheduler process: the engine's loop around the real board, without threads or I/O."""
+
+from scheduler.core import claims
+from scheduler.core import requests as r
+from scheduler.core.journal import Answered
+from scheduler.core.records import Outcome, Success
+from scheduler.core.scope import scope_of
+from scheduler.core.versions import Maker
+from tests.simulation.store import graph_of
+from tests.simulation.watcher import Watcher
+
+
+def recipe_of(task):
+    return {"the command": task.job.command}
+
+
+class Leader:
+    def __init__(self, world, autonomous):
+        self._world = world
+        self.board = world.store.load_board(world.slots, autonomous)
+        self.watcher = Watcher(world, self.board)
+        #: The runs to stop once the turn is committed.
+        self.to_cancel = []
+        self._last_request_id = 0
+        self._look_at_everything()
+
+    @property
+    def wakes_at(self):
+        if self.board.journal or self.board.agenda.is_stale:
+            return self._world.now
+        alarms = (self.watcher.due_at, self.board.agenda.next_alarm_at)
+        return min((at for at in alarms if at is not None), default=None)
+
+    def turn(self):
+        """Observe and decide. Returns the journal to commit."""
+        board, store, now = self.board, self._world.store, self._world.now
+        self._collect()
+        if board.catalog is not store.catalog:
+            board.define(store.catalog, graph_of(store.catalog))
+            self._look_at_everything()
+        for request in store.unanswered(self._last_request_id):
+            self._last_request_id = request.id
+            self._take(request)
+        self.watcher.tick()
+        board.advance(now)
+        for scope in list(board.scopes.values()):
+            if claims.is_served(board, scope):
+                claims.close_request(board, scope, now)
+        while task := board.next_to_start(now):
+            board.start(task, recipe_of(task), now)
+        return board.take_journal()
+
+    def _look_at_everything(self):
+        if self.board.autonomous:
+            self.watcher.refresh(self.board.datasets.values())
+
+    def _collect(self):
+        for task in list(self.board.queue.running):
+            run = task.run
+            command = self._world.commands[run.id]
+            if command.ending:
+                succeeded = command.ending == "succeeded"
+                seen = self.watcher.at_outputs(task, run.definition) if succeeded else {}
+                self.board.finish(task, Outcome(command.ending, command.ended_at), seen)
+                if run.definition.job.outputs != task.job.outputs:
+                    self._look_at_everything()  # stands in for the periodic scan
+
+    def _take(self, request):
+        board, changed = self.board, ()
+        match request.wish:
+            case r.Update() | r.Rerun():
+                return self._open(request)
+            case r.Notify(texts):
+                for text in board.datasets.keys() & texts:
+                    board.announce(board.datasets[text], Maker(self._world.now, request.summary))
+            case r.Cancel(keys):
+                for task in self._tasks(keys):
+                    claims.drop(board, task)
+                    self.to_cancel += [task.run] if task.run else []
+            case r.Withdraw(request_id) if request_id in board.scopes:
+                self.to_cancel += claims.withdraw(board, board.scopes[request_id])
+            case r.Accept(keys):
+                failed = [t for t in self._tasks(keys) if t.memory.failure and not t.run]
+                changed = tuple(self._accept(request, task) for task in failed)
+        return board.journal.facts.append(Answered(request, r.Answer(changed=changed)))
+
+    def _open(self, request):
+        tasks = scope_of(request, self.board.tasks).asks
+        self.watcher.refresh([d for task in tasks for d in (*task.reads, *task.writes)])
+        for task in claims.open_request(self.board, request).asks:
+            task.recipe = recipe_of(task)
+
+    def _accept(self, request, task):
+        failure = task.memory.failure
+        self.watcher.refresh(task.reads)
+        maker = Maker(self._world.now, request.summary, failure.run_id, wrote=True)
+        read, seen = dict(failure.read), self.watcher.at_outputs(task, task.definition)
+        self.board.publish(task, task.definition, seen, maker, read)
+        self.board.vouch(task, Success(failure.run_id, read, recipe_of(task)))
+        task.memory.deleted = tuple(d.name.text for d in task.writes if not d.memory.present)
+        return task.name
+
+    def _tasks(self, keys):
+        return [self.board.tasks[key] for key in keys if key in self.board.tasks]
