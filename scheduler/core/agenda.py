@@ -130,7 +130,7 @@ def _has_nothing_coming(task: Task) -> bool:
 def _alarm_at(decision: d.Decision | None) -> float | None:
     if isinstance(decision, d.RetryLater):
         return decision.at
-    return decision.deadline_at if isinstance(decision, d.AwaitAll) else None
+    return decision.deadline_at if isinstance(decision, d.AwaitAll | d.Failed) else None
 
 
 def _note_first_change(task: Task, journal: Journal) -> None:

@@ -88,6 +88,8 @@ class Blocked(Decision):
 @dataclass(slots=True)
 class Failed(Decision):
     failure: Failure
+    #: When an input that has changed since will start it, if it waits for all of them.
+    deadline_at: float | None = None
 
 
 @dataclass(slots=True)
@@ -189,8 +191,8 @@ def _at_rest(task: Task) -> Decision:
         return RetryLater(task.memory.retry_at)
     if _will_be_fed(task):
         return AwaitUpstream(insists=bool(task.asks))
-    if task.memory.failure:
-        return Failed(task.memory.failure)
+    if failure := task.memory.failure:
+        return Failed(failure, _deadline_at(task) if task.released_changes(failure.read) else None)
     if task.job.when == "all" and (changes := set(task.released_changes(task.last_read))):
         unchanged = [dataset for dataset in task.triggers if dataset not in changes]
         return AwaitAll(unchanged, _deadline_at(task))

@@ -174,7 +174,7 @@ class Referee:
             for other in truth.branches(key)
             if truth.tasks[other].job.when == "any" and (last := truth.success.get(other))
         ]
-        if command.run.mixed or len(truth.writers(command.job.reads)) < 2:
+        if command.run.mixed or len(set(truth.writers(command.job.reads)) - {key}) < 2:
             return
         seen = {}
         for other, last in branches:

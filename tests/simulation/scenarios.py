@@ -169,7 +169,8 @@ class Scenario:
 
     def _tamper(self):
         paths = [path for path in self.world.disk.files if path.startswith(("out/", "shared/"))]
-        # The engine fails a run whose output is gone before its end is recorded.
+        # The engine fails a run whose output is gone before its end is recorded, so record it.
+        self.world.wait(0)
         if paths and self.world.leader:
             content = self._random.choice([None, next(self._contents)])
             self.world.write(self._random.choice(paths), content)

@@ -50,6 +50,19 @@ def test_a_deadline_counts_from_the_first_change(world):
     assert world.wait(2) == ["join"]
 
 
+def test_a_deadline_also_starts_a_job_that_has_failed(world):
+    world.job("join", reads=["a", "b"], writes=["out"], when="all", deadline_s=60)
+    world.write("a", "1")
+    world.write("b", "1")
+    world.settle()
+    world.fail("join", times=1)
+    world.rerun("join")
+    assert world.settle() == ["join"]
+    world.write("a", "2")
+    assert world.wait(59) == []
+    assert world.wait(2) == ["join"]
+
+
 def test_a_used_dataset_starts_nothing(world):
     world.job("price", reads=["orders"], uses=["rates"], writes=["priced"])
     world.write("orders", "1")
