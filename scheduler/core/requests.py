@@ -50,15 +50,9 @@ class Baseline(Struct, frozen=True, tag="baseline"):
     tasks: tuple[TaskKey, ...]
 
 
-class Stop(Struct, frozen=True, tag="down"):
-    #: Which scheduler is meant. A later one ignores the request.
-    leader_pid: int
-    drain: bool = False
-
-
 #: The requests that start commands.
 Work = Update | Rerun
-Wish = Work | Notify | Cancel | Withdraw | Accept | Baseline | Stop
+Wish = Work | Notify | Cancel | Withdraw | Accept | Baseline
 Verdict = Literal["done", "failed", "withdrawn"]
 
 
@@ -90,3 +84,5 @@ class Answer(Struct, frozen=True):
     leftovers: tuple[Leftover, ...] = ()
     #: The datasets that got a new version, or the jobs that were acted on.
     changed: tuple[str, ...] = ()
+    #: The runs that were told to stop.
+    stopping: tuple[int, ...] = ()

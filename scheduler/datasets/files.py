@@ -12,6 +12,7 @@ from xxhash import xxh3_128, xxh3_128_hexdigest
 
 from scheduler.core.names import ANY_DEPTH, Kind, Name, Wildcard
 from scheduler.core.records import Member, Sighting
+from scheduler.core.units import printable
 
 #: A file up to this size is read faster than it could be handed to a thread and back.
 SMALL_FILE_BYTES = 256 * 1024
@@ -98,6 +99,10 @@ def stat_or_none(path: str) -> os.stat_result | None:
         return os.stat(path)
     except (FileNotFoundError, NotADirectoryError):
         return None
+
+
+def unreadable(error: OSError) -> str:
+    return printable(f"cannot read {error.filename}: {error.strerror}")
 
 
 def is_small_or_missing(path: str) -> bool:

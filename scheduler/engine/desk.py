@@ -1,14 +1,13 @@
 """Serving stored requests."""
 
-import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
 
 from scheduler.core import claims
 from scheduler.core import requests as r
 from scheduler.core.board import Board
 from scheduler.core.journal import Answered
-from scheduler.core.records import Sighting, Success, TaskKey
+from scheduler.core.records import Run, Sighting, Success, TaskKey
 from scheduler.core.requests import Answer, Request
 from scheduler.core.scope import Scope, scope_of
 from scheduler.core.tasks import Dataset, Task
@@ -33,14 +32,12 @@ class Desk:
         background: Background,
         *,
         take_work: bool,
-        on_stop: Callable[[bool], None],
     ) -> None:
         self._board = board
         self._observer = observer
         self._runner = runner
         self._background = background
         self._take_work = take_work
-        self._on_stop = on_stop
         #: The requests that have been read and not answered.
         self.unanswered: dict[int, Request] = {}
         self.last_request_id = 0
@@ -60,16 +57,11 @@ class Desk:
             case r.Cancel() as wish:
                 self._cancel(request, wish)
             case r.Withdraw(request_id):
-                self._withdraw(request_id)
-                self._answer(request)
+                self._answer(request, stopping=self._withdraw(request_id))
             case r.Accept(keys):
                 self._vouch(request, [t for t in self._tasks(keys) if t.memory.failure])
             case r.Baseline(keys):
                 self._vouch(request, self._tasks(keys))
-            case r.Stop(leader_pid, drain):
-                if leader_pid == os.getpid():
-                    self._on_stop(drain)
-                self._answer(request)
 
     def answer_served(self, now: float) -> None:
         for scope in list(self._board.scopes.values()):
@@ -123,23 +115,21 @@ class Desk:
         if wish.run_id is not None:
             tasks = [task for task in tasks if task.run and task.run.id == wish.run_id]
         cancelled = {task for task in tasks if claims.drop(self._board, task) or task.run}
-        for task in tasks:
-            if task.run:
-                self._runner.cancel(task.run)
         for unopened in self.unanswered.values():
             if isinstance(unopened.wish, r.Work) and unopened.id not in self._board.scopes:
                 covered = scope_of(unopened, self._board.tasks).asks.keys() & tasks
                 unopened.dropped += tuple(task.key for task in covered)
                 self._board.journal.requests[unopened.id] = unopened
                 cancelled |= covered
-        self._answer(request, (task.name for task in tasks if task in cancelled))
+        names = (task.name for task in tasks if task in cancelled)
+        self._answer(request, names, stopping=[task.run for task in tasks if task.run])
 
-    def _withdraw(self, request_id: int) -> None:
-        if request := self.unanswered.get(request_id):
-            scope = self._board.scopes.get(request_id) or claims.open_request(self._board, request)
-            for run in claims.withdraw(self._board, scope):
-                self._runner.cancel(run)
-            self._forget(request)
+    def _withdraw(self, request_id: int) -> list[Run]:
+        if not (request := self.unanswered.get(request_id)):
+            return []
+        scope = self._board.scopes.get(request_id) or claims.open_request(self._board, request)
+        self._forget(request)
+        return claims.withdraw(self._board, scope)
 
     def _vouch(self, request: Request, tasks: list[Task]) -> None:
         """Take the tasks' outputs as they stand, and then count the tasks as done."""
@@ -185,8 +175,13 @@ class Desk:
     def _tasks(self, keys: Iterable[TaskKey]) -> list[Task]:
         return [self._board.tasks[key] for key in keys if key in self._board.tasks]
 
-    def _answer(self, request: Request, changed: Iterable[str] = ()) -> None:
-        self._board.journal.facts.append(Answered(request, Answer(changed=tuple(changed))))
+    def _answer(
+        self, request: Request, changed: Iterable[str] = (), stopping: Sequence[Run] = ()
+    ) -> None:
+        for run in stopping:
+            self._runner.cancel(run)
+        answer = Answer(changed=tuple(changed), stopping=tuple(run.id for run in stopping))
+        self._board.journal.facts.append(Answered(request, answer))
         self._forget(request)
 
     def _forget(self, request: Request) -> None:

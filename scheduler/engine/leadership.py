@@ -7,12 +7,26 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+LOOK = b"!"
+#: These two bypass the store, so that `sched down` works on a store that awaits an upgrade.
+STOP = b"s"
+DRAIN = b"d"
+
 
 def take_lead(state_dir: Path) -> FileLock | None:
     """The held lock, or None if another process leads. A leader's death frees it."""
-    lock = FileLock(state_dir / "leader.lock", thread_local=False)
+    return _try_lock(state_dir / "leader.lock", 0)
+
+
+def take_service(state_dir: Path, patience_s: float = 0) -> FileLock | None:
+    """The lock that `sched up` holds from start to end, even while it waits for the lead."""
+    return _try_lock(state_dir / "up.lock", patience_s)
+
+
+def _try_lock(path: Path, patience_s: float) -> FileLock | None:
+    lock = FileLock(path, thread_local=False)
     try:
-        lock.acquire(blocking=False)
+        lock.acquire(timeout=patience_s)
     except Timeout:
         return None
     return lock
@@ -30,24 +44,22 @@ class Bell:
     def fileno(self) -> int:
         return self._descriptor
 
-    def silence(self) -> None:
-        with suppress(BlockingIOError):
-            os.read(self._descriptor, 65536)
+    def hear(self) -> bytes:
+        try:
+            return os.read(self._descriptor, 65536)
+        except BlockingIOError:
+            return b""
 
     def close(self) -> None:
         os.close(self._descriptor)
 
 
-def ring(state_dir: Path) -> bool:
-    """Tell the leader to look at the store. False if there is none."""
-    return _send(state_dir, b"!")
-
-
 def is_led(state_dir: Path) -> bool:
-    return _send(state_dir, b"")
+    return ring(state_dir, b"")
 
 
-def _send(state_dir: Path, sound: bytes) -> bool:
+def ring(state_dir: Path, sound: bytes = LOOK) -> bool:
+    """False if no leader is listening."""
     try:
         descriptor = os.open(state_dir / "bell", os.O_WRONLY | os.O_NONBLOCK)
     except OSError as error:

@@ -2,8 +2,9 @@
 
 import os
 import select
+import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,7 +19,7 @@ from scheduler.core.requests import Work
 from scheduler.core.tasks import Dataset
 from scheduler.engine.background import Background
 from scheduler.engine.desk import Desk
-from scheduler.engine.leadership import Bell
+from scheduler.engine.leadership import DRAIN, STOP, Bell
 from scheduler.engine.loading import graph_of, load_board
 from scheduler.engine.observer import Observer
 from scheduler.engine.runner import Runner
@@ -50,6 +51,10 @@ class Engine:
         leader: Leader,
         until_request: int = 0,
     ) -> None:
+        #: Whether it is watching and listening.
+        self.ready = False
+        #: Set whenever there may be new events, for another thread to clear and wait on.
+        self.stirred = threading.Event()
         self._store = store
         self._state_dir = state_dir
         self._settings = settings
@@ -65,9 +70,10 @@ class Engine:
 
     def stop(self) -> None:
         """Safe from any thread and from signal handlers. Running commands carry on."""
-        self._background.post(lambda: self._stop(drain=False))
+        self._stopping = True
+        self._background.post(lambda: None)
 
-    def run(self, on_ready: Callable[[], None] = lambda: None) -> None:
+    def run(self) -> None:
         with ExitStack() as cleanup:
             cleanup.callback(self._background.close)
             cleanup.callback(self._executor.close)
@@ -75,7 +81,8 @@ class Engine:
             if self._lookout:
                 cleanup.callback(self._lookout.close)
             bell = cleanup.enter_context(closing(Bell(self._state_dir)))
-            on_ready()
+            self.ready = True
+            self.stirred.set()
             while not self._stopping:
                 self._turn()
                 if self._is_done():
@@ -111,7 +118,6 @@ class Engine:
             self._runner,
             self._background,
             take_work=mode != "brief",
-            on_stop=self._stop,
         )
         self._runner.adopt(launch=mode != "brief")
         self._runner.follow_definitions()
@@ -150,6 +156,7 @@ class Engine:
             journal.save(tx, self._board.take_journal(), self._dataset_ids)
         self._last_event = tx.last_event
         self._runner.after_commit()
+        self.stirred.set()
 
     def _observe(self) -> None:
         now = time.time()
@@ -203,10 +210,6 @@ class Engine:
     def _can_start(self) -> bool:
         return self._may_start and self._board.next_to_start(time.time()) is not None
 
-    def _stop(self, drain: bool) -> None:
-        self._draining |= drain
-        self._stopping |= not drain
-
     def _is_done(self) -> bool:
         if self._stopping:
             return True
@@ -234,7 +237,10 @@ class Engine:
         if self._background.fileno() in readable:
             self._background.make_calls()
         if bell.fileno() in readable or (not readable and wait_s == _LONGEST_WAIT_S):
-            bell.silence()
+            heard = bell.hear()
+            if self._leader.mode == "up":
+                self._stopping |= STOP in heard
+                self._draining |= DRAIN in heard
             self._rang = True
             if not self._store.path.exists():
                 raise RefusedError(f"{self._store.path} is gone, so the scheduler stops.")

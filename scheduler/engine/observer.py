@@ -181,7 +181,7 @@ class Observer:
             if result.wait is None or result.waiting is not None:
                 result.sighting = look.sight(survey)
         except OSError as error:
-            return _Result(error=printable(f"cannot read {error.filename}: {error.strerror}"))
+            return _Result(error=files.unreadable(error))
         return result
 
     def _take_in(

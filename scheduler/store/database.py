@@ -8,11 +8,23 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, QueuePool, create_engine, insert, select, update
+from sqlalchemy.exc import DBAPIError
 
+from scheduler.core.errors import RefusedError
 from scheduler.store import tables as t
 
 #: Writers wait their turn for this long, which no honest transaction comes near.
 BUSY_TIMEOUT_S = 600
+
+_REMEDIES = {
+    sqlite3.SQLITE_CANTOPEN: "Check that you may write to the file and its folder.",
+    sqlite3.SQLITE_READONLY: "Check that you may write to the file and its folder.",
+    sqlite3.SQLITE_FULL: "Free some space on its disk.",
+    sqlite3.SQLITE_IOERR: "Check its disk, and the space left on it.",
+    sqlite3.SQLITE_CORRUPT: "Put back a copy of the file.",
+    sqlite3.SQLITE_NOTADB: "Put back a copy of the file.",
+    sqlite3.SQLITE_BUSY: "Another process holds it. End that process.",
+}
 
 _LOCK = select(
     t.workspace.c.last_event, t.workspace.c.last_run, t.workspace.c.last_definition_event
@@ -78,7 +90,7 @@ class Store:
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """One consistent view, which holds up no writer."""
-        with self._engine.connect() as connection:
+        with self._explaining_faults(), self._engine.connect() as connection:
             connection.exec_driver_sql("BEGIN")
             yield connection
 
@@ -92,14 +104,14 @@ class Store:
 
     @contextmanager
     def exclusive(self) -> Iterator[Connection]:
-        with self._engine.connect() as connection:
+        with self._explaining_faults(), self._engine.connect() as connection:
             # A plain BEGIN would fail at once, whatever the timeout, on turning into a writer.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
     def prepare(self) -> None:
         """Make the file if it is new. Its journal mode stays with it."""
-        with closing(self._connect()) as connection:
+        with self._explaining_faults(), closing(self._connect()) as connection:
             connection.execute("PRAGMA journal_mode = WAL")
 
     def copy_to(self, path: Path) -> None:
@@ -108,6 +120,18 @@ class Store:
 
     def close(self) -> None:
         self._engine.dispose()
+
+    @contextmanager
+    def _explaining_faults(self) -> Iterator[None]:
+        """Tell trouble with the file apart from mistakes in a statement, which are ours."""
+        try:
+            yield
+        except (DBAPIError, sqlite3.Error) as error:
+            cause = getattr(error, "orig", error)
+            remedy = _REMEDIES.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
+            if remedy is None:
+                raise
+            raise RefusedError(f"{self.path}: {cause}. {remedy}") from None
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(

@@ -5,7 +5,16 @@ from collections import defaultdict
 from sqlalchemy import Connection, select, update
 
 from scheduler.core.definitions import Definition
-from scheduler.core.records import DatasetMemory, Leader, Memory, Run, TaskKey, Versions
+from scheduler.core.records import (
+    DatasetMemory,
+    Failure,
+    Leader,
+    Memory,
+    Run,
+    TaskKey,
+    TaskMemory,
+    Versions,
+)
 from scheduler.store import tables as t
 from scheduler.store.catalog import DEFINITIONS
 from scheduler.store.database import Transaction
@@ -14,10 +23,9 @@ _LIVE = t.runs.c.ended_at.is_(None)
 
 
 def load(connection: Connection) -> Memory:
-    tasks = select(t.tasks).join(t.jobs).where(t.jobs.c.removed_at.is_(None))
     return Memory(
         datasets=_datasets(connection),
-        tasks={TaskKey(job_id, part): memory for job_id, part, memory in connection.execute(tasks)},
+        tasks=_tasks(connection),
         runs=_live_runs(connection),
         last_run_id=connection.execute(select(t.workspace.c.last_run)).scalar_one(),
     )
@@ -28,6 +36,10 @@ def live_run_ids(connection: Connection) -> dict[TaskKey, int]:
     return {TaskKey(job_id, partition): run_id for job_id, partition, run_id in rows}
 
 
+def failures(connection: Connection) -> dict[TaskKey, Failure]:
+    return {key: memory.failure for key, memory in _tasks(connection).items() if memory.failure}
+
+
 def leader(connection: Connection) -> Leader | None:
     """The last scheduler to lead, which may be gone."""
     found: Leader | None = connection.scalar(select(t.workspace.c.leader))
@@ -36,6 +48,11 @@ def leader(connection: Connection) -> Leader | None:
 
 def set_leader(tx: Transaction, leading: Leader) -> None:
     tx.connection.execute(update(t.workspace), {"leader": leading})
+
+
+def _tasks(connection: Connection) -> dict[TaskKey, TaskMemory]:
+    rows = connection.execute(select(t.tasks).join(t.jobs).where(t.jobs.c.removed_at.is_(None)))
+    return {TaskKey(job_id, partition): memory for job_id, partition, memory in rows}
 
 
 def _datasets(connection: Connection) -> dict[str, DatasetMemory]:

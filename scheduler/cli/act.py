@@ -1,0 +1,96 @@
+"""Commands that steer the scheduler without running anything."""
+
+from collections.abc import Sequence
+
+import click
+
+from scheduler.cli import context, options, output
+from scheduler.core.errors import RefusedError
+from scheduler.core.reasons import STATES
+from scheduler.core.units import listed
+from scheduler.operations import acting
+from scheduler.operations.naming import Filter
+
+_jobs = options.job("names", nargs=-1, metavar="[JOB]...")
+_every = click.option("--all", "every", is_flag=True, help="Every job.")
+
+
+@options.command("notify", "sched notify kafka://orders")
+@click.argument(
+    "names",
+    nargs=-1,
+    required=True,
+    metavar="DATASET...",
+    shell_complete=options.completing(datasets=True),
+)
+@options.as_json
+def notify_command(names: Sequence[str], as_json: bool) -> None:
+    """A URI gets a new version. Files are looked at now, as they stand, and get one only if
+    their content differs. It works from inside a run too."""
+    workspace = context.workspace()
+    changed = acting.notify(workspace, names).changed
+    _report("changed", changed, "New version of {}.", "Nothing has changed.", as_json)
+    if changed and not as_json and not workspace.is_led():
+        output.remark("No scheduler is up. Its readers run with `sched run` or `sched up`.")
+
+
+@options.command("pause", "sched pause payers", "sched pause --owner finance")
+@_jobs
+@_every
+@options.filters(STATES)
+@options.as_json
+def pause_command(names: Sequence[str], every: bool, only: Filter, as_json: bool) -> None:
+    """A run that is under way finishes; a streaming job is stopped. No change is lost."""
+    _require_a_choice(names, every, only)
+    paused = acting.set_paused(context.workspace(), names, only, paused=True)
+    _report("paused", paused, "Paused {}.", "No job was left to pause.", as_json)
+
+
+@options.command("resume", "sched resume payers", "sched resume --all")
+@_jobs
+@_every
+@options.filters(STATES)
+@options.as_json
+def resume_command(names: Sequence[str], every: bool, only: Filter, as_json: bool) -> None:
+    """What changed in the meantime makes one run."""
+    _require_a_choice(names, every, only)
+    resumed = acting.set_paused(context.workspace(), names, only, paused=False)
+    _report("resumed", resumed, "Resumed {}.", "No such job was paused.", as_json)
+
+
+@options.command("cancel", "sched cancel payers", "sched cancel 42")
+@options.job("names", nargs=-1, metavar="[JOB...|RUN]")
+@_every
+@options.filters(STATES)
+@options.as_json
+def cancel_command(names: Sequence[str], every: bool, only: Filter, as_json: bool) -> None:
+    """Sends TERM to the whole process tree, and KILL 5 s later, and waits until it is gone.
+    Retries and requested runs that have not begun are dropped. A cancelled run is a failure,
+    and blocks what lies below it. A streaming job restarts."""
+    _require_a_choice(names, every, only)
+    cancelled = acting.cancel(context.workspace(), names, only).changed
+    _report("cancelled", cancelled, "Cancelled {}.", "Nothing was there to cancel.", as_json)
+
+
+@options.command("accept", "sched accept payments")
+@options.job(metavar="JOB")
+@options.as_json
+def accept_command(name: str, as_json: bool) -> None:
+    """They become versions, and what the failure blocked goes on."""
+    workspace = context.workspace()
+    accepted = acting.accept(workspace, name).changed
+    _report("accepted", accepted, "Accepted the outputs of {}.", "It is running again.", as_json)
+    if accepted and not as_json and not workspace.is_led():
+        output.remark("No scheduler is up. What it blocked runs with `sched run` or `sched up`.")
+
+
+def _require_a_choice(names: Sequence[str], every: bool, only: Filter) -> None:
+    if not (names or every or only):
+        raise RefusedError("say which jobs: give names, a filter such as --owner, or --all.")
+
+
+def _report(key: str, names: Sequence[str], some: str, none: str, as_json: bool) -> None:
+    if as_json:
+        output.json({key: names})
+    else:
+        output.say(some.format(listed(names, most=10)) if names else none)

@@ -1,0 +1,46 @@
+"""Which workspace a command means."""
+
+import os
+from pathlib import Path
+
+import click
+
+from scheduler.cli import output
+from scheduler.core.definitions import Catalog
+from scheduler.core.errors import RefusedError
+from scheduler.operations import defining
+from scheduler.operations.drafts import Draft
+from scheduler.operations.workspace import Workspace
+
+
+def workspace(ctx: click.Context | None = None) -> Workspace:
+    here, named = _folders(ctx)
+    if found := Workspace.find(here, named):
+        return found
+    where = f"in {named} (SCHED_WORKSPACE)" if named else f"in {here} or above it"
+    raise RefusedError(f"there is no workspace {where}. Make one with `sched init`.")
+
+
+def workspace_here() -> Workspace:
+    """Where a new one would be made."""
+    here, named = _folders(None)
+    return Workspace((named or here).resolve(), here.resolve())
+
+
+def workspace_or_new() -> Workspace:
+    return Workspace.find(*_folders(None)) or workspace_here()
+
+
+def make_if_new(target: Workspace, draft: Draft) -> None:
+    if not target.state_dir.is_dir():
+        defining.check(target, draft, Catalog())  # a refused job leaves no workspace behind
+        if target.create():
+            output.remark(f"Made a new workspace in {target.root}.")
+
+
+def _folders(ctx: click.Context | None) -> tuple[Path, Path | None]:
+    folder: Path | None = (ctx or click.get_current_context()).find_root().params.get("folder")
+    if folder is not None:
+        return Path(folder).absolute(), None
+    named = os.environ.get("SCHED_WORKSPACE")
+    return Path.cwd(), Path(named) if named else None

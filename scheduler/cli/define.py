@@ -1,0 +1,170 @@
+"""Commands that add, change and remove definitions."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from scheduler.cli import context, options, output
+from scheduler.core.definitions import DatasetSettings, Job, JobActions
+from scheduler.core.errors import RefusedError
+from scheduler.operations import defining, job_files
+from scheduler.operations.drafts import Change, Draft
+from scheduler.operations.naming import Filter
+from scheduler.operations.paths import Folder
+
+#: Past this many changes, `apply` prints only their count.
+_MOST_CHANGES_SHOWN = 50
+
+_unset = click.option(
+    "--unset",
+    multiple=True,
+    metavar="FIELD",
+    help="Put a field, named as in a job file, back to its default. Repeatable.",
+)
+
+
+@options.command(
+    "register",
+    "sched register payers -i marts/payments.csv -o marts/payers.csv -- python etl/payers.py",
+    """sched register count -i raw/a.csv -o count.txt -- 'wc -l < raw/a.csv > "$SCHED_OUTPUT"'""",
+)
+@options.job()
+@click.argument("command", nargs=-1, metavar="-- COMMAND...")
+@options.fields(Job, JobActions)
+@options.as_json
+def register_command(name: str, as_json: bool, **values: Any) -> None:
+    """One word after -- is shell text; several are an argument list and keep their quoting.
+    The command runs in the current folder. Where there is no workspace, one is made."""
+    workspace = context.workspace_or_new()
+    written = defining.from_flags(workspace, "job", name, options.given(values), amends=False)
+    draft = Draft(jobs=[written])
+    context.make_if_new(workspace, draft)
+    _present(defining.submit(workspace, draft), as_json)
+
+
+@options.command(
+    "set", "sched set payers --retries 3 --timeout 10m", "sched set payers --unset timeout"
+)
+@options.job()
+@click.argument("command", nargs=-1, metavar="[-- COMMAND...]")
+@options.fields(Job, JobActions)
+@_unset
+@options.as_json
+def set_command(name: str, unset: Sequence[str], as_json: bool, **values: Any) -> None:
+    """A repeatable option replaces the whole list, except --env, which adds to it."""
+    workspace = context.workspace()
+    if not (changes := dict.fromkeys(unset) | options.given(values)):
+        raise RefusedError("nothing to change. Give an option; `sched set --help` lists them.")
+    written = defining.from_flags(workspace, "job", name, changes, amends=True)
+    _present(defining.submit(workspace, Draft(jobs=[written])), as_json)
+
+
+@options.command(
+    "apply", "sched apply jobs.yaml", "sched apply pipelines/ --vars prod.yaml --prune"
+)
+@click.argument("paths", nargs=-1, required=True, type=click.Path(), metavar="FILE|DIR...")
+@click.option("--vars", "variables", type=click.Path(), help="A YAML file that fills ${{ name }}.")
+@click.option("--prune", is_flag=True, help="Remove the jobs that these paths no longer define.")
+@click.option("--dry-run", is_flag=True, help="Only show what would change.")
+@options.as_json
+def apply_command(
+    paths: Sequence[str], variables: str | None, prune: bool, dry_run: bool, as_json: bool
+) -> None:
+    """Paths in a job file are relative to that file, and its commands run there.
+    Applying never lifts a pause."""
+    workspace = context.workspace()
+    draft = job_files.read(workspace, paths, variables=variables, prune=prune)
+    changes = defining.submit(workspace, draft, dry_run=dry_run)
+    if as_json:
+        output.json(changes)
+        return
+    notable = [change for change in changes if change.action != "unchanged"]
+    if dry_run or len(notable) <= _MOST_CHANGES_SHOWN:
+        _present(notable, as_json=False)
+    counts = Counter(change.action for change in changes)
+    summary = ", ".join(f"{count:,} {action}" for action, count in counts.items()) or "nothing"
+    output.say(f"Dry run, so nothing is stored: {summary}." if dry_run else f"Applied: {summary}.")
+
+
+@options.command(
+    "export", "sched export > jobs.yaml", "sched export --owner finance -o finance.yaml"
+)
+@click.option(
+    "-o",
+    "--output",
+    "file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write this file, with paths relative to it.",
+)
+@options.filters(())
+@options.as_json
+def export_command(file: Path | None, only: Filter, as_json: bool) -> None:
+    """Without -o, paths are relative to the current folder."""
+    workspace = context.workspace()
+    target = workspace.here / file if file else None
+    folder = Folder(str(target.parent.resolve() if target else workspace.here), str(workspace.root))
+    document = job_files.export(workspace.catalog(), folder, only)
+    if target:
+        target.write_text(job_files.to_yaml(document), encoding="utf-8")
+    if as_json:
+        output.json(document)
+    elif not target:
+        click.echo(job_files.to_yaml(document).encode(), nl=False)
+
+
+@options.command("unregister", "sched unregister payers")
+@options.job("names", nargs=-1, required=True, metavar="JOB...")
+@options.as_json
+def unregister_command(names: Sequence[str], as_json: bool) -> None:
+    """Their outputs stay too, and become sources. A run that is under way finishes."""
+    _present(defining.unregister(context.workspace(), names), as_json)
+
+
+@options.command("rename", "sched rename payers analytics/payers")
+@options.job("old")
+@click.argument("new")
+@options.as_json
+def rename_command(old: str, new: str, as_json: bool) -> None:
+    _present(defining.rename(context.workspace(), old, new), as_json)
+
+
+@options.command("set", "sched dataset set raw/payments.csv --owner billing --settle 30s")
+@click.argument("name", shell_complete=options.completing(datasets=True))
+@options.fields(DatasetSettings)
+@_unset
+@options.as_json
+def _set_dataset(name: str, unset: Sequence[str], as_json: bool, **values: Any) -> None:
+    """Change some fields of a dataset, adding it if it is new."""
+    workspace = context.workspace()
+    changes = dict.fromkeys(unset) | options.given(values)
+    written = defining.from_flags(workspace, "dataset", name, changes, amends=True)
+    _present(defining.submit(workspace, Draft(datasets=[written])), as_json)
+
+
+@options.command("set", "sched pool set warehouse 2", "sched set load --pool warehouse")
+@click.argument("name")
+@click.argument("slots")
+@options.as_json
+def _set_pool(name: str, slots: str, as_json: bool) -> None:
+    """Let at most SLOTS of the jobs in this pool run at once."""
+    _present(defining.set_pool(context.workspace(), name, slots), as_json)
+
+
+dataset_command = click.Group("dataset", [_set_dataset], epilog=_set_dataset.epilog)
+pool_command = click.Group("pool", [_set_pool], epilog=_set_pool.epilog)
+
+
+def _present(changes: Sequence[Change], as_json: bool) -> None:
+    if as_json:
+        output.json(changes)
+        return
+    for change in changes:
+        action = output.coloured(change.action, change.action.capitalize())
+        output.say(f"{action} {change.kind} {output.value_text(change.name)}")
+        for difference in change.differences:
+            before, after = map(output.value_text, (difference.before, difference.after))
+            output.say(f"  {difference.field}: {before} -> {after}")
+        output.lines(f"  {note}" for note in change.notes)

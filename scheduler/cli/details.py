@@ -1,0 +1,163 @@
+"""`sched show`, `sched logs` and `sched diff`."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import click
+
+from scheduler.cli import context, options, output
+from scheduler.cli.lists import present_runs
+from scheduler.core.definitions import Job
+from scheduler.core.fields import fields_of
+from scheduler.core.units import format_elapsed, format_size, listed
+from scheduler.operations import details
+from scheduler.operations.details import DatasetDifference
+from scheduler.operations.drafts import Difference
+from scheduler.store.history import VersionRecord, moment
+
+
+@options.command(
+    "show", "sched show payers", "sched show dataset:marts/payers.csv", "sched show 42"
+)
+@click.argument(
+    "name", metavar="JOB|DATASET|RUN", shell_complete=options.completing(jobs=True, datasets=True)
+)
+@options.as_json
+def show_command(name: str, as_json: bool) -> None:
+    """Where a job and a dataset share a name, job:NAME and dataset:NAME tell them apart."""
+    found = details.show(context.workspace(), name)
+    if as_json:
+        output.json(found)
+    else:
+        {"job": _job, "dataset": _dataset, "run": _run}[found["kind"]](found)
+
+
+@options.command("logs", "sched logs payers -f", "sched logs 42 --tail 20")
+@options.job(metavar="JOB|RUN")
+@click.option("-f", "--follow", is_flag=True, help="Keep printing until the run ends.")
+@click.option("--tail", type=click.IntRange(1), metavar="N", help="Only the last N lines.")
+@click.option("-t", "--timestamps", is_flag=True, help="Put each line's time before it.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON; with -f, one object a line.")
+def logs_command(
+    name: str, follow: bool, tail: int | None, timestamps: bool, as_json: bool
+) -> None:
+    """For a job, its latest run."""
+    workspace = context.workspace()
+    log, is_running = details.log_of(workspace, details.find_run(workspace, name))
+    follow_while = is_running if follow else None
+    if not (tail or timestamps or as_json):
+        for chunk in log.chunks(follow_while):
+            click.echo(chunk, nl=False)
+        return
+    timed: Iterable[tuple[float, bytes]] = details.last_lines(log, tail, follow_while)
+    if not as_json:
+        for at, line in timed:
+            stamp = moment(at).isoformat(timespec="milliseconds") + " " if timestamps else ""
+            click.echo(stamp.encode() + line, nl=False)
+        return
+    entries = (
+        {"at": moment(at), "line": line.decode(errors="replace").removesuffix("\n")}
+        for at, line in timed
+    )
+    for printed in entries if follow else [list(entries)]:
+        output.json(printed, compact=follow)
+
+
+@options.command("diff", "sched diff 41 42")
+@click.argument("first", metavar="RUN")
+@click.argument("second", metavar="RUN")
+@options.as_json
+def diff_command(first: str, second: str, as_json: bool) -> None:
+    """Shows what differs in their outcome, definition, code, data and figures."""
+    comparison = details.compare(context.workspace(), first, second)
+    if as_json:
+        output.json(comparison)
+        return
+    a, b = comparison.runs
+    output.say(output.bold(f"Run {a.id} of {a.job} -> run {b.id} of {b.job}"))
+    figures = [
+        Difference(d.field, _figure(d.field, d.before), _figure(d.field, d.after))
+        for d in comparison.figures
+    ]
+    for title, pairs in {
+        "Outcome": _changes(comparison.outcome),
+        "Definition": _changes(comparison.definition),
+        "Code": [(script, "changed") for script in comparison.code],
+        "Inputs": [(each.dataset, _versions_differ(each)) for each in comparison.inputs],
+        "Outputs": [(each.dataset, _versions_differ(each)) for each in comparison.outputs],
+        "Figures": _changes(figures),
+    }.items():
+        output.say(f"{title}:" if pairs else f"{title}: the same")
+        output.facts(pairs)
+
+
+def _job(job: dict[str, Any]) -> None:
+    output.say(
+        f"Job {output.bold(job['name'])} is {output.coloured(job['state'])}. {job['reason']}"
+    )
+    output.facts(
+        (key, job[key])
+        for key, entry in fields_of(Job).items()
+        if job[key] != entry.field.show(entry.default)
+    )
+    output.facts([("tracked code", job["tracked_code"]), ("defined in", job["origin"])])
+    output.say("\nDefinitions:")
+    for past in job["definitions"][-details.RECENT :]:
+        changes = "; ".join(f"{field}: {text}" for field, text in _changes(past["differences"]))
+        output.say(f"  {output.when(past['at'])}  {past['author']}  {changes or 'registered'}")
+    if job["runs"]:
+        output.say()
+        present_runs(job["runs"])
+
+
+def _dataset(dataset: dict[str, Any]) -> None:
+    output.say(f"Dataset {output.bold(dataset['name'])} is {output.coloured(dataset['state'])}.")
+    shown = ("owner", "description", "tags", "settle", "fingerprint", "files", "writers", "readers")
+    output.facts([("kind", dataset["dataset_kind"]), *((k, dataset.get(k)) for k in shown)])
+    if dataset["versions"]:
+        output.say("\nVersions:")
+        output.facts((output.when(v.at), _version(v)) for v in dataset["versions"])
+
+
+def _run(run: dict[str, Any]) -> None:
+    output.say(f"Run {run['id']} of {output.bold(run['job'])}: {output.coloured(run['state'])}")
+    output.facts(
+        [
+            *(
+                (key.replace("_", " "), run[key])
+                for key in ("cause", "attempt", "exit_code", "error")
+            ),
+            *((key, output.when(run[f"{key}_at"])) for key in ("queued", "started", "ended")),
+            *(("read", f"{v.dataset}, {_version(v)}") for v in run["inputs"]),
+            *(("wrote", f"{v.dataset}, {_version(v)}") for v in run["outputs"]),
+            *((key, _figure(key, value)) for key, value in run["figures"].items()),
+        ]
+    )
+
+
+def _figure(key: str, value: Any) -> Any:
+    if isinstance(value, int | float) and key.endswith("_s"):
+        return format_elapsed(value)
+    return format_size(value) if isinstance(value, int) and "bytes" in key else value
+
+
+def _changes(differences: Sequence[Difference]) -> list[tuple[str, str]]:
+    return [
+        (each.field, f"{output.value_text(each.before)} -> {output.value_text(each.after)}")
+        for each in differences
+    ]
+
+
+def _version(version: VersionRecord | None) -> str:
+    if version is None:
+        return "(none)"
+    size = "" if version.size_bytes is None else f"{format_size(version.size_bytes)}, "
+    maker = "outside" if version.run is None else f"run {version.run}"
+    return f"version {version.version} ({size}from {maker})"
+
+
+def _versions_differ(difference: DatasetDifference) -> str:
+    files = listed((f"{path} {what}" for path, what in difference.files.items()), most=10)
+    return f"{_version(difference.before)} -> {_version(difference.after)}" + (
+        files and f": {files}"
+    )

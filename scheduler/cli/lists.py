@@ -1,0 +1,114 @@
+"""Commands that list things."""
+
+from collections.abc import Sequence
+
+import click
+
+from scheduler.cli import context, options, output
+from scheduler.core.reasons import STATES
+from scheduler.core.units import format_elapsed, format_size, listed, printable
+from scheduler.operations import listings
+from scheduler.operations.naming import Filter
+from scheduler.store.history import RUN_STATES, Event, RunRecord
+
+
+@options.command("jobs", "sched jobs --namespace billing")
+@options.filters(STATES)
+@options.as_json
+def jobs_command(only: Filter, as_json: bool) -> None:
+    found = listings.jobs(context.workspace(), only)
+    if as_json:
+        output.json(found)
+        return
+    rows = (
+        (
+            job["name"],
+            job["owner"],
+            ("streams" if job["streaming"] else job["when"])
+            + (", paused" if job["paused"] else ""),
+            listed(job["inputs"] + job["uses"]),
+            listed(job["outputs"]),
+        )
+        for job in found
+    )
+    empty = "No job matches." if only else "No jobs yet. Add one with `sched register`."
+    output.table(("JOB", "OWNER", "WHEN", "READS", "WRITES"), rows, empty=empty)
+
+
+@options.command("datasets", "sched datasets --state missing")
+@options.filters(listings.DATASET_STATES)
+@options.as_json
+def datasets_command(only: Filter, as_json: bool) -> None:
+    found = listings.datasets(context.workspace(), only)
+    if as_json:
+        output.json(found)
+        return
+    rows = (
+        (
+            *(dataset.name, dataset.state, dataset.owner, dataset.version),
+            None if dataset.size_bytes is None else format_size(dataset.size_bytes),
+            output.when(dataset.changed_at),
+            listed(dataset.writers) or "(source)",
+        )
+        for dataset in found
+    )
+    headers = ("DATASET", "STATE", "OWNER", "VERSION", "SIZE", "CHANGED", "WRITTEN BY")
+    output.table(headers, rows, empty="No dataset matches.")
+
+
+@options.command("runs", "sched runs payers --limit 5", "sched runs --state failed")
+@options.job(required=False, metavar="[JOB]")
+@options.limit(20)
+@options.filters(RUN_STATES)
+@options.as_json
+def runs_command(name: str | None, limit: int, only: Filter, as_json: bool) -> None:
+    found = listings.runs(context.workspace(), name, only, limit)
+    if as_json:
+        output.json(found)
+    else:
+        present_runs(found)
+
+
+@options.command("events", "sched events --limit 100", "sched events payers -f")
+@options.job(required=False, metavar="[JOB]")
+@click.option("-f", "--follow", is_flag=True, help="Keep printing; with --json, one object a line.")
+@options.limit(50)
+@options.filters(())
+@options.as_json
+def events_command(name: str | None, follow: bool, limit: int, only: Filter, as_json: bool) -> None:
+    for batch in listings.events(context.workspace(), name, only, limit, follow=follow):
+        if not as_json:
+            present_events(batch)
+        elif follow:
+            for event in batch:
+                output.json(event, compact=True)
+        else:
+            output.json(batch)
+
+
+def present_runs(found: Sequence[RunRecord]) -> None:
+    rows = (
+        (
+            *(run.id, run.job, run.state, output.when(run.started_at)),
+            run.ended_at and format_elapsed((run.ended_at - run.started_at).total_seconds()),
+            run.error or run.cause,
+        )
+        for run in found
+    )
+    headers = ("RUN", "JOB", "STATE", "STARTED", "TOOK", "CAUSE OR ERROR")
+    output.table(headers, rows, empty="No runs.")
+
+
+def present_events(events: Sequence[Event]) -> None:
+    output.lines(map(_event_line, events))
+
+
+def _event_line(event: Event) -> str:
+    kind = output.coloured(event.kind.partition(".")[2], f"{event.kind:17}")
+    subject = event.job or event.dataset
+    if event.job and event.run:
+        subject = f"{event.job} (run {event.run})"
+    text = event.text + (f" by {event.author}" if event.author else "")
+    return (
+        f"{output.when(event.at)}  {kind}  {printable(f'{subject}: {text}' if subject else text)}"
+    )

@@ -1,0 +1,124 @@
+"""The `sched` command. A subcommand's module is imported only when it is used."""
+
+import errno
+import importlib
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from scheduler import __version__
+from scheduler.core.errors import RefusedError, nearest
+
+#: By section of the help: each command's module and what it does.
+COMMANDS = {
+    "Start": {
+        "demo": ("demo", "Build a small pipeline, break it, and recover it."),
+        "init": ("service", "Make a workspace in the current folder."),
+        "up": ("service", "Start the scheduler: jobs now run when their inputs change."),
+        "down": ("service", "Stop the scheduler."),
+    },
+    "Define": {
+        "register": ("define", "Add a job, or replace it."),
+        "set": ("define", "Change some fields of a job."),
+        "apply": ("define", "Take definitions from job files, all or none."),
+        "export": ("define", "Write the definitions as a job file."),
+        "unregister": ("define", "Remove jobs. Their history stays."),
+        "rename": ("define", "Give a job another name. Its history goes with it."),
+        "dataset": ("define", "Describe a dataset, and say how its changes are seen."),
+        "pool": ("define", "Limit how many jobs of a kind run at once."),
+    },
+    "Act": {
+        "run": ("run", "Bring jobs up to date in the foreground."),
+        "rerun": ("run", "Run a job now, and then recover everything below it."),
+        "notify": ("act", "Say that a dataset has changed."),
+        "pause": ("act", "Keep jobs from starting."),
+        "resume": ("act", "Let paused jobs start again."),
+        "cancel": ("act", "Stop running jobs."),
+        "accept": ("act", "Declare a failed job's outputs good as they stand."),
+    },
+    "Look": {
+        "status": ("status", "Show the state of every job, failures first."),
+        "why": ("status", "Say why a job is, or is not, running."),
+        "jobs": ("lists", "List the jobs."),
+        "datasets": ("lists", "List the datasets."),
+        "runs": ("lists", "List runs, newest first."),
+        "events": ("lists", "List what has happened, oldest first."),
+        "show": ("details", "Show one job, dataset or run in full."),
+        "logs": ("details", "Print what a run printed."),
+        "diff": ("details", "Compare two runs."),
+        "lineage": ("tracing", "Show where data comes from and where it goes."),
+        "impact": ("tracing", "Show what, and whose, lies downstream of a dataset."),
+    },
+}
+_BY_NAME = {name: entry for section in COMMANDS.values() for name, entry in section.items()}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_BY_NAME)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _BY_NAME:
+            if ctx.resilient_parsing:
+                return None
+            remedy = nearest(cmd_name, _BY_NAME, "`sched --help` lists them.")
+            raise RefusedError(f'there is no command "{cmd_name}". {remedy}')
+        module_name, summary = _BY_NAME[cmd_name]
+        module = importlib.import_module(f"scheduler.cli.{module_name}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        if command.short_help is None:
+            command.short_help = summary
+            command.help = f"{summary}\n\n    {command.help or ''}"
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, section in COMMANDS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{name:10}", text) for name, (_, text) in section.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except RefusedError as error:
+            problem = str(error)
+        except KeyboardInterrupt:
+            raise click.exceptions.Exit(130) from None
+        except OSError as error:
+            if error.errno == errno.EPIPE:
+                raise
+            place = f"{error.filename}: " if error.filename else ""
+            problem = f"{place}{error.strerror or error}. Check the path, its rights and its disk."
+        click.echo(f"{click.style('Error:', fg='red', bold=True)} {problem}", err=True)
+        raise click.exceptions.Exit(2)
+
+
+@click.group(
+    "sched",
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Try `sched demo`, or `sched COMMAND --help` for an example.",
+)
+@click.option(
+    "-C",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Work as if started in DIR.",
+)
+@click.version_option(__version__, "--version", prog_name="sched", message="%(prog)s %(version)s")
+def sched(folder: Path | None) -> None:
+    """Run shell commands when the data that they read changes.
+
+    Register each job with the datasets that it reads and writes. The graph, the triggers, the
+    lineage and the recovery follow from that.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # Whatever the locale, a name that it cannot spell must not end a command.
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="backslashreplace")
+    sched(prog_name="sched")

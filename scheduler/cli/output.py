@@ -1,0 +1,119 @@
+"""Printing: colour and wrapped tables on a terminal, plain lines in a pipe."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any
+
+import click
+import msgspec
+from rich.cells import cell_len
+
+from scheduler.core.units import printable
+
+#: Rich lays out about 2,000 rows a second. Longer tables are only aligned.
+_MOST_WRAPPED_ROWS = 200
+
+COLOURS = {
+    **dict.fromkeys(("ok", "succeeded", "present", "added", "runs"), "green"),
+    **dict.fromkeys(("failed", "lost", "unreadable", "removed"), "red"),
+    **dict.fromkeys(("blocked", "cancelled"), "magenta"),
+    **dict.fromkeys(("running", "queued", "changing", "may run"), "cyan"),
+    **dict.fromkeys(("waiting", "outdated", "missing", "changed", "waits"), "yellow"),
+    **dict.fromkeys(("paused", "skipped"), "blue"),
+}
+
+
+def is_terminal() -> bool:
+    return sys.stdout.isatty()
+
+
+def say(text: str = "") -> None:
+    click.echo(text, color=None if _wants_colour() else False)
+
+
+def remark(text: str) -> None:
+    """Beside the result, so that it stays out of a pipe."""
+    click.echo(text, err=True)
+
+
+def lines(texts: Iterable[str]) -> None:
+    if joined := "\n".join(texts):
+        say(joined)
+
+
+def json(value: Any, *, compact: bool = False) -> None:
+    encoded = msgspec.json.encode(value)
+    click.echo(encoded if compact else msgspec.json.format(encoded))
+
+
+def coloured(state: str, text: str | None = None) -> str:
+    return click.style(state if text is None else text, fg=COLOURS.get(state))
+
+
+def bold(text: str) -> str:
+    return click.style(text, bold=True)
+
+
+def when(moment: datetime | None) -> str:
+    return moment.strftime("%Y-%m-%d %H:%M:%S") if moment else ""
+
+
+def value_text(value: Any) -> str:
+    if isinstance(value, dict):
+        value = [f"{key}={each}" for key, each in value.items()]
+    if isinstance(value, list | tuple):
+        value = ", ".join(value) or None
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "(none)" if value in (None, "") else printable(str(value))
+
+
+def table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, empty: str = "") -> None:
+    """The column called STATE, if there is one, is coloured. The last one wraps."""
+    cells = [["" if cell is None else printable(str(cell)) for cell in row] for row in rows]
+    if not cells:
+        if empty:
+            remark(empty)
+        return
+    state = next((i for i, header in enumerate(headers) if header in ("STATE", "ACTION")), None)
+    if is_terminal() and len(cells) <= _MOST_WRAPPED_ROWS:
+        _wrapped(headers, cells, state)
+        return
+    widths = [max(map(cell_len, column)) for column in zip(headers, *cells, strict=True)]
+    widths = [min(width, 60) for width in widths]
+
+    def aligned(row: Sequence[str]) -> str:
+        padded = [cell + " " * (w - cell_len(cell)) for cell, w in zip(row, widths, strict=True)]
+        if state is not None and is_terminal():
+            padded[state] = coloured(row[state], padded[state])
+        return "  ".join(padded).rstrip()
+
+    lines(map(aligned, [headers, *cells]))
+
+
+def facts(pairs: Iterable[tuple[str, Any]]) -> None:
+    """Labels and values, leaving out the empty."""
+    shown = [(label, value) for label, value in pairs if value not in (None, "", [], (), {})]
+    width = max((len(label) for label, _ in shown), default=0)
+    lines(f"  {printable(label):{width}}  {value_text(value)}" for label, value in shown)
+
+
+def _wants_colour() -> bool:
+    return not os.environ.get("NO_COLOR")
+
+
+def _wrapped(headers: Sequence[str], cells: Sequence[Sequence[str]], state: int | None) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    grid = Table(box=None, pad_edge=False, header_style="dim")
+    for position, header in enumerate(headers):
+        is_short = max(cell_len(row[position]) for row in cells) <= 20
+        grid.add_column(header, overflow="fold", no_wrap=is_short)
+    for row in cells:
+        styles = [COLOURS.get(cell, "") if i == state else "" for i, cell in enumerate(row)]
+        grid.add_row(*map(Text, row, styles))
+    Console().print(grid)

@@ -1,0 +1,63 @@
+"""`sched init`, `sched up` and `sched down`."""
+
+import signal
+from contextlib import AbstractContextManager, nullcontext
+
+import click
+
+from scheduler.cli import context, options, output
+from scheduler.cli.lists import present_events
+from scheduler.engine.settings import Settings
+from scheduler.operations import service
+from scheduler.server.process import serving
+
+
+@options.command("init", "sched init")
+@options.as_json
+def init_command(as_json: bool) -> None:
+    """Everything that sched keeps lies in .sched/, which is private to you and ignored by git."""
+    workspace = context.workspace_here()
+    created = workspace.create()
+    if as_json:
+        output.json({"workspace": str(workspace.root), "created": created})
+    elif created:
+        output.say(f"Made a workspace in {workspace.root}. Add a job with `sched register`.")
+    else:
+        output.say(f"{workspace.root} is a workspace already.")
+
+
+@options.command("up", "sched up", "sched up -j 16 --port 9000")
+@options.fields(Settings)
+@click.option("--no-web", is_flag=True, help="Serve nothing.")
+def up_command(no_web: bool, **flags: str | None) -> None:
+    """Stays in the foreground and prints what happens. Stopping it, by Ctrl-C or otherwise,
+    leaves running commands running, and the next scheduler adopts them."""
+    workspace = context.workspace()
+    slots, host, port = (
+        options.setting(workspace.settings, key, flags[key]) for key in ("slots", "host", "port")
+    )
+
+    def server() -> AbstractContextManager[str | None]:
+        return nullcontext() if no_web else serving(workspace.state_dir, host, port)
+
+    def on_waiting() -> None:
+        output.remark("Waiting for the command that leads this workspace to end.")
+
+    with service.up(workspace, slots, server, on_waiting) as scheduler:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: scheduler.stop())
+        serves = f", serving {scheduler.url}" if scheduler.url else ""
+        output.say(f"sched is ready: watching {workspace.root} with {slots} slots{serves}")
+        scheduler.report(present_events)
+
+
+@options.command("down", "sched down --drain")
+@click.option("--drain", is_flag=True, help="Start nothing new, and let running jobs end first.")
+@options.as_json
+def down_command(drain: bool, as_json: bool) -> None:
+    """Running commands carry on, and the next scheduler adopts them."""
+    was_up = service.down(context.workspace(), drain=drain)
+    if as_json:
+        output.json({"stopped": was_up})
+    else:
+        output.say("The scheduler has stopped." if was_up else "No scheduler is up.")

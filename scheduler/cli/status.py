@@ -1,0 +1,68 @@
+"""`sched status` and `sched why`."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from scheduler.cli import context, failures, options, output
+from scheduler.core.reasons import STATES
+from scheduler.operations import states
+from scheduler.operations.naming import Filter
+
+#: In a longer list, the jobs that are up to date are only counted.
+_MOST_ROWS = 50
+
+
+@options.command("status", "sched status", "sched status --owner finance --state blocked")
+@options.job("names", nargs=-1, metavar="[JOB]...")
+@options.filters(STATES)
+@options.as_json
+def status_command(names: Sequence[str], only: Filter, as_json: bool) -> None:
+    """Each root failure is shown once, with all that it blocks."""
+    report = states.status(context.workspace(), names, only)
+    if as_json:
+        output.json(report.tasks)
+        return
+    if not report.tasks:
+        output.remark("No job matches." if only else "No jobs yet. Add one with `sched register`.")
+        return
+    failures.present(report.failures, with_logs=False)
+    roots = {failure.job for failure in report.failures}
+    rows = report.tasks
+    if len(rows) > _MOST_ROWS and not only.states:
+        rows = [row for row in rows if row.state not in ("ok", "blocked") and row.job not in roots]
+    if report.failures and rows:
+        output.say()
+    output.table(
+        ("JOB", "STATE", "OWNER", "WHY"),
+        ((row.job, row.state, row.owner, _brief(row, roots)) for row in rows),
+    )
+    counts = Counter(task.state for task in report.tasks)
+    summary = ", ".join(f"{counts[s]:,} {output.coloured(s)}" for s in STATES if counts[s])
+    scheduler = "The scheduler is up." if report.is_watched else "No scheduler is up."
+    gap = "\n" if rows or report.failures else ""
+    output.say(f"{gap}{summary}. {scheduler}")
+
+
+@options.command("why", "sched why report")
+@options.job(metavar="JOB")
+@options.as_json
+def why_command(name: str, as_json: bool) -> None:
+    """Follows the reason to the root blocker, and gives the command that would clear it."""
+    report = states.why(context.workspace(), name)
+    if as_json:
+        output.json(report.tasks)
+        return
+    for task in report.tasks:
+        output.say(f"{output.bold(task.job)} is {output.coloured(task.state)}. {task.reason}")
+    if report.failures:
+        output.say()
+        failures.present(report.failures, with_logs=True)
+
+
+def _brief(row: states.TaskStatus, roots: set[str]) -> str:
+    """What stands above the table is not said again in it."""
+    if row.state == "blocked":
+        return f"by {', '.join(row.blocked_by)}"
+    if row.state == "failed" and row.job in roots:
+        return "see above"
+    return "" if row.state == "ok" else row.reason

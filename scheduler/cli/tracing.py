@@ -1,0 +1,56 @@
+"""`sched lineage` and `sched impact`."""
+
+import click
+
+from scheduler.cli import context, options, output
+from scheduler.core.units import counted, printable
+from scheduler.lineage import formats
+from scheduler.operations import tracing
+
+_any_name = options.completing(jobs=True, datasets=True)
+
+
+@options.command(
+    "lineage",
+    "sched lineage marts/payers.csv --up",
+    "sched lineage --format dot | dot -Tsvg > a.svg",
+)
+@click.argument("name", required=False, shell_complete=_any_name)
+@click.option("--up", is_flag=True, help="Only where it comes from.")
+@click.option("--down", is_flag=True, help="Only where it goes.")
+@click.option("--depth", type=click.IntRange(0), metavar="N", help="At most N jobs away.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["tree", "dot", "mermaid"], case_sensitive=False),
+    default="tree",
+    help="Default: tree, with jobs in brackets.",
+)
+@options.as_json
+def lineage_command(
+    name: str | None, up: bool, down: bool, depth: int | None, form: str, as_json: bool
+) -> None:
+    """With no name, the whole graph."""
+    found, start = tracing.lineage(
+        context.workspace(), name, up=up or not down, down=down or not up, depth=depth
+    )
+    if as_json:
+        output.json(found)
+    elif form == "tree":
+        output.lines(map(printable, formats.tree(found, start)))
+    else:
+        output.lines(formats.dot(found) if form == "dot" else formats.mermaid(found))
+
+
+@options.command("impact", "sched impact raw/payments.csv")
+@click.argument("name", metavar="DATASET", shell_complete=_any_name)
+@options.as_json
+def impact_command(name: str, as_json: bool) -> None:
+    found = tracing.impact(context.workspace(), name)
+    if as_json:
+        output.json(found)
+        return
+    rows = ((owner, n.kind, n.name) for owner, nodes in found.by_owner.items() for n in nodes)
+    output.table(("OWNER", "KIND", "NAME"), rows)
+    jobs, datasets = counted(len(found.jobs), "job"), counted(len(found.datasets), "dataset")
+    output.say(f"Downstream: {jobs} and {datasets}, of {counted(len(found.owners), 'owner')}.")

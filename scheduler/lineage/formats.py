@@ -1,0 +1,84 @@
+"""Lineage as text: a tree for people, DOT for Graphviz, and Mermaid for Markdown."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from scheduler.lineage.graph import Lineage, Node
+
+#: Deeper branches stop moving right, or a long chain would print megabytes of spaces.
+_WIDEST_INDENT = 120
+
+_Branches = Mapping[Node, Sequence[tuple[Node, str]]]
+
+
+def tree(lineage: Lineage, start: Node | None) -> Iterator[str]:
+    below: dict[Node, list[tuple[Node, str]]] = defaultdict(list)
+    above: dict[Node, list[tuple[Node, str]]] = defaultdict(list)
+    for edge in sorted(lineage.edges, key=lambda edge: edge.nodes):
+        first, second = edge.nodes
+        below[first].append((second, edge.role))
+        above[second].append((first, edge.role))
+    labels = {
+        Node(n.kind, n.name): f"[{n.name}] {n.owner}" if n.kind == "job" else n.name
+        for n in lineage.nodes
+    }
+    if start is None:
+        shown: set[Node] = set()
+        for node in sorted(labels, key=lambda node: bool(above[node])):
+            if node not in shown:
+                yield from _branches(node, below, labels, shown)
+        return
+    sides = [side for side in (("Upstream", above), ("Downstream", below)) if side[1][start]]
+    for title, branches in sides:
+        yield f"{title}:"
+        yield from _branches(start, branches, labels, set())
+    if not sides:
+        yield labels[start]
+
+
+def dot(lineage: Lineage) -> Iterator[str]:
+    ids = _ids(lineage)
+    yield "digraph lineage {"
+    yield "  rankdir=LR;"
+    for node, identifier in ids.items():
+        label = node.name.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+        shape = "box" if node.kind == "job" else "note"
+        yield f'  {identifier} [label="{label}", shape={shape}];'
+    for edge in lineage.edges:
+        style = "" if edge.role in ("input", "output") else " [style=dashed]"
+        yield f"  {' -> '.join(ids[node] for node in edge.nodes)}{style};"
+    yield "}"
+
+
+def mermaid(lineage: Lineage) -> Iterator[str]:
+    ids = _ids(lineage)
+    yield "flowchart LR"
+    for node, identifier in ids.items():
+        label = re.sub(r'["#&<>`*\\]', lambda match: f"#{ord(match[0])};", node.name)
+        yield f'  {identifier}["{label}"]' if node.kind == "job" else f'  {identifier}[("{label}")]'
+    for edge in lineage.edges:
+        arrow = " --> " if edge.role in ("input", "output") else " -.-> "
+        yield "  " + arrow.join(ids[node] for node in edge.nodes)
+
+
+def _ids(lineage: Lineage) -> dict[Node, str]:
+    return {Node(node.kind, node.name): f"n{i}" for i, node in enumerate(lineage.nodes)}
+
+
+def _branches(
+    root: Node, branches: _Branches, labels: Mapping[Node, str], shown: set[Node]
+) -> Iterator[str]:
+    todo = [(root, "", "", "")]
+    while todo:
+        node, role, lead, indent = todo.pop()
+        repeated = node in shown and branches[node]
+        notes = (" (uses)" if role == "uses" else "") + (" (see above)" if repeated else "")
+        yield f"{lead}{labels[node]}{notes}"
+        if node in shown:
+            continue
+        shown.add(node)
+        indent = indent[:_WIDEST_INDENT]
+        for position, (child, role) in enumerate(reversed(branches[node])):
+            corner, rail = ("├─ ", "│  ") if position else ("└─ ", "   ")
+            todo.append((child, role, indent + corner, indent + rail))

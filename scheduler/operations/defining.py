@@ -1,0 +1,130 @@
+"""Adding, changing and removing definitions. A draft is taken whole, or not at all."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from scheduler.core import fields
+from scheduler.core.definitions import Catalog, job_name
+from scheduler.core.errors import RefusedError, at
+from scheduler.core.reasons import command
+from scheduler.core.records import TaskKey
+from scheduler.core.requests import Baseline
+from scheduler.operations import drafts, following
+from scheduler.operations.drafts import Change, Draft, Plan, Written
+from scheduler.operations.naming import find_job
+from scheduler.operations.paths import Folder
+from scheduler.operations.workspace import Workspace
+from scheduler.store import catalog, memory, requests
+from scheduler.store.database import Transaction
+
+#: What a command needs from the shell that registered it, to find the same programs.
+_REMEMBERED_VARIABLES = ("PATH", "VIRTUAL_ENV")
+
+
+def from_flags(
+    workspace: Workspace, kind: str, name: str, values: Mapping[str, Any], *, amends: bool
+) -> Written:
+    """A job or dataset as the command line gives it, in the current folder."""
+
+    def place(key: str | None) -> str:
+        return f'{kind} "{name}"' + (f": {key}" if key else "")
+
+    return Written(name, values, Folder(str(workspace.here), str(workspace.root)), place, amends)
+
+
+def check(workspace: Workspace, draft: Draft, current: Catalog) -> Plan:
+    env = {name: os.environ[name] for name in _REMEMBERED_VARIABLES if name in os.environ}
+    storable = {k: v for k, v in env.items() if v.isprintable()}
+    return drafts.plan(draft, current, str(workspace.root), workspace.author, storable)
+
+
+def submit(workspace: Workspace, draft: Draft, *, dry_run: bool = False) -> list[Change]:
+    if dry_run:
+        return check(workspace, draft, workspace.catalog()).changes
+    with workspace.store.write(workspace.author) as tx:
+        plan = check(workspace, draft, catalog.load(tx.connection))
+        job_ids = _store(tx, plan)
+        # In the same transaction, or a running scheduler could start the job first.
+        request_id = _ask_for_baselines(tx, plan, draft, job_ids)
+    workspace.ring()
+    if request_id is not None:
+        following.answer_to(workspace, request_id)
+    return plan.changes
+
+
+def set_pool(workspace: Workspace, name: str, slots: str) -> list[Change]:
+    with at(f'pool "{name}"'):
+        size = drafts.read_pool_size(slots)
+        return submit(workspace, Draft(pools={fields.text(name): size}))
+
+
+def unregister(workspace: Workspace, names: Sequence[str]) -> list[Change]:
+    """History stays, and a run that is under way is left to finish."""
+    with workspace.store.write(workspace.author) as tx:
+        current = catalog.load(tx.connection)
+        doomed = {d.name: d for d in (find_job(current, name) for name in names)}
+        for definition in doomed.values():
+            catalog.remove(tx, definition)
+    workspace.ring()
+    return [Change("job", name, "removed") for name in doomed]
+
+
+def rename(workspace: Workspace, old: str, new: str) -> list[Change]:
+    with workspace.store.write(workspace.author) as tx:
+        current = catalog.load(tx.connection)
+        definition, name = find_job(current, old), job_name(new)
+        if name in current.jobs:
+            raise RefusedError(f'there is already a job "{name}". Choose another name.')
+        catalog.rename(tx, definition, name)
+    workspace.ring()
+    return [Change("job", name, "changed", [drafts.Difference("name", definition.name, name)])]
+
+
+def _store(tx: Transaction, plan: Plan) -> dict[str, int]:
+    """Write the plan's changes. Returns every job's id."""
+    before, after = plan.before, plan.after
+    job_ids = {name: definition.job_id for name, definition in before.jobs.items()}
+    job_ids |= catalog.add_jobs(tx, [d for n, d in after.jobs.items() if n not in before.jobs])
+    defined, moved = [], []
+    for change in plan.changes:
+        name = change.name
+        what = ", ".join(difference.field for difference in change.differences)
+        if change.kind == "pool" and change.action != "unchanged":
+            catalog.set_pools(tx, {name: after.pools[name]})
+        elif change.kind == "dataset" and before.datasets.get(name) != after.datasets[name]:
+            catalog.set_dataset(tx, name, after.datasets[name], what or "declared")
+        elif change.kind == "job" and change.action == "removed":
+            catalog.remove(tx, before.jobs[name])
+        elif change.kind == "job" and change.action == "added":
+            new = replace(after.jobs[name], job_id=job_ids[name])
+            defined.append((new, "job.registered", "registered"))
+        elif change.kind == "job":
+            old, new = before.jobs[name], after.jobs[name]
+            defined += [(new, "job.changed", what)] if new.job != old.job else []
+            moved += [new] if (new.origin, new.local_env) != (old.origin, old.local_env) else []
+            if new.paused != old.paused:
+                catalog.set_paused(tx, new, new.paused)
+    catalog.define(tx, defined)
+    catalog.relocate(tx, moved)
+    return job_ids
+
+
+def _ask_for_baselines(
+    tx: Transaction, plan: Plan, draft: Draft, job_ids: Mapping[str, int]
+) -> int | None:
+    # A file is applied again and again, and must not wave new data through each time.
+    from_file = any(written.origin for written in draft.jobs)
+    names = [name for name in plan.baselines if not (from_file and name in plan.before.jobs)]
+    if not names:
+        return None
+    keys = {name: TaskKey(job_ids[name]) for name in names}
+    live = memory.live_run_ids(tx.connection)
+    if running := [name for name, key in keys.items() if key in live]:
+        raise RefusedError(
+            f'job "{running[0]}" is running, so its outputs cannot be taken as a baseline. '
+            f"Wait for it, or stop it with `{command('cancel', running[0])}`."
+        )
+    return requests.add(tx, Baseline(tuple(keys.values())), "a baseline")

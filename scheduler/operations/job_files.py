@@ -1,0 +1,175 @@
+"""Job files: reading them into a draft, and writing the definitions back out."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from msgspec import Struct
+
+from scheduler.core import fields
+from scheduler.core.definitions import Catalog
+from scheduler.core.errors import RefusedError, at, nearest
+from scheduler.core.fields import Located, fields_of
+from scheduler.operations.drafts import Draft, Written, read_pool_size
+from scheduler.operations.naming import Filter
+from scheduler.operations.paths import Folder
+from scheduler.operations.workspace import Workspace
+from scheduler.operations.yaml_tree import Entries, Fill, escape_variables, read_documents
+
+SECTIONS = ("jobs", "defaults", "datasets", "pools")
+
+_ENDINGS = (".yaml", ".yml")
+
+
+def read(
+    workspace: Workspace, paths: Sequence[str], *, variables: str | None, prune: bool
+) -> Draft:
+    """Read files, and all the YAML files below folders."""
+    here = Folder(str(workspace.here), str(workspace.root))
+    fill = _filler(workspace, variables)
+    files = {path: label for given in paths for path, label in _files(workspace, given, prune)}
+    files.pop(_absolute(workspace, variables or "."), None)
+    draft = Draft(prune=[here.path(given) for given in paths] if prune else [])
+    for path, label in files.items():
+        source = _Source(label, Folder(str(path.parent), str(workspace.root)), here.path(str(path)))
+        for document in read_documents(path, label, fill):
+            source.add_to(draft, document)
+    return draft
+
+
+def export(catalog: Catalog, folder: Folder, only: Filter) -> dict[str, Any]:
+    """The definitions, as a job file in `folder` would give them."""
+    jobs = {}
+    for name, definition in catalog.jobs.items():
+        if only.admits_job(definition):
+            jobs[name] = _spelled(definition.job, folder)
+            jobs[name].pop("cwd", None)
+            if (cwd := folder.spell_path(definition.job.cwd)) != ".":
+                jobs[name]["cwd"] = cwd
+            if definition.paused:
+                jobs[name]["paused"] = True
+    datasets = {
+        folder.spell_dataset(name): _spelled(settings, folder)
+        for name, settings in catalog.datasets.items()
+        if only.admits(name, settings.owner, settings.tags)
+    }
+    sections = {"pools": catalog.pools, "datasets": datasets}
+    return {name: section for name, section in sections.items() if section} | {"jobs": jobs}
+
+
+def to_yaml(document: dict[str, Any]) -> str:
+    class Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
+        pass
+
+    def text(dumper: Any, value: str) -> Any:
+        style = "|" if "\n" in value else None
+        return dumper.represent_scalar("tag:yaml.org,2002:str", escape_variables(value), style)
+
+    Dumper.add_representer(str, text)
+    return yaml.dump(document, Dumper=Dumper, sort_keys=False, allow_unicode=True, width=10**6)
+
+
+def _spelled(definition: Struct, folder: Folder) -> dict[str, Any]:
+    entries = fields_of(type(definition))
+    return {
+        key: [folder.spell_dataset(text) for text in value]
+        if entries[key].field.located is Located.DATASET
+        else value
+        for key, value in fields.spelled(definition).items()
+    }
+
+
+class _Source:
+    """One job file."""
+
+    def __init__(self, label: str, folder: Folder, origin: str) -> None:
+        self._label = label
+        self._folder = folder
+        self._origin = origin
+
+    def add_to(self, draft: Draft, document: Any) -> None:
+        sections = _entries(document, f"{self._label}: the file", "jobs: {NAME: {command: …}}")
+        for key, line in sections.lines.items():
+            # As in Compose files, x- keys are a place to keep anchors.
+            if key not in SECTIONS and not key.startswith("x-"):
+                remedy = nearest(key, SECTIONS, f"A job file holds {', '.join(SECTIONS)}.")
+                raise RefusedError(f'{self._label}:{line}: there is no section "{key}". {remedy}')
+        defaults = self._section(sections, "defaults", "owner: NAME")
+        jobs = self._section(sections, "jobs", "NAME: {command: …}")
+        draft.jobs += (self._written("job", jobs, name, defaults) for name in jobs)
+        datasets = self._section(sections, "datasets", "PATH: {owner: NAME}")
+        draft.datasets += (self._written("dataset", datasets, name, Entries()) for name in datasets)
+        pools = self._section(sections, "pools", "NAME: 2")
+        for name, slots in pools.items():
+            with at(f'{self._label}:{pools.lines[name]}: pool "{name}"'):
+                draft.pools[name] = read_pool_size(slots or "")
+
+    def _section(self, sections: Entries, key: str, example: str) -> Entries:
+        place = f'{self._label}:{sections.lines.get(key)}: "{key}"'
+        return _entries(sections.get(key), place, example)
+
+    def _written(self, kind: str, section: Entries, name: str, defaults: Entries) -> Written:
+        def place(key: str | None) -> str:
+            line = lines.get(key or "", section.lines[name])
+            return f'{self._label}:{line}: {kind} "{name}"' + (f": {key}" if key else "")
+
+        lines: dict[str, int] = {}
+        own = _entries(section[name], place(None), "command: …" if kind == "job" else "owner: …")
+        lines |= defaults.lines | own.lines
+        values = defaults | own
+        if isinstance(defaults.get("env"), dict) and isinstance(own.get("env"), dict):
+            values["env"] = defaults["env"] | own["env"]
+        return Written(name, values, self._folder, place, origin=self._origin)
+
+
+def _entries(value: Any, place: str, example: str) -> Entries:
+    if value is None:
+        return Entries()
+    if not isinstance(value, Entries):
+        found = "a list" if isinstance(value, list) else "plain text"
+        raise RefusedError(f"{place} holds {found}. It needs a mapping, like `{example}`.")
+    return value
+
+
+def _absolute(workspace: Workspace, given: str) -> Path:
+    path = workspace.here / given
+    return path.parent.resolve() / path.name if path.is_file() else path.resolve()
+
+
+def _files(workspace: Workspace, given: str, may_be_empty: bool) -> Iterator[tuple[Path, str]]:
+    top = _absolute(workspace, given)
+    if not top.is_dir():
+        yield top, given
+        return
+    found = []
+    for folder, folders, leaves in os.walk(top):
+        folders[:] = [
+            each
+            for each in folders
+            if not each.startswith(".") and not Path(folder, each, "pyvenv.cfg").exists()
+        ]
+        found += [Path(folder, n) for n in leaves if n.lower().endswith(_ENDINGS) and n[0] != "."]
+    if not found and not may_be_empty:
+        raise RefusedError(f"{given}: the folder has no .yaml or .yml file. Check the path.")
+    for path in sorted(found):
+        yield path, os.path.normpath(Path(given, path.relative_to(top)))
+
+
+def _filler(workspace: Workspace, variables: str | None) -> Fill:
+    values = Entries()
+    if variables is not None:
+        path = _absolute(workspace, variables)
+        for document in read_documents(path, variables, lambda name, _: f"${{{{ {name} }}}}"):
+            values.update(_entries(document, f"{variables}: the file", "name: value"))
+
+    def fill(name: str, place: str) -> str:
+        if name not in values:
+            otherwise = "Define it in a file for --vars, or write $${{ for the text itself."
+            remedy = nearest(name, values, otherwise)
+            raise RefusedError(f'{place}: there is no variable "{name}". {remedy}')
+        with at(f"{variables}: {name}"):
+            return fields.text(values[name] or "")
+
+    return fill

@@ -1,0 +1,91 @@
+"""Finding what a user means by a name or a filter."""
+
+import unicodedata
+from dataclasses import dataclass
+
+from scheduler.core import names
+from scheduler.core.definitions import Catalog, Definition, namespace_of
+from scheduler.core.errors import RefusedError, nearest
+from scheduler.core.graph import Graph
+from scheduler.operations.paths import Folder
+from scheduler.operations.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Any one value of a kind will do, and every kind that is given has to match."""
+
+    owners: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    namespaces: tuple[str, ...] = ()
+    states: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.owners or self.tags or self.namespaces or self.states)
+
+    def admits(self, name: str, owner: str | None, tags: tuple[str, ...]) -> bool:
+        """Leaves states to the caller, since each listing has its own."""
+        namespace = f"{namespace_of(name)}/"
+        return (
+            (not self.owners or owner in self.owners)
+            and (not self.tags or any(tag in self.tags for tag in tags))
+            and (
+                not self.namespaces
+                or any(namespace.startswith(f"{n.rstrip('/')}/") for n in self.namespaces)
+            )
+        )
+
+    def admits_job(self, definition: Definition) -> bool:
+        return self.admits(definition.name, definition.job.owner, definition.job.tags)
+
+    def admits_state(self, state: str) -> bool:
+        return not self.states or state in self.states
+
+
+def plain_job_name(written: str) -> str:
+    return unicodedata.normalize("NFC", written.removeprefix("job:"))
+
+
+def find_job(catalog: Catalog, written: str) -> Definition:
+    name = plain_job_name(written)
+    if name not in catalog.jobs:
+        remedy = nearest(name, catalog.jobs, "`sched jobs` lists them.")
+        raise RefusedError(f'there is no job "{name}". {remedy}')
+    return catalog.jobs[name]
+
+
+def find_datasets(workspace: Workspace, graph: Graph, written: str) -> tuple[str, list[str]]:
+    """A dataset's canonical name, and the declared datasets that share data with it."""
+    if found := _datasets(workspace, graph, written):
+        return found
+    written = written.removeprefix("dataset:")
+    remedy = nearest(written, graph.names, "`sched datasets` lists them.")
+    raise RefusedError(f'there is no dataset "{written}". {remedy}')
+
+
+def find_either(workspace: Workspace, graph: Graph, written: str) -> tuple[str, str]:
+    """The kind and the name of a job or dataset. Where they share a name, the job is meant."""
+    name = plain_job_name(written)
+    if not written.startswith("dataset:") and name in graph.jobs:
+        return "job", name
+    if not written.startswith("job:") and (found := _datasets(workspace, graph, written)):
+        return "dataset", found[0]
+    name = name.removeprefix("dataset:")
+    remedy = nearest(name, [*graph.jobs, *graph.names], "See `sched jobs` and `sched datasets`.")
+    raise RefusedError(f'there is no job or dataset "{name}". {remedy}')
+
+
+def _datasets(workspace: Workspace, graph: Graph, written: str) -> tuple[str, list[str]] | None:
+    # Listings show names from the workspace's root, so those work from any folder.
+    root = str(workspace.root)
+    written = written.removeprefix("dataset:")
+    texts = [
+        Folder(folder, root).dataset(written, graph.names) for folder in (str(workspace.here), root)
+    ]
+    for text in texts:
+        if text in graph.names:
+            return text, graph.overlaps[text]
+    for text in texts:
+        if overlapping := graph.overlapping(names.parse(text, root)):
+            return text, overlapping
+    return None

@@ -1,0 +1,37 @@
+"""Lineage and impact, by the names that users type."""
+
+from scheduler.core.names import parse
+from scheduler.engine.loading import graph_of
+from scheduler.lineage.graph import Impact, Lineage, LineageGraph, Node
+from scheduler.operations.naming import find_either
+from scheduler.operations.workspace import Workspace
+
+
+def lineage(
+    workspace: Workspace, name: str | None, *, up: bool, down: bool, depth: int | None
+) -> tuple[Lineage, Node | None]:
+    """Around one job or dataset, which is returned too, or with no name everything."""
+    graph, start = _graph_around(workspace, name)
+    return (graph.around(start, up=up, down=down, depth=depth) if start else graph.whole()), start
+
+
+def impact(workspace: Workspace, name: str) -> Impact:
+    graph, start = _graph_around(workspace, name, prefer="dataset")
+    assert start
+    return graph.impact(start)
+
+
+def _graph_around(
+    workspace: Workspace, name: str | None, prefer: str = "job"
+) -> tuple[LineageGraph, Node | None]:
+    catalog, root = workspace.catalog(), str(workspace.root)
+    declared = graph_of(catalog, root)
+    graph = LineageGraph(catalog, declared)
+    if name is None:
+        return graph, None
+    is_both = prefer == "dataset" and name in declared.names
+    start = Node(*find_either(workspace, declared, f"dataset:{name}" if is_both else name))
+    if start.kind == "dataset":
+        overlapping = declared.overlaps.get(start.name)
+        graph.attach(start, overlapping or declared.overlapping(parse(start.name, root)))
+    return graph, start

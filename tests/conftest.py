@@ -1,0 +1,23 @@
+"""Projects in temporary folders, driven through the real `sched` command."""
+
+import pytest
+
+from tests.project import Project
+
+
+@pytest.fixture
+def make_project(tmp_path):
+    projects = []
+
+    def make(name):
+        projects.append(Project(tmp_path / name))
+        return projects[-1]
+
+    yield make
+    for project in projects:
+        project.close()
+
+
+@pytest.fixture
+def project(make_project):
+    return make_project("project")

@@ -1,0 +1,102 @@
+"""A folder in which a test types `sched` commands, as a user would."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+BIN = Path(sys.executable).parent
+SCHED = str(BIN / "sched")
+
+
+class Project:
+    def __init__(self, root):
+        root.mkdir(parents=True)
+        self.root = root.resolve()
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith("SCHED_")}
+        self.env["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
+        # Every process that the test starts inherits this, so that none is left behind.
+        self.env["TEST_PROJECT"] = str(self.root)
+        self._started = []
+
+    def sched(self, *args, code=0, cwd=".", env=None):
+        done = subprocess.run(
+            [SCHED, *map(str, args)],
+            cwd=self.root / cwd,
+            env=self.env | (env or {}),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == code, f"sched {args}\n{done.stdout}{done.stderr}"
+        return done
+
+    def json(self, *args, **how):
+        return json.loads(self.sched(*args, "--json", **how).stdout)
+
+    def spawn(self, *args, env=None):
+        """Start a command in the background. `output_of` reads what it has printed."""
+        log = self.root.with_name(f"{self.root.name}-{len(self._started)}.log")
+        with log.open("wb") as file:
+            process = subprocess.Popen(
+                [SCHED, *map(str, args)],
+                cwd=self.root,
+                env=self.env | (env or {}),
+                stdin=subprocess.DEVNULL,
+                stdout=file,
+                stderr=file,
+                start_new_session=True,
+            )
+        process.log = log
+        self._started.append(process)
+        return process
+
+    def output_of(self, process):
+        return process.log.read_text()
+
+    def up(self, *args, env=None):
+        process = self.spawn("up", "--port", "0", *args, env=env)
+        self.until(lambda: "is ready" in self.output_of(process) or process.poll() is not None)
+        assert process.poll() is None, self.output_of(process)
+        return process
+
+    def write(self, path, text):
+        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / path).write_text(text)
+
+    def read(self, path):
+        """The file's text, or None if it is missing."""
+        with suppress(FileNotFoundError):
+            return (self.root / path).read_text()
+
+    def states(self):
+        return {task["job"]: task["state"] for task in self.json("status")}
+
+    def ran(self):
+        """The job of each run so far, oldest first."""
+        return [run["job"] for run in reversed(self.json("runs", "--limit", "0"))]
+
+    def until(self, condition, timeout_s=30):
+        deadline = time.monotonic() + timeout_s
+        while not (result := condition()):
+            logs = "\n".join(map(self.output_of, self._started))
+            assert time.monotonic() < deadline, f"still waiting after {timeout_s} s\n{logs}"
+            time.sleep(0.02)
+        return result
+
+    def close(self):
+        for process in psutil.process_iter():
+            with suppress(psutil.Error):
+                if process.environ().get("TEST_PROJECT") == str(self.root):
+                    process.kill()
+        for process in self._started:
+            process.kill()
+            process.wait()
+            assert "Traceback" not in self.output_of(process), self.output_of(process)
