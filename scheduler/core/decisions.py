@@ -124,7 +124,7 @@ def decide(task: Task, now: float, *, autonomous: bool) -> Decision:
     if (task.asks and task.asked_above) or (task.is_join and _will_be_fed(task)):
         return AwaitUpstream(insists=True)
 
-    cause = _own_cause(task, now) or _asked_cause(task)
+    cause = cause_to_run(task, now)
     if cause is None:
         return _at_rest(task)
     # A task just fed by its only writer goes at once. Waiting for quiet could starve it.
@@ -133,6 +133,10 @@ def decide(task: Task, now: float, *, autonomous: bool) -> Decision:
     if writers := _writers_to_rebuild(task):
         return Rebuild(writers)
     return _missing(task) or Start(cause)
+
+
+def cause_to_run(task: Task, now: float) -> Cause | None:
+    return _own_cause(task, now) or _asked_cause(task)
 
 
 def _keep_streaming(task: Task, now: float) -> Decision:
