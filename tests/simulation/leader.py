@@ -47,8 +47,15 @@ class Leader:
             if claims.is_served(board, scope):
                 claims.close_request(board, scope, now)
         while task := board.next_to_start(now):
-            board.start(task, recipe_of(task), now)
+            if self._confirm_inputs(task):
+                board.start(task, recipe_of(task), now)
         return board.take_journal()
+
+    def _confirm_inputs(self, task):
+        """Nothing watches for a foreground run, so it looks just before each start."""
+        if not self.board.autonomous:
+            self.watcher.refresh(task.reads)
+        return not self.board.agenda.is_stale
 
     def _look_at_everything(self):
         if self.board.autonomous:
