@@ -239,6 +239,7 @@ class Board:
         key = TaskKey(definition.job_id)
         if task := self.tasks.get(key):
             task.fed &= task.definition == definition
+            task.wanted &= task.run is not None  # whoever still needs its output says so again
             task.definition, task.decision = definition, None
         else:
             memory = self._memory.tasks.setdefault(key, TaskMemory())

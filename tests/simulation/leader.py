@@ -26,7 +26,8 @@ class Leader:
 
     @property
     def wakes_at(self):
-        if self.board.journal or self.board.agenda.is_stale:
+        has_answer = any(claims.is_served(self.board, s) for s in self.board.scopes.values())
+        if has_answer or self.board.journal or self.board.agenda.is_stale:
             return self._world.now
         alarms = (self.watcher.due_at, self.board.agenda.next_alarm_at)
         return min((at for at in alarms if at is not None), default=None)
