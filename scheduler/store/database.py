@@ -12,6 +12,7 @@ from sqlalchemy.exc import DBAPIError
 
 from scheduler.core.errors import RefusedError
 from scheduler.store import tables as t
+from scheduler.store.prepared import Prepared
 
 #: Writers wait their turn for this long, which no honest transaction comes near.
 BUSY_TIMEOUT_S = 600
@@ -26,11 +27,10 @@ _REMEDIES = {
     sqlite3.SQLITE_BUSY: "Another process holds it. End that process.",
 }
 
-_LOCK = select(
-    t.workspace.c.last_event, t.workspace.c.last_run, t.workspace.c.last_definition_event
-).with_for_update()
-_COUNT = update(t.workspace)
-_ADD_EVENTS = insert(t.events)
+_COUNTERS = ("last_event", "last_run", "last_definition_event")
+_LOCK = Prepared(select(*t.workspace.c[_COUNTERS]).with_for_update())
+_COUNT = Prepared(update(t.workspace))
+_ADD_EVENTS = Prepared(insert(t.events))
 
 
 class Transaction:
@@ -40,10 +40,8 @@ class Transaction:
         self.connection = connection
         self.author = author
         self.now = time.time()
-        self._before = connection.execute(_LOCK).one()._asdict()
-        self.last_event: int = self._before["last_event"]
-        self.last_run: int = self._before["last_run"]
-        self.last_definition_event: int = self._before["last_definition_event"]
+        counters: tuple[int, int, int] = _LOCK.read_one(connection)
+        self.last_event, self.last_run, self.last_definition_event = counters
         self._events: list[dict[str, Any]] = []
 
     def event(
@@ -77,8 +75,8 @@ class Transaction:
 
     def commit(self) -> None:
         if self._events:
-            self.connection.execute(_ADD_EVENTS, self._events)
-            self.connection.execute(_COUNT, {name: getattr(self, name) for name in self._before})
+            _ADD_EVENTS.write(self.connection, self._events)
+            _COUNT.write(self.connection, [{name: getattr(self, name) for name in _COUNTERS}])
         self.connection.commit()
 
 

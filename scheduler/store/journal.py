@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from sqlalchemy import Executable, Table, bindparam, insert, update
+from sqlalchemy import Table, bindparam, insert, update
 from sqlalchemy.dialects.sqlite import insert as upsert
 
 from scheduler.core.journal import Answered, Ended, Fact, Journal, Started, Vanished, Versioned
@@ -13,25 +13,30 @@ from scheduler.core.tasks import Dataset
 from scheduler.core.units import format_elapsed
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
+from scheduler.store.prepared import Prepared
 
 
-def _replacing(table: Table, *columns: str) -> Executable:
+def _replacing(table: Table, *columns: str) -> Prepared:
     statement = upsert(table)
-    return statement.on_conflict_do_update(
-        index_elements=table.primary_key.columns,
-        set_={column: statement.excluded[column] for column in columns},
+    return Prepared(
+        statement.on_conflict_do_update(
+            index_elements=table.primary_key.columns,
+            set_={column: statement.excluded[column] for column in columns},
+        )
     )
 
 
-_END_RUN = update(t.runs).where(t.runs.c.id == bindparam("of"))
-_START_RUN = insert(t.runs)
-_ADD_RUN_VERSION = insert(t.run_versions)
-_ADD_VERSION = insert(t.versions)
-_END_MEMBER = update(t.members).where(
-    t.members.c.dataset_id == bindparam("of"),
-    t.members.c.path == bindparam("named"),
-    t.members.c.since != bindparam("unless_since"),
-    t.members.c.until.is_(None),
+_END_RUN = Prepared(update(t.runs).where(t.runs.c.id == bindparam("of")))
+_START_RUN = Prepared(insert(t.runs))
+_ADD_RUN_VERSION = Prepared(insert(t.run_versions))
+_ADD_VERSION = Prepared(insert(t.versions))
+_END_MEMBER = Prepared(
+    update(t.members).where(
+        t.members.c.dataset_id == bindparam("of"),
+        t.members.c.path == bindparam("named"),
+        t.members.c.since != bindparam("unless_since"),
+        t.members.c.until.is_(None),
+    )
 )
 _PUT_MEMBER = _replacing(t.members, "member")
 _PUT_DATASET = _replacing(t.dataset_states, "version", "present", "last_original", "file")
@@ -57,16 +62,16 @@ def save(tx: Transaction, journal: Journal, dataset_ids: Mapping[str, int]) -> N
         batch.add(_PUT_TASK, **task.key._asdict(), memory=task.memory)
     for statement in _ORDER:
         if rows := batch.rows.get(statement):
-            tx.connection.execute(statement, rows)
+            statement.write(tx.connection, rows)
 
 
 class _Batch:
     def __init__(self, tx: Transaction, dataset_ids: Mapping[str, int]) -> None:
-        self.rows: dict[Executable, list[dict[str, Any]]] = defaultdict(list)
+        self.rows: dict[Prepared, list[dict[str, Any]]] = defaultdict(list)
         self._tx = tx
         self._ids = dataset_ids
 
-    def add(self, statement: Executable, **row: Any) -> None:
+    def add(self, statement: Prepared, **row: Any) -> None:
         self.rows[statement].append(row)
 
     def add_fact(self, fact: Fact) -> None:

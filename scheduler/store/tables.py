@@ -65,9 +65,7 @@ class FileName(TypeDecorator[str]):
 
 
 def _partial_index(name: str, *columns: str, where: str, unique: bool = False) -> Index:
-    return Index(
-        name, *columns, unique=unique, sqlite_where=text(where), postgresql_where=text(where)
-    )
+    return Index(name, *columns, unique=unique, sqlite_where=text(where))
 
 
 #: SQLite keeps a row under its key only if that is spelled INTEGER, which has 64 bits there.

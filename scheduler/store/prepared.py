@@ -1,0 +1,47 @@
+"""Statements for the scheduler's hot path.
+
+A turn of the loop runs about ten statements, and `Connection.execute` costs several times what
+SQLite takes for each. These are compiled by SQLAlchemy once, and then go straight to the driver.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from sqlalchemy import Connection, Dialect
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.expression import ClauseElement
+
+_Parameter = tuple[str, Callable[[Any], Any] | None]
+
+
+class Prepared:
+    """Every row that is given to one statement has the same keys."""
+
+    def __init__(self, statement: ClauseElement) -> None:
+        self._statement = statement
+        self._compiled: dict[str, tuple[str, list[_Parameter]]] = {}
+
+    def write(self, connection: Connection, rows: list[dict[str, Any]]) -> None:
+        sql, parameters = self._compile(connection.dialect, rows[0])
+        connection.connection.cursor().executemany(sql, [_bind(parameters, row) for row in rows])
+
+    def read_one(self, connection: Connection) -> Any:
+        sql, _ = self._compile(connection.dialect, ())
+        cursor = connection.connection.cursor()
+        cursor.execute(sql)
+        return cursor.fetchall()[0]
+
+    def _compile(self, dialect: Dialect, keys: Iterable[str]) -> tuple[str, list[_Parameter]]:
+        if dialect.name not in self._compiled:
+            compiled = self._statement.compile(dialect=dialect, column_keys=list(keys))
+            assert isinstance(compiled, SQLCompiler)
+            parameters = [
+                (name, compiled.binds[name].type.dialect_impl(dialect).bind_processor(dialect))
+                for name in compiled.positiontup or ()
+            ]
+            self._compiled[dialect.name] = (compiled.string, parameters)
+        return self._compiled[dialect.name]
+
+
+def _bind(parameters: list[_Parameter], row: Mapping[str, Any]) -> list[Any]:
+    return [convert(row[name]) if convert else row[name] for name, convert in parameters]
