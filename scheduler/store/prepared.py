@@ -4,14 +4,14 @@ A turn of the loop runs about ten statements, and `Connection.execute` costs sev
 SQLite takes for each. These are compiled by SQLAlchemy once, and then go straight to the driver.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sqlalchemy import Connection, Dialect
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.expression import ClauseElement
 
-_Parameter = tuple[str, Callable[[Any], Any] | None]
+_Parameter = tuple[str, Any]  # its name, and what converts its value, if anything does
 
 
 class Prepared:
