@@ -147,7 +147,7 @@ def _keep_streaming(task: Task, now: float) -> Decision:
 
 
 def _will_be_fed(task: Task) -> bool:
-    return task.job.when != "manual" and not task.busy_above.isdisjoint(task.triggered_by)
+    return task.job.rule != "manual" and not task.busy_above.isdisjoint(task.triggered_by)
 
 
 def _own_cause(task: Task, now: float) -> Cause | None:
@@ -156,9 +156,9 @@ def _own_cause(task: Task, now: float) -> Cause | None:
     # What has failed is tried again only with something new, so it never loops.
     if not memory.failure or task.released_changes(memory.failure.read):
         changes = task.released_changes(task.last_read)
-        if changes and task.job.when == "any":
+        if changes and task.job.rule == "any":
             return Cause(Because.CHANGE, changes)
-        if changes and task.job.when == "all":
+        if changes and task.job.rule == "all":
             if len(changes) == len(task.triggers):
                 return Cause(Because.CHANGE, changes)
             if (deadline_at := _deadline_at(task)) is not None and deadline_at <= now:
@@ -177,7 +177,7 @@ def _asked_cause(task: Task) -> Cause | None:
         if ask.force:
             return Cause(Because.FORCED, ask=ask)
         changes = task.replaced(task.reads if ask.replay else task.triggers)
-        if changes and (ask.eager or task.job.when == "any" or changes == task.triggers):
+        if changes and (ask.eager or task.job.rule == "any" or changes == task.triggers):
             return Cause(Because.CHANGE, changes, ask)
         if task.memory.failure:
             return Cause(Because.FAILED, ask=ask)
@@ -197,7 +197,7 @@ def _at_rest(task: Task) -> Decision:
         return AwaitUpstream(insists=bool(task.asks))
     if failure := task.memory.failure:
         return Failed(failure, _deadline_at(task) if task.released_changes(failure.read) else None)
-    if task.job.when == "all" and (changes := set(task.released_changes(task.last_read))):
+    if task.job.rule == "all" and (changes := set(task.released_changes(task.last_read))):
         unchanged = [dataset for dataset in task.triggers if dataset not in changes]
         return AwaitAll(unchanged, _deadline_at(task))
     return _missing(task) or Idle()
@@ -221,6 +221,6 @@ def _writers_to_rebuild(task: Task) -> list[Task]:
         if writer.memory.deleted
         and not writer.wanted
         and writer.triggers
-        and writer.job.when != "manual"
+        and writer.job.rule != "manual"
         and any(o.name.text in writer.memory.deleted for d in task.required for o in d.overlaps)
     ]

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from msgspec import Struct, field
 
@@ -12,6 +12,8 @@ from scheduler.core.fields import Field, Located, Shape
 
 DEFAULT_SHELL = "bash -eo pipefail"
 MAX_JOB_NAME_LENGTH = 200
+
+When = Literal["any", "all", "cron", "manual"]
 
 _OWNER = Field("--owner NAME", "The person or team to turn to.", f.text)
 _DESCRIPTION = Field("--description TEXT", "What it is for.", f.text)
@@ -44,13 +46,39 @@ class Job(Struct, frozen=True, omit_defaults=True, kw_only=True):
         _datasets("--code PATH", "More files whose change makes the job outdated."),
     ] = ()
     when: Annotated[
-        Literal["any", "all", "manual"],
+        When | None,
         f.choice(
             "--when",
-            "Run when any input changed (the default), when all did, or only when named.",
-            *("any", "all", "manual"),
+            "Run when any input changed, when all did, at its cron times, or only when named. "
+            "Default: cron with --cron, else any.",
+            *get_args(When),
         ),
-    ] = "any"
+    ] = None
+    cron: Annotated[
+        str | None, Field("--cron EXPR", 'When to run, as in a crontab: "0 2 * * *".', f.cron)
+    ] = None
+    timezone: Annotated[
+        str | None,
+        Field("--timezone ZONE", "Of its cron times and partitions. Default: this machine's.", f.zone),
+    ] = None
+    catchup: Annotated[
+        Literal["none", "latest", "all"] | None,
+        f.choice(
+            "--catchup",
+            "Which missed cron times are owed. Default: all with time partitions, else latest.",
+            *("none", "latest", "all"),
+        ),
+    ] = None
+    since: Annotated[
+        str | None,
+        Field("--since DATE|all", "Leave earlier partitions to `sched backfill`.", f.since),
+    ] = None
+    each: Annotated[
+        bool, _switch("--each/--no-each", "Run once for each partition of its inputs.")
+    ] = False
+    allow_partial: Annotated[
+        bool, _switch("--allow-partial/--no-partial", "Run windows and gathers that have gaps.")
+    ] = False
     deadline_s: Annotated[
         float | None,
         Field(
@@ -106,6 +134,10 @@ class Job(Struct, frozen=True, omit_defaults=True, kw_only=True):
             Shape.MANY,
         ),
     ] = ()
+    connection: Annotated[
+        str | None,
+        Field("--connection NAME", "Give the command its URL, as $SCHED_CONNECTION_URL.", f.text),
+    ] = None
     atomic: Annotated[
         bool,
         _switch("--atomic/--no-atomic", "Write to $SCHED_OUTPUT, which is published on success."),
@@ -122,19 +154,27 @@ class Job(Struct, frozen=True, omit_defaults=True, kw_only=True):
     def reads(self) -> tuple[str, ...]:
         return self.inputs + self.uses
 
+    @property
+    def rule(self) -> When:
+        return self.when or ("cron" if self.cron else "any")
+
     def check(self) -> None:
         """Refuse fields that contradict each other."""
         if self.deadline_s is not None and self.when != "all":
             raise RefusedError("a deadline needs `when` to be all. Set that, or drop it.")
+        if self.cron is None and (self.when == "cron" or self.catchup):
+            raise RefusedError("it has no cron times to run at. Give it some, with cron.")
+        if self.cron and self.when == "manual":
+            raise RefusedError("a manual job runs only when named. Drop either when or cron.")
         if both := [name for name in self.uses if name in self.inputs]:
             raise RefusedError(f'"{both[0]}" is both an input and in uses. Keep one of the two.')
         if both := [name for name in self.secrets if name in self.env]:
             raise RefusedError(f'"{both[0]}" is both a secret and in env. Keep only the secret.')
         if self.atomic and not self.outputs:
             raise RefusedError("an atomic job has to publish something. Declare an output.")
-        if self.streaming and (self.atomic or self.pool or self.when != "any"):
+        if self.streaming and (self.atomic or self.pool or self.cron or self.rule != "any"):
             raise RefusedError(
-                "a streaming job always runs, so atomic, pool and when do not apply. Drop them."
+                "a streaming job always runs, so atomic, pool, cron and when do not apply. Drop them."
             )
 
 
@@ -161,6 +201,48 @@ class DatasetSettings(Struct, frozen=True, omit_defaults=True):
             *("content", "mtime"),
         ),
     ] = "content"
+    done_file: Annotated[
+        str | None,
+        Field("--done-file NAME", "Take a change only once this marker follows it.", f.file_name),
+    ] = None
+    poll_s: Annotated[
+        float | None,
+        Field("--poll DURATION", "The time between polls. Default: 1m.", f.positive_duration),
+    ] = field(default=None, name="poll")
+    probe: Annotated[
+        str | None,
+        Field(
+            "--probe COMMAND",
+            "A shell command whose output changes when the data does: one value, or "
+            "partition<TAB>value lines.",
+            f.command,
+        ),
+    ] = None
+    probe_sql: Annotated[
+        str | None,
+        Field(
+            "--probe-sql QUERY",
+            "The same as a query on the table's connection. For partitions, the first column "
+            "names each.",
+            f.text,
+        ),
+    ] = None
+
+
+class Connection(Struct, frozen=True, omit_defaults=True):
+    """A database that `db://NAME/…` datasets lie in. Without a URL it is only a name."""
+
+    url: Annotated[str | None, Field("", "A SQLAlchemy URL, which may name ${VARIABLES}.", f.text)] = None
+    dialect: Annotated[
+        str | None, Field("--dialect NAME", "Its SQL dialect, where the URL does not say.", f.text)
+    ] = None
+    default_schema: Annotated[
+        str | None, Field("--default-schema NAME", "The schema of tables named without one.", f.text)
+    ] = None
+    aliases: Annotated[
+        tuple[str, ...],
+        Field("--alias URI", "Another name for it, such as hive://metastore.", f.texts, Shape.MANY),
+    ] = ()
 
 
 class Definition(Struct, frozen=True):
@@ -183,6 +265,7 @@ class Catalog(Struct, frozen=True):
     jobs: dict[str, Definition] = {}
     datasets: dict[str, DatasetSettings] = {}
     pools: dict[str, int] = {}
+    connections: dict[str, Connection] = {}
 
 
 def job_name(text: str) -> str:

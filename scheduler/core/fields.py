@@ -10,6 +10,8 @@ from typing import Any
 
 import msgspec
 
+from scheduler.core import periods
+from scheduler.core.cron import parse_cron, parse_zone
 from scheduler.core.errors import RefusedError, nearest
 from scheduler.core.units import format_duration, parse_duration
 
@@ -133,6 +135,24 @@ def positive_duration(raw: Any) -> float:
     if seconds := duration(raw):
         return seconds
     raise RefusedError(f'"{raw}" leaves no time at all. Write a longer duration, like 90s.')
+
+
+def cron(raw: Any) -> str:
+    return parse_cron(text(raw))
+
+
+def zone(raw: Any) -> str:
+    return parse_zone(text(raw))
+
+
+def since(raw: Any) -> str:
+    return "all" if text(raw).strip().lower() == "all" else periods.parse_any(raw).text
+
+
+def file_name(raw: Any) -> str:
+    if "/" in text(raw) or raw in ("", ".", ".."):
+        raise RefusedError(f'"{raw}" is not the name of a file. Write it like _SUCCESS.')
+    return text(raw)
 
 
 def whole(least: int, most: int) -> Callable[[Any], int]:

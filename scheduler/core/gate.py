@@ -89,7 +89,7 @@ class Gate:
     def track(self, reader: Task, sources: Sequence[Dataset]) -> None:
         """Note whether the reader's last success is behind on these sources."""
         for source in sources:
-            if len(source.readers) < 2 or reader.job.when != "any":
+            if len(source.readers) < 2 or reader.job.rule != "any":
                 continue
             lagging = self._behind.pop(source, 0) & ~(1 << reader.rank)
             if reader.last_read.get(source.name.text, source.number) != source.number:
@@ -176,4 +176,4 @@ class Gate:
 
 
 def _reacting(source: Dataset) -> list[Task]:
-    return [r for r in source.readers if r.job.when != "manual" and source in r.triggers]
+    return [r for r in source.readers if r.job.rule != "manual" and source in r.triggers]

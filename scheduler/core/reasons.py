@@ -164,7 +164,7 @@ def _at_rest(task: Task, now: float) -> Status:
 
 def _not_reacting(task: Task, changes: Sequence[Dataset]) -> Status:
     changed = f"{_names(changes)} changed"
-    if task.job.when == "manual":
+    if task.job.rule == "manual":
         why = "it runs only when named"
     elif task.job.no_replay and not task.released_changes(task.last_read):
         why = "that came from a rerun, which it does not replay"

@@ -25,7 +25,7 @@ def scope_of(request: Request, tasks: Mapping[TaskKey, Task]) -> Scope:
     scope = Scope(request)
     if isinstance(wish, Rerun):
         for task in _reach(named, lambda task: task.downstream):
-            opts_out = task not in named and (task.job.when == "manual" or task.job.no_replay)
+            opts_out = task not in named and (task.job.rule == "manual" or task.job.no_replay)
             ask = Ask(request, force=wish.force or task in named, eager=True, replay=True)
             _include(scope, task, None if opts_out else ask)
     elif wish.tasks:
@@ -33,7 +33,7 @@ def scope_of(request: Request, tasks: Mapping[TaskKey, Task]) -> Scope:
             _include(scope, task, Ask(request, eager=True))
     else:
         for task in tasks.values():
-            if task.job.when != "manual":
+            if task.job.rule != "manual":
                 _include(scope, task, Ask(request))
     return scope
 

@@ -108,7 +108,7 @@ class Task:
 
     @property
     def is_join(self) -> bool:
-        return len(self.reads) > 1 or len(self.upstream) > 1 or self.job.when == "manual"
+        return len(self.reads) > 1 or len(self.upstream) > 1 or self.job.rule == "manual"
 
     @property
     def last_read(self) -> Versions:

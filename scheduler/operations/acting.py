@@ -104,7 +104,7 @@ def rehearse(workspace: Workspace, order: Order) -> list[Step]:
 def why_skipped(definition: Definition) -> str:
     if definition.paused:
         return "it is paused"
-    return "it runs only when named" if definition.job.when == "manual" else "it is --no-replay"
+    return "it runs only when named" if definition.job.rule == "manual" else "it is --no-replay"
 
 
 def notify(workspace: Workspace, names: Sequence[str]) -> r.Answer:
