@@ -1,0 +1,115 @@
+"""The child process that reads a SQLite or DuckDB file without getting in a writer's way.
+
+A reader's lock would make writers of either fail. So the file is read with no lock, and the
+result counts only if nobody wrote meanwhile.
+"""
+
+import errno
+import os
+import pickle
+import sys
+import time
+from typing import NamedTuple
+
+from scheduler.datasets.readings import Reading
+from scheduler.datasets.tables import Query, Table
+
+#: A second write within this time of the first may leave the file's times as they were.
+_CLOCK_TICK_S = 0.02
+_COARSE_CLOCK_TICK_S = 2.0
+_FIRST_READ_TRIES = 5
+
+
+class Request(NamedTuple):
+    backend: str
+    path: str
+    subject: Table | Query
+    #: There is no earlier reading to fall back on.
+    is_first: bool
+
+
+class Stamp(NamedTuple):
+    written_at: float
+    files: tuple[tuple[object, ...], ...]
+
+
+def stamp_of(path: str) -> Stamp:
+    """What any write changes: the stat of the file and of its write-ahead log."""
+    files: list[tuple[object, ...]] = []
+    written_at = 0.0
+    for suffix in ("", "-wal", ".wal"):
+        try:
+            status = os.stat(path + suffix)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        # SQLite, as root, sets the owner of the log, and so its ctime, on merely opening it.
+        changed_ns = status.st_mtime_ns if suffix else status.st_ctime_ns
+        files.append((suffix, status.st_size, status.st_mtime_ns, changed_ns, status.st_ino))
+        written_at = max(written_at, changed_ns / 1e9)
+    return Stamp(written_at, tuple(files))
+
+
+def main() -> None:
+    request: Request = pickle.loads(bytes.fromhex(sys.argv[1]))
+    reading = None
+    try:
+        for _ in range(_FIRST_READ_TRIES if request.is_first else 1):
+            if (reading := _attempt(request)) is not None:
+                break
+    except Exception as error:
+        sys.exit(" ".join(str(error).split()))
+    sys.stdout.buffer.write(pickle.dumps(reading))
+
+
+def _attempt(request: Request) -> Reading | None:
+    """None if a writer has the file now."""
+    if request.backend == "sqlite" and os.path.exists(f"{request.path}-wal"):
+        # The one case where readers and writers get along.
+        return _read(request, in_wal_mode=True)
+    before = stamp_of(request.path)
+    tick_s = _COARSE_CLOCK_TICK_S if before.written_at.is_integer() else _CLOCK_TICK_S
+    time.sleep(min(max(before.written_at + tick_s - time.time(), 0), tick_s))
+    if _must_wait(request):
+        return None
+    try:
+        reading = _read(request)
+    except Exception:
+        if stamp_of(request.path) == before:
+            raise
+        return None  # what was read was torn
+    return reading if stamp_of(request.path) == before else None
+
+
+def _must_wait(request: Request) -> bool:
+    if request.backend == "duckdb":
+        # The file is sound between writes, but a job that a change starts could not open it.
+        return not request.is_first and _is_locked(request.path)
+    return _journal_is_hot(request.path) or _is_locked(request.path)
+
+
+def _journal_is_hot(path: str) -> bool:
+    """Whether SQLite's file holds part of a transaction, perhaps of a writer that crashed."""
+    try:
+        with open(f"{path}-journal", "rb") as journal:
+            return any(journal.read(1))
+    except FileNotFoundError:
+        return False
+
+
+def _is_locked(path: str) -> bool:
+    with open(path, "rb") as file:
+        try:
+            os.lockf(file.fileno(), os.F_TEST, 0)
+        except OSError as error:
+            return error.errno in (errno.EACCES, errno.EAGAIN)
+    return False
+
+
+def _read(request: Request, *, in_wal_mode: bool = False) -> Reading:
+    if request.backend == "duckdb":
+        from scheduler.datasets.duckdb_files import read_duckdb
+
+        return read_duckdb(request.path, request.subject)
+    from scheduler.datasets.sqlite_files import read_sqlite
+
+    return read_sqlite(request.path, request.subject, in_wal_mode=in_wal_mode)
