@@ -7,6 +7,7 @@ clock change cronsim can repeat an instant, go back, or step over half an hour.
 import re
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import cache, lru_cache
 from math import inf
@@ -76,6 +77,10 @@ def parse_cron(text: str) -> str:
 
 def parse_zone(text: str) -> str:
     """The IANA name of a time zone, as its database spells it."""
+    # Listing every zone opens 600 files, so a name that looks right is simply tried.
+    if re.fullmatch(r"UTC|[A-Z][a-z]+(/[A-Z][a-z]+(_[A-Z][a-z]+)*)+", text):
+        with suppress(LookupError, OSError, ValueError):
+            return ZoneInfo(text).key
     zones = _zones()
     wanted = text.strip().replace(" ", "_").casefold()
     if wanted in zones:
