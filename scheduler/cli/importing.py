@@ -1,0 +1,72 @@
+"""Commands that take over what another tool holds."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from scheduler.cli import context, options, output
+from scheduler.core.errors import RefusedError
+from scheduler.core.units import counted, printable
+from scheduler.operations import crontab, defining
+from scheduler.operations.crontab_jobs import TAG
+
+
+@options.command(
+    "crontab", "crontab -l | sched import crontab -", "sched import crontab /etc/crontab --dry-run"
+)
+@click.argument("file", type=click.Path(allow_dash=True))
+@click.option(
+    "--system/--user",
+    default=None,
+    help="Whether each line names a user before its command. Default: told from path and content.",
+)
+@click.option("--dry-run", is_flag=True, help="Only show what would be added.")
+@options.as_json
+def _import_crontab(file: str, system: bool | None, dry_run: bool, as_json: bool) -> None:
+    """Add a job for each line of a crontab. With - as FILE, read standard input.
+
+    Jobs arrive paused, since cron still runs them, and keep its shell, variables and folder.
+    A line whose schedule and command a job already has is left alone. One that cannot be taken is
+    reported, the rest are taken, and the exit code is 1. Where there is no workspace, one is made.
+    """
+    workspace = context.workspace_or_new()
+    path = None if file == "-" else Path(file)
+    content = (workspace.here / path).read_bytes() if path else _standard_input()
+    draft, report = crontab.read(workspace, content, path, system=system)
+    if draft.jobs and not dry_run:
+        context.make_if_new(workspace, draft)
+        defining.submit(workspace, draft)
+    if as_json:
+        output.json(report)
+    else:
+        _present(report, dry_run)
+    if report.problems:
+        raise click.exceptions.Exit(1)
+
+
+import_command = click.Group("import", [_import_crontab], epilog=_import_crontab.epilog)
+
+
+def _standard_input() -> bytes:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise RefusedError("nothing is piped in. Try `crontab -l | sched import crontab -`.")
+    return sys.stdin.buffer.read()
+
+
+def _present(report: crontab.Report, dry_run: bool) -> None:
+    rows = [(job.line, job.action, job.name, job.owner, job.cron) for job in report.jobs]
+    output.table(("LINE", "ACTION", "JOB", "OWNER", "CRON"), rows)
+    output.lines(f"Note: {printable(note)}" for note in report.notes)
+    for problem in report.problems:
+        output.remark(printable(f"{problem.file}:{problem.line}: {problem.error}"))
+    added = sum(job.action == "added" for job in report.jobs)
+    summary = f"{counted(added, 'job')} added, {len(report.jobs) - added:,} already there"
+    if report.problems:
+        summary += f", {counted(len(report.problems), 'line')} not taken"
+    output.say(f"Dry run, so nothing is stored: {summary}." if dry_run else f"Imported: {summary}.")
+    if added and not dry_run:
+        output.say(
+            "New jobs are paused, since cron still runs them. Take their lines out of the crontab, "
+            f"then `sched resume --tag {TAG}` and `sched up`."
+        )
