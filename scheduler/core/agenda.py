@@ -1,44 +1,35 @@
 """Keeping every task's decision current, at a cost that follows what changed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from heapq import heappop, heappush
-from typing import NamedTuple
 
 from scheduler.core import decisions as d
+from scheduler.core import summons
 from scheduler.core.gate import Gate
 from scheduler.core.journal import Journal
 from scheduler.core.queue import Queue
 from scheduler.core.scope import Scope
-from scheduler.core.tasks import Task
+from scheduler.core.tasks import QUIET, Ask, Signal, Task
+from scheduler.core.wiring import Wiring
 
-
-class _Signal(NamedTuple):
-    """All that a task's readers need to know about it."""
-
-    busy: bool
-    asked: bool
-    failures: frozenset[Task]
-
-
-_QUIET = _Signal(busy=False, asked=False, failures=frozenset())
+_Rank = tuple[int, str]
 
 
 class Agenda:
     """Decides again for each task that is touched, and passes what changed on downstream."""
 
     def __init__(
-        self, tasks: Sequence[Task], queue: Queue, scopes: Mapping[int, Scope], *, autonomous: bool
+        self, wiring: Wiring, queue: Queue, scopes: Mapping[int, Scope], *, autonomous: bool
     ) -> None:
-        self._tasks = tasks
+        self._wiring = wiring
         self._queue = queue
         self._scopes = scopes
         self._autonomous = autonomous
-        self._signals = [_QUIET] * len(tasks)
         #: A heap of ranks, so that writers are decided before their readers.
-        self._stale = list(range(len(tasks)))
-        self._is_stale = [True] * len(tasks)
-        self._alarms: list[tuple[float, int]] = []
-        self.gate = Gate(tasks, self.reconsider)
+        self._stale: list[_Rank] = []
+        self._stale_tasks: dict[_Rank, Task] = {}
+        self._alarms: list[tuple[float, _Rank, int, Task]] = []
+        self.gate = Gate(self.reconsider)
 
     @property
     def next_alarm_at(self) -> float | None:
@@ -50,22 +41,35 @@ class Agenda:
         return bool(self._stale)
 
     def reconsider(self, task: Task) -> None:
-        if not self._is_stale[task.rank]:
-            self._is_stale[task.rank] = True
+        if task.rank not in self._stale_tasks and self._wiring.tasks.get(task.key) is task:
+            self._stale_tasks[task.rank] = task
             heappush(self._stale, task.rank)
 
     def advance(self, now: float, journal: Journal) -> None:
         while self._alarms and self._alarms[0][0] <= now:
-            self.reconsider(self._tasks[heappop(self._alarms)[1]])
+            self.reconsider(heappop(self._alarms)[-1])
         if not self._stale:
             return
         while self._stale:
-            task = self._tasks[heappop(self._stale)]
-            self._is_stale[task.rank] = False
+            task = self._stale_tasks.pop(heappop(self._stale))
+            if task.key.partition and (standing := task.standing) != task.memory.standing:
+                task.memory.standing = standing
+                journal.tasks[task] = None
             _note_first_change(task, journal)
             self._follow(task, d.decide(task, now, autonomous=self._autonomous), now)
         self.gate.next_turn()
         self._queue.next_turn()
+
+    def claim(self, task: Task, ask: Ask, *, served: bool = False) -> None:
+        """Put an ask on a task. A run since the request was first taken up counts towards it."""
+        request = ask.request
+        assert request.after_run_id is not None
+        ask.spent = (task.run.id if task.run else task.memory.last_run_id) > request.after_run_id
+        task.requests.add(request.id)
+        if not served and not (ask.spent and not task.run and task.memory.retry_at is None):
+            task.asks[request.id] = ask
+            self._scopes[request.id].unserved += 1
+        self.reconsider(task)
 
     def serve(self, task: Task, request_id: int) -> None:
         """The request has no more claim on the task."""
@@ -87,7 +91,7 @@ class Agenda:
             self.reconsider(task)
         elif (alarm_at := _alarm_at(decision)) not in (None, _alarm_at(previous)):
             assert alarm_at is not None
-            heappush(self._alarms, (alarm_at, task.rank))
+            heappush(self._alarms, (alarm_at, task.rank, id(task), task))
 
         if not decision.busy:
             task.fed = False  # once it can go on, a newer change may be on its way down
@@ -103,18 +107,16 @@ class Agenda:
         if task.failed_above:
             failures = task.blockers
         else:
-            failures = frozenset([task]) if task.memory.failure else _QUIET.failures
-        signal = _Signal(decision.busy, bool(task.asks or task.asked_above), failures)
-        if signal == self._signals[task.rank]:
+            failures = frozenset([task]) if task.memory.failure else QUIET.failures
+        signal = Signal(decision.busy, bool(task.asks or task.asked_above), failures)
+        if signal == task.signal:
             return
-        self._signals[task.rank] = signal
+        before, task.signal = task.signal, signal
+        is_news = signal.busy > before.busy or (failures and not before.failures)
+        if is_news and self._wiring.families and not task.job.streaming:
+            summons.downstream(self._wiring, task, uses=bool(failures))
         for reader in task.downstream:
-            (reader.busy_above.add if signal.busy else reader.busy_above.discard)(task)
-            (reader.asked_above.add if signal.asked else reader.asked_above.discard)(task)
-            if failures:
-                reader.failed_above[task] = failures
-            else:
-                reader.failed_above.pop(task, None)
+            reader.hear(task)
             self.reconsider(reader)
 
 
@@ -124,7 +126,7 @@ def _has_nothing_coming(task: Task) -> bool:
         return False
     if isinstance(task.decision, d.Paused | d.Blocked):
         return True
-    return all(dataset.unsettled_since is None for dataset in task.reads)
+    return all(dataset.unsettled_since is None for dataset in task.files_read())
 
 
 def _alarm_at(decision: d.Decision | None) -> float | None:

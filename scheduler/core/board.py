@@ -5,20 +5,26 @@ Every change is noted in `journal`, which the engine commits before it acts on a
 
 from collections.abc import Mapping, Sequence
 
+import msgspec
 from msgspec.structs import replace
+from xxhash import xxh3_64_hexdigest
 
-from scheduler.core import decisions, reasons, versions
+from scheduler.core import causes, decisions, summons, versions
 from scheduler.core.agenda import Agenda
-from scheduler.core.definitions import Catalog, DatasetSettings, Definition
+from scheduler.core.changes import Changes
+from scheduler.core.definitions import Catalog
 from scheduler.core.graph import Graph
-from scheduler.core.journal import Ended, Journal, Started, Vanished, Versioned
-from scheduler.core.names import parse
+from scheduler.core.journal import Ended, Journal, Started
+from scheduler.core.layout import names_in_run
+from scheduler.core.names import Name
+from scheduler.core.partitions import WHOLE, parse_partition
 from scheduler.core.queue import Queue
 from scheduler.core.records import (
-    DatasetMemory,
     Failure,
+    JobMemory,
     Memory,
     Outcome,
+    Recall,
     Recipe,
     Run,
     Sighting,
@@ -28,12 +34,13 @@ from scheduler.core.records import (
     Versions,
 )
 from scheduler.core.retries import next_attempt
+from scheduler.core.rosters import Roster
 from scheduler.core.scope import Scope
 from scheduler.core.tasks import Dataset, Task
 from scheduler.core.versions import Maker
-from scheduler.core.wiring import wire
+from scheduler.core.wiring import Wiring
 
-#: What was seen of each local dataset that a task's outputs overlap.
+#: What was seen of each dataset that a task's outputs overlap.
 Sightings = Mapping[Dataset, Sighting]
 
 
@@ -45,46 +52,48 @@ class Board:
         catalog: Catalog,
         graph: Graph,
         memory: Memory,
+        recall: Recall,
         *,
         root: str,
         slots: int,
         autonomous: bool,
     ) -> None:
         self.root = root
+        self.recall = recall
         self.autonomous = autonomous
         self.last_run_id = memory.last_run_id
         self.journal = Journal()
         self.queue = Queue(slots, root)
         #: The open requests to run or rerun, by id. See `claims`.
         self.scopes: dict[int, Scope] = {}
-        self.tasks: dict[TaskKey, Task] = {}
-        self.datasets: dict[str, Dataset] = {}
-        self._memory = memory
-        for run in memory.runs:
-            task = self._task(run.definition)
-            task.run = run
-            self.queue.occupy(task, run.definition.job)
+        self.wiring = Wiring(memory, recall, root, self._admit)
+        self.data = Changes(self)
+        self._unadopted = memory.runs
         self.define(catalog, graph)
+
+    @property
+    def tasks(self) -> Mapping[TaskKey, Task]:
+        return self.wiring.tasks
 
     def define(self, catalog: Catalog, graph: Graph) -> None:
         """Take new definitions. Running commands go on under the ones that they started with."""
         self.catalog, self.graph = catalog, graph
-        self._job_ids = {definition.job_id for definition in catalog.jobs.values()}
-        current = [self._task(catalog.jobs[name]) for name in graph.order]
-        removed = self.tasks.keys() - {task.key for task in current}
-        leaving = [self.tasks[key] for key in sorted(removed) if self.tasks[key].run]
-        for key in removed:
-            self._retire(self.tasks[key])
-        self.tasks = {task.key: task for task in (*current, *leaving)}
-        known, self.datasets = self.datasets, {}
-        for text, name in graph.names.items():
-            memory = self._memory.datasets.setdefault(text, DatasetMemory())
-            dataset = self.datasets[text] = known.get(text) or Dataset(name, memory)
-            dataset.settings = catalog.datasets.get(text, _NO_SETTINGS)
-        ordered = list(self.tasks.values())
-        wire(graph, ordered, self.datasets)
+        self.agenda = Agenda(self.wiring, self.queue, self.scopes, autonomous=self.autonomous)
+        for task in self.wiring.define(catalog, graph):
+            self._retire(task)
+        while self._unadopted:
+            self._adopt(self._unadopted.pop())
         self.queue.reset(catalog.pools)
-        self.agenda = Agenda(ordered, self.queue, self.scopes, autonomous=self.autonomous)
+        for roster in self.wiring.rosters.values():
+            if roster.layout.is_partitioned:
+                self._find_partitions(roster)
+
+    def tidy(self) -> None:
+        """Take the partitions that are at rest off the board. Everything must be committed."""
+        assert not self.journal
+        assert not self.scopes
+        self.wiring.clear_partitions()
+        self.define(self.catalog, self.graph)
 
     def advance(self, now: float) -> None:
         """Bring every decision up to date."""
@@ -93,43 +102,6 @@ class Board:
     def take_journal(self) -> Journal:
         journal, self.journal = self.journal, Journal()
         return journal
-
-    def observe(self, dataset: Dataset, sighting: Sighting, maker: Maker) -> bool:
-        """Take in what was seen of a dataset's files. True if that made a new version."""
-        memory = dataset.memory
-        left = versions.files_left(memory, sighting)
-        emptied = bool(memory.members and dataset.writers) and not maker.wrote
-        if not left and (emptied or not sighting.is_folder):
-            self._vanish(dataset, maker)
-            return False
-        if not sighting.changes and memory.present:
-            return False
-        self.journal.datasets.setdefault(dataset, set()).update(sighting.changes)
-        changed = versions.absorb(memory, sighting, maker)
-        if changed or not memory.present:
-            self._appear(dataset, maker, changed)
-        return changed
-
-    def announce(self, dataset: Dataset, maker: Maker) -> None:
-        """A dataset whose content cannot be seen has changed."""
-        versions.advance(dataset.memory, maker)
-        self.journal.datasets.setdefault(dataset, set())
-        self._appear(dataset, maker, changed=True)
-
-    def unsettle(self, dataset: Dataset, since: float | None, unreadable: str | None) -> None:
-        """Say whether a dataset's files are in the middle of changing."""
-        dataset.unsettled_since, dataset.unreadable = since, unreadable
-        if since is None:
-            for reader in dataset.readers:
-                if reader.asks:
-                    self.agenda.reconsider(reader)
-
-    def report_error(self, dataset: Dataset, error: str | None) -> None:
-        """Say why a dataset could not be looked at, or that it could."""
-        if error != dataset.error:
-            dataset.error = error
-            for reader in dataset.readers:
-                self.agenda.reconsider(reader)
 
     def next_to_start(self, now: float) -> Task | None:
         while True:
@@ -150,8 +122,8 @@ class Board:
             key=task.key,
             definition=task.definition,
             attempt=memory.attempt + 1 if again else 1,
-            cause=reasons.cause_in_full(task, cause, torn),
-            origin=reasons.origin_of(task, cause),
+            cause=causes.in_full(task, cause, torn),
+            origin=causes.origin_of(task, cause),
             # Taken before launch: an input edited mid-run must still look new afterwards.
             read=task.live_versions(),
             recipe=recipe,
@@ -164,6 +136,8 @@ class Board:
         )
         for ask in task.asks.values():
             ask.spent = True
+        if cause.because is decisions.Because.CRON:
+            memory.owed = memory.owed[1:]
         task.fed, memory.retry_at = False, None
         self.queue.occupy(task, task.job)
         self.journal.facts.append(Started(task.run))
@@ -173,46 +147,48 @@ class Board:
     def finish(self, task: Task, outcome: Outcome, sightings: Sightings) -> None:
         run, memory = task.run, task.memory
         assert run
-        task.run, task.wanted = None, False
-        self.queue.vacate(task, run.definition.job)
         written: Versions = {}
         if outcome.ending == "succeeded":
             maker = Maker(outcome.ended_at, run.origin, run.id, run.replay, wrote=True)
             read = dict(run.read)
             if not run.definition.job.streaming:
-                written = self.publish(task, run.definition, sightings, maker, read)
+                outputs = self.publish(task, sightings, maker, read)
+                written = {dataset.key: dataset.number for dataset in outputs if dataset.number}
+                if (size := versions.size_of(outputs)) is not None:
+                    outcome = replace(outcome, figures={"bytes_written": size} | outcome.figures)
             self.vouch(task, Success(run.id, read, run.recipe))
         else:
             # What it left behind is not looked at, so it is no version.
             memory.failure = Failure(run.id, run.read, outcome.error or outcome.ending, run.origin)
+        task.run, task.wanted = None, False
+        self.queue.vacate(task, run.definition.job)
         memory.last_run_id = run.id
         memory.attempt, memory.retry_at = next_attempt(run, outcome)
         if memory.retry_at is None:
             for request_id in [i for i, ask in task.asks.items() if ask.spent]:
                 self.agenda.serve(task, request_id)
         self.agenda.gate.served(task)
-        if task.key.job_id not in self._job_ids:
-            del self.tasks[task.key]
-        if (size := versions.size_of(self.datasets[text] for text in written)) is not None:
-            outcome = replace(outcome, figures={"bytes_written": size} | outcome.figures)
         self.journal.facts.append(Ended(run, outcome, written, memory.retry_at))
         self.touch(task)
 
     def publish(
-        self, task: Task, writer: Definition, sightings: Sightings, maker: Maker, read: Versions
-    ) -> Versions:
-        """Make versions of what a task wrote. `read` moves past them: its own write is no news."""
-        touched = self.footprint(task, writer)
+        self, task: Task, sightings: Sightings, maker: Maker, read: Versions
+    ) -> list[Dataset]:
+        """Make versions of what a task wrote, and return its outputs.
+
+        `read` moves past those versions, since a task's own write is no news to it.
+        """
+        touched = self.footprint(task)
         for dataset in touched:
-            text, before = dataset.name.text, dataset.number
-            if not dataset.name.is_local:
-                self.announce(dataset, maker)
-            elif dataset in sightings:
-                self.observe(dataset, sightings[dataset], maker)
-            if dataset.number != before and read.get(text, 0) == before and dataset in task.reads:
-                read[text] = dataset.number
-        outputs = writer.job.outputs
-        return {d.name.text: d.number for d in touched if d.name.text in outputs and d.number}
+            before = dataset.number
+            if dataset in sightings:
+                self.data.observe(dataset, sightings[dataset], maker)
+            elif not dataset.name.is_local:
+                self.data.announce(dataset, maker)
+            if dataset.number != before and read.get(dataset.key, 0) == before:
+                read |= {dataset.key: dataset.number} if dataset in task.reads else {}
+        outputs = {name.text for name in self.outputs_of(task)}
+        return [dataset for dataset in touched if dataset.name.text in outputs]
 
     def vouch(self, task: Task, success: Success) -> None:
         """The task's outputs are good, as made from these versions by this recipe."""
@@ -220,75 +196,62 @@ class Board:
         memory.success, memory.failure = success, None
         memory.retry_at = memory.first_change_at = None
         memory.deleted = ()
+        if task.key.partition and task.roster.note_success(task):
+            self.journal.rosters[task.roster] = None
         self.agenda.gate.track(task, task.triggers)
         self.touch(task)
 
-    def footprint(self, task: Task, writer: Definition) -> Sequence[Dataset]:
-        """The datasets that the task's outputs overlap, under a definition that may be gone."""
-        if writer.job.outputs == task.job.outputs:
-            return task.footprint
-        names = [parse(text, self.root) for text in writer.job.outputs]
-        return [self.datasets[text] for text in self.graph.overlapping(*names)]
+    def outputs_of(self, task: Task) -> list[Name]:
+        """Each spelling of what a task writes: if it is running, of what it set out to."""
+        if task.run and task in self.queue.strays:
+            return names_in_run(task.run, task.run.definition.job.outputs, self.root)
+        return [name for dataset in task.writes for name in dataset.spellings]
+
+    def footprint(self, task: Task) -> Sequence[Dataset]:
+        """The datasets with versions of their own that those outputs overlap."""
+        is_stray = task in self.queue.strays
+        touched = self.wiring.overlapping(*self.outputs_of(task)) if is_stray else task.footprint
+        return [dataset for dataset in touched if not dataset.is_gather]
 
     def touch(self, task: Task) -> None:
         """The task's memory has changed."""
         self.journal.tasks[task] = None
         self.agenda.reconsider(task)
 
-    def _task(self, definition: Definition) -> Task:
-        key = TaskKey(definition.job_id)
-        if task := self.tasks.get(key):
-            task.fed &= task.definition == definition
-            task.wanted &= task.run is not None  # whoever still needs its output says so again
-            task.definition, task.decision = definition, None
-        else:
-            memory = self._memory.tasks.setdefault(key, TaskMemory())
-            task = self.tasks[key] = Task(key, definition, memory)
-        return task
+    def _admit(self, task: Task) -> None:
+        self.agenda.gate.track(task, task.triggers)
+        self.agenda.reconsider(task)
+        for scope in self.scopes.values() if task.key.partition else ():
+            if scope.extends_to(task) and (ask := scope.admit(task)):
+                self.agenda.claim(task, ask, served=task.key.whole in scope.request.dropped)
+
+    def _adopt(self, run: Run) -> None:
+        if not (task := self.wiring.find(run.key)):
+            roster = Roster(run.definition, JobMemory(), self.recall)
+            task = Task(run.key, parse_partition(run.key.partition), roster, TaskMemory())
+            self._retire(task)
+        task.run = run
+        self.queue.occupy(task, run.definition.job)
 
     def _retire(self, task: Task) -> None:
-        """Cut an unregistered task loose. It stays, wired to nothing, until its run ends."""
+        """Cut loose a task that is no longer defined. If it is running, it is left to finish."""
         job = replace(task.job, inputs=(), uses=(), outputs=())
-        task.definition = replace(task.definition, job=job, paused=True)
-        for request_id in task.requests:
-            scope = self.scopes[request_id]
-            scope.unserved -= request_id in task.asks
-            del scope.asks[task]
+        gone = replace(task.definition, job=job, paused=True)
+        task.roster = Roster(gone, task.roster.memory, self.recall)
+        task.unlink()
+        for scope in self.scopes.values():
+            scope.unserved -= scope.request.id in task.asks
+            scope.asks.pop(task, None)
+            scope.skipped.pop(task, None)
         task.asks, task.requests = {}, set()
 
-    def _appear(self, dataset: Dataset, maker: Maker, changed: bool) -> None:
-        memory, gate = dataset.memory, self.agenda.gate
-        was_present, memory.present = memory.present, True
-        if changed:
-            assert memory.version
-            self.journal.facts.append(Versioned(dataset, memory.version))
-            (gate.release if maker.wrote else gate.changed_outside)(dataset)
-        for reader in dataset.readers:
-            reader.fed |= changed and maker.wrote and not reader.definition.paused
-            gate.track(reader, [dataset])
-            self.agenda.reconsider(reader)
-        if not was_present and not maker.wrote:
-            for writer in dataset.writers:
-                deleted = tuple(t for t in writer.memory.deleted if t != dataset.name.text)
-                if deleted != writer.memory.deleted:
-                    writer.memory.deleted = deleted
-                    writer.wanted &= bool(deleted)
-                    self.touch(writer)
-
-    def _vanish(self, dataset: Dataset, maker: Maker) -> None:
-        if not dataset.memory.present:
-            return
-        dataset.memory.present = False
-        self.journal.datasets.setdefault(dataset, set())
-        self.journal.facts.append(Vanished(dataset))
-        for reader in dataset.readers:
-            self.agenda.reconsider(reader)
-        # A job that merely shares the folder cannot bring back another job's file.
-        makers = [task for task in dataset.writers if dataset in task.writes] or dataset.writers
-        for writer in () if maker.wrote else makers:
-            if writer.memory.success and dataset.name.text not in writer.memory.deleted:
-                writer.memory.deleted += (dataset.name.text,)
-                self.touch(writer)
-
-
-_NO_SETTINGS = DatasetSettings()
+    def _find_partitions(self, roster: Roster) -> None:
+        """A job that is new, or reads other data than before, takes the partitions that exist."""
+        job = roster.definition.job
+        shape = (job.inputs, job.outputs, job.each, job.since, job.rule, job.timezone)
+        if (digest := xxh3_64_hexdigest(msgspec.json.encode(shape))) != roster.memory.shape:
+            roster.memory.shape = digest
+            self.journal.rosters[roster] = None
+            possible = [] if job.rule == "cron" else summons.possible(self.wiring, roster)
+            for partition in roster.known(WHOLE) + possible:
+                self.wiring.task(roster, partition)

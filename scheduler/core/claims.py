@@ -5,27 +5,26 @@ from scheduler.core.board import Board
 from scheduler.core.journal import Answered
 from scheduler.core.reasons import explain
 from scheduler.core.records import Run
-from scheduler.core.requests import Answer, Leftover, Request, Rerun
+from scheduler.core.requests import Answer, Backfill, Leftover, Request, Rerun, Work
 from scheduler.core.scope import Scope, scope_of
 from scheduler.core.tasks import Task
 
 
 def open_request(board: Board, request: Request) -> Scope:
     """Put the request's asks on its tasks. One that an earlier leader took up goes on."""
-    scope = board.scopes[request.id] = scope_of(request, board.tasks)
+    scope = scope_of(request, board.wiring)
+    board.scopes[request.id] = scope
     if request.after_run_id is None:
         request.after_run_id = board.last_run_id
     request.covers = tuple(task.key for task in scope.asks)
     board.journal.requests[request.id] = request
+    if isinstance(request.wish, Backfill):
+        slots = board.queue.slots
+        share = max(1, slots // 2) if board.autonomous else slots
+        board.queue.backfill_slots[request.id] = request.wish.slots or share
+    dropped = set(request.dropped)
     for task, ask in scope.asks.items():
-        latest_run_id = task.run.id if task.run else task.memory.last_run_id
-        ask.spent = latest_run_id > request.after_run_id
-        served = ask.spent and not task.run and task.memory.retry_at is None
-        task.requests.add(request.id)
-        if not served and task.key not in request.dropped:
-            task.asks[request.id] = ask
-            scope.unserved += 1
-        board.agenda.reconsider(task)
+        board.agenda.claim(task, ask, served=not dropped.isdisjoint([task.key, task.key.whole]))
     return scope
 
 
@@ -38,15 +37,18 @@ def is_served(board: Board, scope: Scope) -> bool:
 
 def close_request(board: Board, scope: Scope, now: float) -> None:
     """Answer a served request, with each of its tasks that is not up to date."""
-    skipped = set(scope.skipped)
+    wish = scope.request.wish
+    assert isinstance(wish, Work)
+    skipped, named = scope.skipped, set(wish.tasks)
     leftovers = []
     for task in sorted((*scope.asks, *skipped), key=lambda task: task.rank):
-        if board.tasks.get(task.key) is task:
+        is_shown = task.standing != "void" or task.key in named
+        if board.tasks.get(task.key) is task and is_shown:
             status = explain(task, board.queue, now)
             if status.state != "ok" or task in skipped:
-                leftovers.append(Leftover(task.name, status.state, status.reason, task in skipped))
+                leftovers.append(Leftover(task.name, task.key.partition or None, status.state, status.reason, task in skipped))
     # A paused job that had failed is not this request's failure, unless it was to be recovered.
-    chain = (*scope.asks, *skipped) if isinstance(scope.request.wish, Rerun) else scope.asks
+    chain = (*scope.asks, *skipped) if isinstance(wish, Rerun) else scope.asks
     failed = any(task.memory.failure or task.failed_above for task in chain)
     _answer(board, scope, Answer("failed" if failed else "done", tuple(leftovers)))
 
@@ -70,7 +72,7 @@ def withdraw(board: Board, scope: Scope) -> list[Run]:
 
 
 def drop(board: Board, task: Task) -> bool:
-    """Take back the retries and requested runs that a task has not begun. True if it had any."""
+    """Take back the retried, owed and requested runs that a task has not begun. True if any."""
     waiting = [request_id for request_id, ask in task.asks.items() if not ask.spent]
     for request_id in waiting if task.run else list(task.asks):
         request = board.scopes[request_id].request
@@ -81,7 +83,10 @@ def drop(board: Board, task: Task) -> bool:
             task.requests.discard(request_id)
     was_retrying = isinstance(task.decision, decisions.RetryLater) and not task.job.streaming
     _give_up_retrying(board, task)
-    return bool(waiting) or was_retrying
+    was_owed, task.memory.owed = bool(task.memory.owed), ()
+    if was_owed:
+        board.touch(task)
+    return bool(waiting) or was_retrying or was_owed
 
 
 def _give_up_retrying(board: Board, task: Task) -> None:
@@ -96,6 +101,7 @@ def _answer(board: Board, scope: Scope, answer: Answer) -> None:
         board.agenda.serve(task, request.id)
         task.requests.discard(request.id)
     del board.scopes[request.id]
+    board.queue.backfill_slots.pop(request.id, None)
     if not board.autonomous:
         for task in board.tasks.values():
             task.wanted &= bool(board.scopes)

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import ClassVar
 
+from scheduler.core.gate import CLOCK
 from scheduler.core.records import Failure, Run
 from scheduler.core.tasks import Ask, Dataset, Task
 
 
 class Because(Enum):
     CHANGE = auto()
+    CRON = auto()
     DEADLINE = auto()
     RETRY = auto()
     #: A due task needs an output that was deleted.
@@ -115,7 +117,7 @@ def decide(task: Task, now: float, *, autonomous: bool) -> Decision:
         return Paused()
     if task.failed_above:
         return Blocked(by=task.blockers)
-    if task.on_hold:
+    if task.on_hold or task.roster.on_hold:
         return OnHold()
     if task.job.streaming:
         return _keep_streaming(task, now) if autonomous else Idle()
@@ -147,22 +149,21 @@ def _keep_streaming(task: Task, now: float) -> Decision:
 
 
 def _will_be_fed(task: Task) -> bool:
-    return task.job.rule != "manual" and not task.busy_above.isdisjoint(task.triggered_by)
+    return task.reacts and not task.busy_above.isdisjoint(task.triggered_by)
 
 
 def _own_cause(task: Task, now: float) -> Cause | None:
     """Why it would run although nobody asked."""
     memory = task.memory
+    if memory.owed and CLOCK not in task.withheld:
+        return Cause(Because.CRON)
     # What has failed is tried again only with something new, so it never loops.
-    if not memory.failure or task.released_changes(memory.failure.read):
+    if task.reacts and (not memory.failure or task.released_changes(memory.failure.read)):
         changes = task.released_changes(task.last_read)
-        if changes and task.job.rule == "any":
+        if changes and _are_enough(task, changes):
             return Cause(Because.CHANGE, changes)
-        if changes and task.job.rule == "all":
-            if len(changes) == len(task.triggers):
-                return Cause(Because.CHANGE, changes)
-            if (deadline_at := _deadline_at(task)) is not None and deadline_at <= now:
-                return Cause(Because.DEADLINE, changes)
+        if changes and (deadline_at := _deadline_at(task)) is not None and deadline_at <= now:
+            return Cause(Because.DEADLINE, changes)
     if memory.retry_at is not None and memory.retry_at <= now:
         return Cause(Because.RETRY)
     if task.wanted and memory.deleted:
@@ -176,8 +177,8 @@ def _asked_cause(task: Task) -> Cause | None:
             continue
         if ask.force:
             return Cause(Because.FORCED, ask=ask)
-        changes = task.replaced(task.reads if ask.replay else task.triggers)
-        if changes and (ask.eager or task.job.rule == "any" or changes == task.triggers):
+        changes = task.news(uses=ask.replay)
+        if changes and (ask.eager or _are_enough(task, changes)):
             return Cause(Because.CHANGE, changes, ask)
         if task.memory.failure:
             return Cause(Because.FAILED, ask=ask)
@@ -190,6 +191,17 @@ def _asked_cause(task: Task) -> Cause | None:
     return None
 
 
+def _are_enough(task: Task, changes: list[Dataset]) -> bool:
+    return task.job.rule != "all" or not _unchanged(task, changes)
+
+
+def _unchanged(task: Task, changes: list[Dataset]) -> list[Dataset]:
+    """The inputs that `--when all` still waits for. One change in a window is enough for it."""
+    changed = set(changes)
+    inputs = (group for group in task.inputs if task.feeds.get(group[0]))
+    return [group[-1] for group in inputs if changed.isdisjoint(group)]
+
+
 def _at_rest(task: Task) -> Decision:
     if task.memory.retry_at is not None:
         return RetryLater(task.memory.retry_at)
@@ -197,9 +209,8 @@ def _at_rest(task: Task) -> Decision:
         return AwaitUpstream(insists=bool(task.asks))
     if failure := task.memory.failure:
         return Failed(failure, _deadline_at(task) if task.released_changes(failure.read) else None)
-    if task.job.rule == "all" and (changes := set(task.released_changes(task.last_read))):
-        unchanged = [dataset for dataset in task.triggers if dataset not in changes]
-        return AwaitAll(unchanged, _deadline_at(task))
+    if task.job.rule == "all" and (changes := task.released_changes(task.last_read)):
+        return AwaitAll(_unchanged(task, changes), _deadline_at(task))
     return _missing(task) or Idle()
 
 
@@ -221,6 +232,6 @@ def _writers_to_rebuild(task: Task) -> list[Task]:
         if writer.memory.deleted
         and not writer.wanted
         and writer.triggers
-        and writer.job.rule != "manual"
+        and writer.reacts
         and any(o.name.text in writer.memory.deleted for d in task.required for o in d.overlaps)
     ]

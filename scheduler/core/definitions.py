@@ -257,6 +257,8 @@ class Definition(Struct, frozen=True):
     local_env: dict[str, str] = {}
     #: The job file that it came from.
     origin: str | None = None
+    #: When its cron times were last set. None is owed from before.
+    scheduled_at: float = 0
 
 
 class Catalog(Struct, frozen=True):

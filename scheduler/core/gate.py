@@ -4,71 +4,63 @@ A join waits until nothing above it is busy. A source that changes faster than t
 runs would keep something busy for ever. So once a change is released to a source's readers,
 each join below them holds further changes back until it has had its run.
 
-Sets of tasks are bit masks over `Task.rank`. Nothing here is stored: a restart releases all.
+Nothing here is stored: a restart releases everything.
 """
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
-from scheduler.core.tasks import Dataset, Task
+from scheduler.core.records import Versions
+from scheduler.core.tasks import Dataset, Task, reach
 
 #: How often joins send a group back to a newer version before they run as `mixed`. They share
 #: this count, since a count for each would multiply down a line of joins and starve its end.
 MAX_REALIGNMENTS = 2
+#: A cron clock is a source too. This stands for it in `Task.withheld`.
+CLOCK = ""
+
+
+@dataclass(slots=True)
+class _Release:
+    turn: int
+    realignments: int = 0
 
 
 @dataclass(slots=True, eq=False)
 class _Group:
     """Direct readers of one source whose paths meet downstream."""
 
-    source: Dataset
+    source: str
     readers: list[Task]
-    below: int
-    released_turn: int = -1
-    realignments: int = 0
+    below: set[Task]
     holders: set[Task] = field(default_factory=set)
 
 
 class Gate:
-    def __init__(self, tasks: Sequence[Task], reconsider: Callable[[Task], None]) -> None:
-        self._tasks = tasks
+    def __init__(self, reconsider: Callable[[Task], None]) -> None:
         self._reconsider = reconsider
         self._turn = 0
-        self._groups: dict[Dataset, list[_Group]] = {}
+        self._released: dict[tuple[str, Task], _Release] = {}
         self._held: dict[_Group, None] = {}
         #: The turn since which each join has been waiting for its next run to end.
         self._waiting: dict[Task, int] = {}
-        #: For each source, the readers whose last success read an older version.
-        self._behind: dict[Dataset, int] = {}
-        for task in tasks:
-            task.withheld = {}
-            self.track(task, task.triggers)
+        #: The readers whose last success read an older version of something.
+        self._behind: dict[Task, set[Dataset]] = {}
 
     def next_turn(self) -> None:
         self._turn += 1
 
-    def changed_outside(self, source: Dataset) -> None:
-        """Release the source's new version to each group of readers that is not held."""
-        for group in self._groups_of(source):
-            if group in self._held:
-                continue
-            group.holders = {
-                join
-                for join, since in self._waiting.items()
-                if since <= group.released_turn and group.below >> join.rank & 1
-            }
-            if group.holders:
-                self._held[group] = None
-                for reader in group.readers:
-                    reader.withheld[source.name.text] = source.number - 1
-            else:
-                group.released_turn, group.realignments = self._turn, 0
+    def changed_outside(self, source: Dataset, previous_number: int) -> None:
+        readers = [r for r in source.readers if r.reacts and r.feeds.get(source)]
+        self._offer(source.key, readers, previous_number)
+
+    def struck(self, task: Task) -> None:
+        self._offer(CLOCK, [task], 0)
 
     def release(self, source: Dataset) -> None:
-        for group in self._groups.get(source, ()):
-            if group in self._held:
-                self._release(group)
+        for group in [group for group in self._held if group.source == source.key]:
+            self._release(group, realignments=0)
 
     def waits(self, join: Task) -> None:
         self._waiting.setdefault(join, self._turn)
@@ -80,100 +72,91 @@ class Gate:
         for group in list(self._held):
             group.holders.discard(join)
             if not group.holders:
-                group.realignments = 0
-                self._release(group)
+                self._release(group, realignments=0)
 
-    def withheld(self) -> dict[str, dict[str, int]]:
-        return {r.name: dict(r.withheld) for group in self._held for r in group.readers}
+    def withheld(self) -> dict[str, Versions]:
+        return {r.label: dict(r.withheld) for group in self._held for r in group.readers}
 
-    def track(self, reader: Task, sources: Sequence[Dataset]) -> None:
+    def track(self, reader: Task, sources: Iterable[Dataset]) -> None:
         """Note whether the reader's last success is behind on these sources."""
-        for source in sources:
-            if len(source.readers) < 2 or reader.job.rule != "any":
-                continue
-            lagging = self._behind.pop(source, 0) & ~(1 << reader.rank)
-            if reader.last_read.get(source.name.text, source.number) != source.number:
-                lagging |= 1 << reader.rank
-            if lagging:
-                self._behind[source] = lagging
+        behind = self._behind.pop(reader, set())
+        for source in sources if reader.reacts and reader.job.rule != "all" else ():
+            is_behind = reader.last_read.get(source.key, source.number) != source.number
+            (behind.add if is_behind and reader.feeds.get(source) else behind.discard)(source)
+        if behind:
+            self._behind[reader] = behind
 
     def torn_sources(self, join: Task) -> list[Dataset]:
         """The sources of which the join's branches last read different versions."""
-        if not self._behind or not join.is_join:
+        # A reader that is busy is not above a join that is ready.
+        if not join.is_join or all(reader.signal.busy for reader in self._behind):
             return []
-        above = 0
-        for writer in join.upstream:
-            above |= self._branches[writer.rank]
-        torn = []
-        for source, lagging in self._behind.items():
-            if lagging & above:
-                versions = {
-                    source.number if reader is join else reader.last_read.get(source.name.text)
-                    for reader in _reacting(source)
-                    if reader is join or above >> reader.rank & 1
-                }
-                if len(versions - {None}) > 1:
-                    torn.append(source)
-        return torn
+        above = reach(join.upstream, lambda task: task.triggered_by)
+        suspects = {source for reader in above for source in self._behind.get(reader, ())}
+        versions = defaultdict(set)
+        for source in suspects:
+            for reader in source.readers:
+                if reader.reacts and reader.feeds.get(source) and (reader is join or reader in above):
+                    read = source.number if reader is join else reader.last_read.get(source.key)
+                    versions[source].add(read)
+        torn = (source for source, read in versions.items() if len(read - {None}) > 1)
+        return sorted(torn, key=lambda source: source.key)
 
     def realign(self, join: Task) -> bool:
         """Release what its branches disagree on. If so, the join should wait for them."""
-        if not self._held:
-            return False
-        groups = [
-            group
-            for source in self.torn_sources(join)
-            for group in self._groups_of(source)
-            if group in self._held and group.below >> join.rank & 1
-            if group.realignments < MAX_REALIGNMENTS
-        ]
-        for group in groups:
-            group.realignments += 1
-            self._release(group)
-        return bool(groups)
+        torn = {source.key for source in self.torn_sources(join)} if self._held else ()
+        realigned = False
+        for group in [g for g in self._held if g.source in torn and join in g.below]:
+            used = max(self._last_release(group.source, r).realignments for r in group.readers)
+            if used < MAX_REALIGNMENTS:
+                self._release(group, used + 1)
+                realigned = True
+        return realigned
 
-    def _release(self, group: _Group) -> None:
+    def _offer(self, source: str, readers: Sequence[Task], previous_number: int) -> None:
+        """Release a change to each group of readers that no join below them holds."""
+        free = [reader for reader in readers if source not in reader.withheld]
+        could_be_held = self._waiting and any((source, r) in self._released for r in free)
+        for group in _groups(source, free) if could_be_held else [_Group(source, free, set())]:
+            turn = max((self._last_release(source, r).turn for r in group.readers), default=-1)
+            group.holders = {j for j in group.below if self._waiting.get(j, turn + 1) <= turn}
+            if source == CLOCK:
+                group.holders -= set(readers)  # it would hold back the time that it waits on
+            for reader in group.readers:
+                if group.holders:
+                    reader.withheld[source] = previous_number
+                else:
+                    self._released[source, reader] = _Release(self._turn)
+            if group.holders:
+                self._held[group] = None
+
+    def _last_release(self, source: str, reader: Task) -> _Release:
+        return self._released.get((source, reader)) or _Release(turn=-1)
+
+    def _release(self, group: _Group, realignments: int) -> None:
         del self._held[group]
-        group.released_turn = self._turn
         for reader in group.readers:
-            del reader.withheld[group.source.name.text]
+            self._released[group.source, reader] = _Release(self._turn, realignments)
+            del reader.withheld[group.source]
             self._reconsider(reader)
 
-    def _groups_of(self, source: Dataset) -> list[_Group]:
-        if source not in self._groups:
-            groups: list[_Group] = []
-            reached = 0
-            for reader in _reacting(source):
-                merged = _Group(source, [reader], self._below[reader.rank])
-                if merged.below & reached:
-                    for group in [group for group in groups if group.below & merged.below]:
-                        groups.remove(group)
-                        group.readers += merged.readers
-                        group.below |= merged.below
-                        merged = group
-                reached |= merged.below
-                groups.append(merged)
-            self._groups[source] = groups
-        return self._groups[source]
 
-    @cached_property
-    def _below(self) -> list[int]:
-        """For each rank, that task and its descendants."""
-        masks = [1 << task.rank for task in self._tasks]
-        for task in reversed(self._tasks):
-            for reader in task.downstream:
-                masks[task.rank] |= masks[reader.rank]
-        return masks
-
-    @cached_property
-    def _branches(self) -> list[int]:
-        """For each rank, that task and the ancestors whose changes reach it: not through `uses`."""
-        masks = [1 << task.rank for task in self._tasks]
-        for task in self._tasks:
-            for writer in task.triggered_by:
-                masks[task.rank] |= masks[writer.rank]
-        return masks
+def _groups(source: str, readers: Sequence[Task]) -> list[_Group]:
+    group_of: dict[Task, _Group] = {}
+    for reader in readers:
+        if reader in group_of:
+            group_of[reader].readers.append(reader)
+            continue
+        below = reach([reader], lambda task: () if task in group_of else task.downstream)
+        met = list({group_of[task]: None for task in below if task in group_of})
+        group = max(met, key=lambda other: len(other.below), default=_Group(source, [], set()))
+        group.readers.append(reader)
+        for other in met:
+            if other is not group:
+                group.readers += other.readers
+                below |= other.below
+        group.below |= below
+        group_of |= dict.fromkeys(below, group)
+    return list({group_of[reader]: None for reader in readers})
 
 
-def _reacting(source: Dataset) -> list[Task]:
-    return [r for r in source.readers if r.job.rule != "manual" and source in r.triggers]

@@ -2,12 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from scheduler.core.definitions import Job
 from scheduler.core.errors import RefusedError
 from scheduler.core.names import Kind, Name, parse, split
+from scheduler.core.partitions import family_of
 from scheduler.core.trie import Trie
 
 
@@ -16,13 +20,21 @@ class UnsoundError(RefusedError):
 
     def __init__(self, message: str, *jobs: str) -> None:
         super().__init__(message)
-        self.jobs = jobs
+        self.jobs = jobs = {name: _without_offsets(job) for name, job in jobs.items()}
 
 
 def names_in(jobs: Iterable[Job], declared: Iterable[str], root: str) -> dict[str, Name]:
     """Every dataset that these jobs touch or that is declared by itself."""
     touched = (text for job in jobs for text in (*job.inputs, *job.uses, *job.outputs))
-    return {text: parse(text, root) for text in dict.fromkeys([*touched, *declared])}
+    families = dict.fromkeys(map(family_of, [*touched, *declared]))
+    return {text: parse(text, root) for text in families}
+
+
+def _without_offsets(job: Job) -> Job:
+    if not any("{" in text for text in job.reads):
+        return job
+    inputs, uses = (tuple({family_of(t): None for t in texts}) for texts in (job.inputs, job.uses))
+    return replace(job, inputs=inputs, uses=uses)
 
 
 class Graph:
@@ -52,6 +64,14 @@ class Graph:
             for job_name, job in jobs.items()
         }
         self.order = self._upstream_first()
+
+    @cached_property
+    def downstream(self) -> dict[str, list[str]]:
+        readers: dict[str, list[str]] = {name: [] for name in self.jobs}
+        for name, writers in self.upstream.items():
+            for writer in writers:
+                readers[writer].append(name)
+        return readers
 
     def spellings(self, text: str) -> tuple[Name, ...]:
         name = self.names[text]
@@ -85,11 +105,12 @@ class Graph:
                     self._check_one_writer(job_name, output)
 
     def _check_one_writer(self, job_name: str, output: str) -> None:
-        places = {name.base for name in self.spellings(output)}
+        depths = {len(name.base) + len(name.pattern) for name in self.spellings(output)}
         same_file = {
             text
             for text in self.overlaps[output]
-            if any(name.base in places and not name.pattern for name in self.spellings(text))
+            for name in self.spellings(text)
+            if name.kind is Kind.FILE and len(name.base) + len(name.pattern) in depths
         }
         for other in self.writers[output]:
             if other != job_name and not same_file.isdisjoint(self.jobs[other].outputs):
@@ -106,7 +127,7 @@ class Graph:
         problem = ""
         if name.kind not in (Kind.FILE, Kind.FOLDER):
             problem = "only a file or a folder can be renamed into place"
-        elif split(root)[: len(name.base)] == name.base:
+        elif not name.has_wildcard and split(root)[: len(name.base)] == name.base:
             problem = "that would replace the workspace itself"
         for text in self.overlaps[output]:
             if not problem and self.contains(output, text):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from scheduler.core.records import Outcome, Run, Version, Versions
 from scheduler.core.requests import Answer, Request
+from scheduler.core.rosters import Roster
 from scheduler.core.tasks import Dataset, Task
 
 
@@ -47,7 +48,8 @@ class Journal:
     #: Whose memory changed; for a dataset, with the members that did.
     tasks: dict[Task, None] = field(default_factory=dict)
     datasets: dict[Dataset, set[str]] = field(default_factory=dict)
+    rosters: dict[Roster, None] = field(default_factory=dict)
     requests: dict[int, Request] = field(default_factory=dict)
 
     def __bool__(self) -> bool:
-        return bool(self.facts or self.tasks or self.datasets or self.requests)
+        return bool(self.facts or self.tasks or self.datasets or self.rosters or self.requests)

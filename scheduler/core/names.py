@@ -5,17 +5,26 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
 from scheduler.core.errors import RefusedError
+from scheduler.core.placeholders import (
+    DIGITS,
+    SPECIAL,
+    Key,
+    Stars,
+    Token,
+    format_parts,
+    tokens,
+)
+from scheduler.core.placeholders import escape as escape
 
 MAX_NAME_LENGTH = 4096
 
 _URI = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*)://([^/]*)(.*)")
-_TOKEN = re.compile(r"\{\{|\}\}|\{\*\}|\*+|\{[^{}]*\}|[{}]|[^{}*]+")
-_SPECIAL = re.compile(r"[{}*]")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")
-_ESCAPES = {"{": "{{", "}": "}}", "*": "{*}"}
-_UNESCAPES = {escaped: plain for plain, escaped in _ESCAPES.items()}
+#: Stands for any one digit in a `Wildcard`. No name can have it.
+_DIGIT = "\0"
 
 
 class Kind(StrEnum):
@@ -27,14 +36,16 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Wildcard:
-    """A path segment with `*` in it, as the plain text around the stars."""
+    """A path segment with `*` or a key in it, as the text around the stars and free keys."""
 
     parts: tuple[str, ...]
 
     def __str__(self) -> str:
-        return "*".join(self.parts)
+        return "*".join(self.parts).replace(_DIGIT, "[0-9]")
 
     def matches(self, text: str) -> bool:
+        if digits := _with_digits(self.parts):
+            return digits.fullmatch(text) is not None
         first, *middle, last = self.parts
         position, end = len(first), len(text) - len(last)
         if position > end or not text.startswith(first) or not text.endswith(last):
@@ -47,15 +58,35 @@ class Wildcard:
 
     def meets(self, other: "Wildcard") -> bool:
         """Whether some text matches both. The stars can absorb all but the two ends."""
+        if _with_digits(self.parts) or _with_digits(other.parts):
+            return self == other or _can_match_alike(self._characters(), other._characters())
         start, longer_start = sorted((self.parts[0], other.parts[0]), key=len)
         end, longer_end = sorted((self.parts[-1], other.parts[-1]), key=len)
         return longer_start.startswith(start) and longer_end.endswith(end)
+
+    def _characters(self) -> list["Segment"]:
+        """As a pattern over characters, in which a star is what `**` is among segments."""
+        characters: list[Segment] = []
+        for part in self.parts:
+            characters += [Wildcard((c,)) if c == _DIGIT else c for c in part] + [ANY_DEPTH]
+        return characters[:-1]
 
 
 #: `**`: any number of segments.
 ANY_DEPTH = Wildcard(("", "", ""))
 
 Segment = str | Wildcard
+
+
+@dataclass(frozen=True, slots=True)
+class Digits:
+    """One number of a time key, by its strftime letter."""
+
+    letter: str
+
+
+#: A part of one segment. A `Key` here is a free one.
+Piece = str | Stars | Key | Digits
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,14 +104,19 @@ class Name:
         return self.kind is not Kind.URI
 
     @property
+    def has_wildcard(self) -> bool:
+        return any(segment is not ANY_DEPTH for segment in self.pattern) or self.kind is Kind.GLOB
+
+    @property
     def base_path(self) -> str:
         return "/".join(self.base) or "/"
 
     @property
     def location(self) -> str:
         """What a command is given: an absolute path or pattern, or the URI."""
-        if self.kind is Kind.GLOB:
-            return "/".join([*self.base, *map(str, self.pattern)])
+        if self.has_wildcard:
+            pattern = self.pattern[:-1] if self.kind is Kind.FOLDER else self.pattern
+            return "/".join([*self.base, *map(str, pattern)])
         return self.base_path if self.is_local else self.text
 
     def member_path(self, member: str) -> str:
@@ -89,7 +125,10 @@ class Name:
 
     def moved_to(self, base_path: str) -> "Name":
         """The same name, under the path that its symlinks lead to."""
-        return Name(self.text, self.kind, split(base_path), self.pattern)
+        return self.rebased(split(base_path))
+
+    def rebased(self, base: tuple[str, ...]) -> "Name":
+        return Name(self.text, self.kind, base, self.pattern)
 
     def overlaps(self, other: "Name") -> bool:
         """Whether one equals, contains, lies within or matches the other."""
@@ -108,7 +147,7 @@ class Name:
         depth = len(self.base)
         if other.base[:depth] != self.base:
             return False
-        return self.kind is not Kind.GLOB or self == other or self.takes(other.base[depth:])
+        return not self.has_wildcard or self == other or self.takes(other.base[depth:])
 
     def takes(self, segments: Sequence[str]) -> bool:
         """Whether the path at `segments` below the base, or a folder above it, matches."""
@@ -145,10 +184,6 @@ def found(segments: tuple[str, ...], *, is_folder: bool = False) -> Name:
     return Name("", Kind.FILE, segments, ())
 
 
-def escape(plain: str) -> str:
-    return _SPECIAL.sub(lambda match: _ESCAPES[match[0]], plain)
-
-
 def is_uri(text: str) -> bool:
     return _URI.match(text) is not None
 
@@ -182,24 +217,46 @@ def canonical(text: str, root: str, folder: str) -> str:
 
 
 def parse(text: str, root: str) -> Name:
-    """Read a canonical name in the workspace at `root`."""
+    """Read a canonical name in the workspace at `root`. Its keys match any of their values."""
     uri = _URI.fullmatch(text) if "://" in text else None
     origin: tuple[str, ...]
     if uri:
         origin, path = (f"{uri[1]}://{uri[2]}",), uri[3]
     else:
         origin, path = (("",) if text.startswith("/") else split(root)), text
-    words = [word for word in path.split("/") if word not in ("", ".")]
-    segments: Sequence[Segment] = words
-    if _SPECIAL.search(path):
-        segments = [_segment(word, text) for word in words]
+    segments: Sequence[Segment] = [word for word in path.split("/") if word not in ("", ".")]
+    has_stars = False
+    if SPECIAL.search(path):
+        declared = tokens(path)
+        segments = [_segment(pieces) for pieces in segments_of(declared)]
+        has_stars = any(isinstance(token, Stars) for token in declared)
     base: list[str] = []
     while len(base) < len(segments) and isinstance(plain := segments[len(base)], str):
         base.append(plain)
     pattern = tuple(segments[len(base) :])
     is_folder = text.endswith("/")
-    kind = Kind.URI if uri else Kind.GLOB if pattern else Kind.FOLDER if is_folder else Kind.FILE
+    kind = Kind.URI if uri else Kind.GLOB if has_stars else Kind.FOLDER if is_folder else Kind.FILE
     return Name(text, kind, (*origin, *base), (*pattern, ANY_DEPTH) if is_folder else pattern)
+
+
+def segments_of(declared: Sequence[Token]) -> list[list[Piece]]:
+    """Split at each slash, also those in a time key's format."""
+    pieces: list[Piece] = []
+    for token in declared:
+        if isinstance(token, Key) and token.grain:
+            parts = format_parts(token.format)
+            pieces += [Digits(part) if i % 2 else part for i, part in enumerate(parts)]
+        else:
+            pieces.append(token)
+    segments: list[list[Piece]] = [[]]
+    for piece in pieces:
+        if not isinstance(piece, str):
+            segments[-1].append(piece)
+            continue
+        for position, word in enumerate(piece.split("/")):
+            segments += [[]] if position else []
+            segments[-1] += [word] if word else []
+    return [segment for segment in segments if segment not in ([], ["."])]
 
 
 def _canonical_uri(scheme: str, authority: str, path: str) -> str:
@@ -208,6 +265,8 @@ def _canonical_uri(scheme: str, authority: str, path: str) -> str:
             f"the {scheme}:// name holds a password, which everyone would see. "
             "Leave it out, and give it to the job with --secret."
         )
+    if SPECIAL.search(authority):
+        raise RefusedError(f'"{scheme}://{authority}" has to be plain. Put keys after its slash.')
     if not authority and not path.strip("/"):
         raise RefusedError(f'"{scheme}://" names nothing. Write it like {scheme}://orders.')
     text = f"{scheme}://{authority}{re.sub('/+', '/', path)}"
@@ -215,21 +274,25 @@ def _canonical_uri(scheme: str, authority: str, path: str) -> str:
     return text
 
 
-def _segment(word: str, name: str) -> Segment:
-    if word == "**":
+def _segment(pieces: list[Piece]) -> Segment:
+    if pieces == [Stars(2)]:
         return ANY_DEPTH
     parts = [""]
-    for token in _TOKEN.findall(word):
-        if token.startswith("*"):
+    for piece in pieces:
+        if isinstance(piece, Stars | Key):
             parts.append("")
-        elif token in _UNESCAPES or not _SPECIAL.search(token):
-            parts[-1] += _UNESCAPES.get(token, token)
         else:
-            raise RefusedError(
-                f'"{name}" has "{token}" in it, and braces are reserved for partition keys. '
-                "Write * to match any text, or {{ and }} for the braces themselves."
-            )
-    return parts[0] if len(parts) == 1 else Wildcard(tuple(parts))
+            parts[-1] += _DIGIT * DIGITS[piece.letter] if isinstance(piece, Digits) else piece
+    return parts[0] if len(parts) == 1 and _DIGIT not in parts[0] else Wildcard(tuple(parts))
+
+
+@lru_cache(maxsize=4096)
+def _with_digits(parts: tuple[str, ...]) -> re.Pattern[str] | None:
+    if not any(_DIGIT in part for part in parts):
+        return None
+    first, *rest = (re.escape(part).replace(_DIGIT, "[0-9]") for part in parts)
+    middle = "".join(f"(?>.*?{part})" for part in rest[:-1])
+    return re.compile(first + middle + (f".*{rest[-1]}" if rest else ""), re.DOTALL)
 
 
 def _segments_meet(one: Segment, other: Segment) -> bool:

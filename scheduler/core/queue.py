@@ -8,7 +8,8 @@ from heapq import merge
 from typing import NamedTuple
 
 from scheduler.core.definitions import Job
-from scheduler.core.names import Name, parse
+from scheduler.core.layout import names_in_run
+from scheduler.core.records import Run
 from scheduler.core.tasks import Dataset, Task
 
 #: After this long, a ready task no longer waits out each fresh write that is already closed.
@@ -16,20 +17,31 @@ from scheduler.core.tasks import Dataset, Task
 PATIENCE_S = 2.0
 
 
+class _Line(NamedTuple):
+    """What limits a task besides the slots."""
+
+    pool: str | None
+    #: The request, if it runs only for a backfill.
+    backfill: int | None
+
+
 class _Place(NamedTuple):
     """Sorts by priority, then longest ready, then downstream first."""
 
+    is_backfill: bool
     minus_priority: int
     turn: int
     minus_rank: int
+    partition: str
     ready_at: float
+    line: _Line
     task: Task
 
 
 @dataclass(slots=True)
 class NoSlot:
-    #: None for the scheduler's own slots.
-    pool: str | None
+    #: Whose slots, in words.
+    of: str
     slots: int
 
 
@@ -51,18 +63,24 @@ Obstacle = NoSlot | Locked | Unsettled
 class Queue:
     def __init__(self, slots: int, root: str) -> None:
         self.slots = slots
-        self.running: dict[Task, None] = {}
+        self.running: dict[Task, _Line] = {}
+        #: Tasks that run under an earlier definition, which the wiring no longer shows.
+        self.strays: list[Task] = []
+        #: How many slots each backfill may take, by request.
+        self.backfill_slots: dict[int, int] = {}
         self._root = root
         self._pools: Mapping[str, int] = {}
         self._turn = 0
         self._places: dict[Task, _Place] = {}
-        #: One line for each pool, so that a full pool costs nothing to pass over.
-        self._lines: dict[str | None, list[_Place]] = defaultdict(list)
+        #: A line that is at its limit costs nothing to pass over.
+        self._lines: dict[_Line, list[_Place]] = defaultdict(list)
         self._streams: dict[Task, None] = {}
         self._in_use = 0
         self._in_pool: Counter[str | None] = Counter()
-        #: Tasks that run under an earlier definition, which the wiring no longer shows.
-        self.strays: list[Task] = []
+        self._in_backfill: Counter[int | None] = Counter()
+        #: The ready and running tasks that name each dataset.
+        self._writing: dict[Dataset, dict[Task, None]] = defaultdict(dict)
+        self._reading: dict[Dataset, dict[Task, None]] = defaultdict(dict)
 
     def __bool__(self) -> bool:
         return bool(self._places or self._streams)
@@ -70,10 +88,11 @@ class Queue:
     def reset(self, pools: Mapping[str, int]) -> None:
         """Empty the queue, after the definitions changed."""
         self._pools = pools
-        self._places.clear()
-        self._lines.clear()
-        self._streams.clear()
+        for emptied in (self._places, self._lines, self._streams, self._writing, self._reading):
+            emptied.clear()
         self.strays = [t for t in self.running if t.run and t.run.definition.job != t.job]
+        for task in self.running:
+            self._claim(task)
 
     def next_turn(self) -> None:
         self._turn += 1
@@ -81,29 +100,36 @@ class Queue:
     def add(self, task: Task, now: float) -> None:
         if task.job.streaming:
             self._streams[task] = None
-        elif task not in self._places:
-            place = self._places[task] = _Place(
-                -task.job.priority, self._turn, -task.rank, now, task
-            )
-            insort(self._lines[task.job.pool], place)
+            return
+        line = self._line_of(task, task.job)
+        if task not in self._places or self._places[task].line != line:
+            self.remove(task)
+            order = (line.backfill is not None, -task.job.priority, self._turn, -task.rank[0])
+            place = self._places[task] = _Place(*order, task.key.partition, now, line, task)
+            insort(self._lines[line], place)
+            self._claim(task)
 
     def remove(self, task: Task) -> None:
         self._streams.pop(task, None)
         if place := self._places.pop(task, None):
-            line = self._lines[task.job.pool]
+            line = self._lines[place.line]
             del line[bisect_left(line, place)]
+            if not line:
+                del self._lines[place.line]
+            self._unclaim(task)
 
     def ready_since(self, task: Task) -> float | None:
         return self._places[task].ready_at if task in self._places else None
 
     def occupy(self, task: Task, job: Job) -> None:
         self.remove(task)
-        self.running[task] = None
-        self._count(job, +1)
+        self.running[task] = self._line_of(task, job)
+        self._count(self.running[task], job, +1)
+        self._claim(task)
 
     def vacate(self, task: Task, job: Job) -> None:
-        del self.running[task]
-        self._count(job, -1)
+        self._count(self.running.pop(task), job, -1)
+        self._unclaim(task)
         if task in self.strays:
             self.strays.remove(task)
 
@@ -113,7 +139,7 @@ class Queue:
             return stream
         if self._in_use >= self.slots:
             return None
-        lines = [line for pool, line in self._lines.items() if not self._is_full(pool)]
+        lines = [places for line, places in self._lines.items() if not self._limit_on(line)]
         for place in lines[0] if len(lines) == 1 else merge(*lines):
             if not self._data_obstacle(place):
                 return place.task
@@ -121,35 +147,63 @@ class Queue:
 
     def obstacle(self, task: Task) -> Obstacle | None:
         """What keeps a ready task from starting."""
-        if task not in self._places:
+        if not (place := self._places.get(task)):
             return None
-        if obstacle := self._data_obstacle(self._places[task]):
-            return obstacle
-        if (pool := task.job.pool) is not None and self._is_full(pool):
-            return NoSlot(pool, self._pools[pool])
-        return NoSlot(None, self.slots) if self._in_use >= self.slots else None
+        full = NoSlot("the scheduler", self.slots) if self._in_use >= self.slots else None
+        return self._data_obstacle(place) or self._limit_on(place.line) or full
 
-    def _count(self, job: Job, step: int) -> None:
+    def _line_of(self, task: Task, job: Job) -> _Line:
+        for_backfill = task.asks and task.asks.keys() <= self.backfill_slots.keys()
+        return _Line(job.pool, min(task.asks) if for_backfill and not task.memory.owed else None)
+
+    def _count(self, line: _Line, job: Job, step: int) -> None:
         if not job.streaming:
             self._in_use += step
-            self._in_pool[job.pool] += step
+            self._in_pool[line.pool] += step
+            self._in_backfill[line.backfill] += step
 
-    def _is_full(self, pool: str | None) -> bool:
-        return pool is not None and self._in_pool[pool] >= self._pools.get(pool, 1)
+    def _limit_on(self, line: _Line) -> NoSlot | None:
+        pool, backfill = line
+        if pool is not None and self._in_pool[pool] >= (slots := self._pools.get(pool, 1)):
+            return NoSlot(f"pool {pool}", slots)
+        share = None if backfill is None else self.backfill_slots.get(backfill)
+        return NoSlot("its backfill", share) if share and self._in_backfill[backfill] >= share else None
+
+    def _claim(self, task: Task) -> None:
+        if not task.job.streaming:
+            for claims, datasets in ((self._writing, task.writes), (self._reading, task.reads)):
+                for dataset in datasets:
+                    claims[dataset][task] = None
+
+    def _unclaim(self, task: Task) -> None:
+        for claims, datasets in ((self._writing, task.writes), (self._reading, task.reads)):
+            for dataset in datasets:
+                claims[dataset].pop(task, None)
+                if not claims[dataset]:
+                    del claims[dataset]
 
     def _data_obstacle(self, place: _Place) -> Locked | Unsettled | None:
         task = place.task
-        for dataset in task.reads:
+        for dataset in task.files_read():
             since = dataset.unsettled_since
             if dataset.unreadable or (since is not None and since <= place.ready_at + PATIENCE_S):
                 return Unsettled(dataset)
-        for rival in _rivals(task):
+        for rival in self._rivals(task):
             if rival is not task and (rival.run or self._is_ahead(rival, place)):
                 return Locked(by=rival)
         for stray in self.strays:
-            if stray.run and self._collide(task.job, stray.run.definition.job):
+            if stray.run and self._collides(task, stray.run):
                 return Locked(by=stray)
         return None
+
+    def _rivals(self, task: Task) -> Iterator[Task]:
+        """The ready and running tasks that must not run at the same time as this one starts."""
+        for dataset in (*task.reads, *task.writes):
+            for other in dataset.overlaps:
+                yield from self._writing.get(other, ())
+        for dataset in task.footprint:
+            # An atomic writer leaves running readers their files, but still takes its turn.
+            yield from (r for r in self._reading.get(dataset, ()) if not (task.job.atomic and r.run))
 
     def _is_ahead(self, rival: Task, place: _Place) -> bool:
         """No task overtakes one that it would lock out, unless that one is waiting for data."""
@@ -157,24 +211,16 @@ class Queue:
         return (
             earlier is not None
             and earlier < place
-            and not any(dataset.unreadable for dataset in rival.reads)
+            and not any(dataset.unreadable for dataset in rival.files_read())
         )
 
-    def _collide(self, job: Job, other: Job) -> bool:
-        def share(mine: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
-            names: list[Name] = [parse(text, self._root) for text in theirs]
-            return any(parse(text, self._root).overlaps(name) for text in mine for name in names)
+    def _collides(self, task: Task, run: Run) -> bool:
+        def share(mine: list[Dataset], theirs: tuple[str, ...]) -> bool:
+            names = names_in_run(run, theirs, self._root)
+            return any(dataset.name.overlaps(name) for dataset in mine for name in names)
 
+        other = run.definition.job
         return not other.streaming and (
-            share(job.reads + job.outputs, other.outputs)
-            or (not job.atomic and share(job.outputs, other.reads))
+            share(task.reads + task.writes, other.outputs)
+            or (not task.job.atomic and share(task.writes, other.reads))
         )
-
-
-def _rivals(task: Task) -> Iterator[Task]:
-    """The tasks that must not run at the same time as this one is started."""
-    for dataset in (*task.reads, *task.writes):
-        yield from dataset.writers
-    for dataset in task.footprint:
-        # An atomic writer leaves running readers their files, but still takes its turn.
-        yield from (r for r in dataset.readers if not (task.job.atomic and r.run))

@@ -1,23 +1,39 @@
 """What the scheduler remembers. All of it is stored, and nothing else survives a restart."""
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
 from scheduler.core.definitions import Definition
 
-#: The version number of each dataset that a run read.
+#: The version number of each dataset that a run read, by `version_key`.
 Versions = dict[str, int]
 #: A digest for the command and for each of its scripts.
 Recipe = dict[str, str]
 Ending = Literal["succeeded", "failed", "cancelled", "lost"]
 Figures = dict[str, int | float | str]
+#: Whether a task has something to do or to wait for, has succeeded, or has never had its data.
+Standing = Literal["open", "done", "void"]
+
+
+def version_key(declared: str, partition: str, is_gather: bool = False) -> str:
+    part = f"{partition}/*" if is_gather else partition
+    return f"{declared}\t{part}" if part else declared
+
+
+def split_version_key(key: str) -> tuple[str, str]:
+    declared, _, part = key.partition("\t")
+    return declared, part
 
 
 class TaskKey(NamedTuple):
     job_id: int
     #: Empty for a job without partitions.
     partition: str = ""
+
+    @property
+    def whole(self) -> "TaskKey":
+        return TaskKey(self.job_id)
 
 
 class Member(Struct, frozen=True, gc=False):
@@ -42,7 +58,7 @@ class Sighting(Struct, frozen=True):
 
 
 class Version(Struct, frozen=True, gc=False):
-    #: Counts from 1 for each dataset.
+    #: Counts from 1 for each declared dataset, across all of its partitions.
     number: int
     fingerprint: str
     size_bytes: int | None
@@ -87,6 +103,18 @@ class TaskMemory(Struct, omit_defaults=True):
     first_change_at: float | None = None
     #: What it wrote that has since been deleted.
     deleted: tuple[str, ...] = ()
+    #: The cron times for which it has yet to run.
+    owed: tuple[float, ...] = ()
+    standing: Standing = "void"
+
+
+class JobMemory(Struct, omit_defaults=True):
+    #: The last cron time that has been turned into owed runs.
+    cron_cursor: float = 0
+    #: The partitions that changed code would outdate.
+    latest: tuple[str, ...] = ()
+    #: A digest of the fields that decide which partitions it has, as of when those were found.
+    shape: str = ""
 
 
 class Run(Struct, frozen=True):
@@ -127,17 +155,33 @@ class Leader(Struct, frozen=True):
     mode: Literal["up", "foreground", "brief"]
     slots: int
     url: str | None = None
-    #: Datasets that are in the middle of changing, with the reason if there is one to give.
+    #: By version key: the datasets in the middle of changing, with the reason if there is one.
     unsettled: dict[str, str | None] = {}
     errors: dict[str, str] = {}
-    #: By job name.
+    #: By task label.
     withheld: dict[str, Versions] = {}
 
 
 class Memory(Struct):
-    """Everything that a scheduler starts from, besides the definitions."""
+    """What a scheduler starts from, besides the definitions."""
 
+    #: By declared name.
     datasets: dict[str, DatasetMemory] = {}
+    jobs: dict[int, JobMemory] = {}
+    #: Those that are open.
     tasks: dict[TaskKey, TaskMemory] = {}
     runs: list[Run] = []
     last_run_id: int = 0
+
+
+class Recall(Protocol):
+    """The rest of what is remembered, fetched when it is needed: partitions that are at rest."""
+
+    def partition(self, family: str, partition: str) -> DatasetMemory | None: ...
+
+    def partitions(self, family: str) -> dict[str, DatasetMemory]: ...
+
+    def task(self, key: TaskKey) -> TaskMemory | None: ...
+
+    def task_partitions(self, job_id: int) -> list[str]:
+        """Of the tasks that are not void."""

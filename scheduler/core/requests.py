@@ -8,7 +8,10 @@ from scheduler.core.records import TaskKey
 
 
 class Update(Struct, frozen=True, tag="run"):
-    """Bring these tasks and what they need up to date. With none, every data-triggered task."""
+    """Bring these tasks and what they need up to date. With none, every data-triggered task.
+
+    Here and in `Cancel` and `Baseline`, a key without a partition stands for all of the job's.
+    """
 
     tasks: tuple[TaskKey, ...] = ()
 
@@ -20,7 +23,15 @@ class Rerun(Struct, frozen=True, tag="rerun"):
     force: bool = False
 
 
+class Backfill(Rerun, frozen=True, tag="backfill"):
+    """A rerun that gives way to fresh data."""
+
+    #: How many of its runs may go at once. By default, half of a scheduler's slots.
+    slots: int | None = None
+
+
 class Notify(Struct, frozen=True, tag="notify"):
+    #: By version key.
     datasets: tuple[str, ...]
     #: The run that says so.
     run_id: int | None = None
@@ -51,7 +62,7 @@ class Baseline(Struct, frozen=True, tag="baseline"):
 
 
 #: The requests that start commands.
-Work = Update | Rerun
+Work = Update | Rerun | Backfill
 Wish = Work | Notify | Cancel | Withdraw | Accept | Baseline
 Verdict = Literal["done", "failed", "withdrawn"]
 
@@ -61,6 +72,7 @@ class Request(Struct):
     wish: Wish
     #: The request in words, with who made it.
     summary: str
+    at: float = 0
     #: The last run before it was taken up. Later runs count towards it, also after a restart.
     after_run_id: int | None = None
     #: The tasks that it may run.
@@ -73,6 +85,7 @@ class Leftover(Struct, frozen=True):
     """A task that is not up to date when a request ends."""
 
     job: str
+    partition: str | None
     state: str
     reason: str
     #: The request passed it over on purpose.

@@ -24,7 +24,7 @@ class Maker:
 
 def size_of(datasets: Iterable[Dataset]) -> int | None:
     """The bytes in those of these datasets that are files, if any are."""
-    present = (dataset.memory.version for dataset in datasets if dataset.memory.present)
+    present = (dataset.memory.version for dataset in datasets if _is_file(dataset))
     sizes = [v.size_bytes for v in present if v and v.size_bytes is not None]
     return sum(sizes) if sizes else None
 
@@ -35,13 +35,12 @@ def files_left(memory: DatasetMemory, sighting: Sighting) -> int:
     return len(known) + sum((member is not None) - (path in known) for path, member in changes)
 
 
-def absorb(memory: DatasetMemory, sighting: Sighting, maker: Maker) -> bool:
-    """Take the sighting in. True if the content differs, and so there is a new version."""
-    last = memory.version
-    number = last.number + 1 if last else 1
-    fingerprint = int(last.fingerprint, 16) if last else 0
+def absorb(memory: DatasetMemory, sighting: Sighting, maker: Maker, number: int) -> bool:
+    """Take the sighting in. True if the content differs, which makes version `number`."""
+    last = memory.version if memory.members else None
+    fingerprint = int(last.fingerprint or "0", 16) if last else 0
     size_bytes = (last.size_bytes or 0) if last else 0
-    differs = last is None
+    differs = memory.version is None
     for path, seen in sighting.changes.items():
         known = memory.members.pop(path, None)
         if known and seen and known.digest == seen.digest:
@@ -55,20 +54,25 @@ def absorb(memory: DatasetMemory, sighting: Sighting, maker: Maker) -> bool:
                 fingerprint ^= _share(path, member)
                 size_bytes += sign * member.size_bytes
     if differs:
-        _succeed(memory, f"{fingerprint:032x}", size_bytes, maker)
+        advance(memory, maker, number, f"{fingerprint:032x}", size_bytes)
     return differs
 
 
-def advance(memory: DatasetMemory, maker: Maker) -> None:
-    """A new version of a dataset whose content cannot be seen."""
-    _succeed(memory, "", None, maker)
-
-
-def _succeed(memory: DatasetMemory, fingerprint: str, size_bytes: int | None, maker: Maker) -> None:
-    number = memory.version.number + 1 if memory.version else 1
+def advance(
+    memory: DatasetMemory,
+    maker: Maker,
+    number: int,
+    fingerprint: str = "",
+    size_bytes: int | None = None,
+) -> None:
     memory.version = Version(number, fingerprint, size_bytes, maker.at, maker.run_id, maker.origin)
     if not maker.replay:
         memory.last_original = number
+
+
+def _is_file(dataset: Dataset) -> bool:
+    has_size = dataset.name.is_local or bool(dataset.memory.version and dataset.memory.version.size_bytes)
+    return dataset.memory.present and has_size and not dataset.is_gather
 
 
 def _share(path: str, member: Member) -> int:

@@ -1,51 +1,221 @@
-"""Connecting tasks and datasets along the graph."""
+"""The tasks and datasets that are on the board, and the links between them.
 
-from collections.abc import Mapping, Sequence
+A plain job's task is always there. A partition is there only while it has something to do, or
+something upstream of it does, so a task that is not on the board is known to be at rest.
+"""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from scheduler.core.definitions import Catalog, DatasetSettings
+from scheduler.core.families import Family
 from scheduler.core.graph import Graph
+from scheduler.core.names import Name
+from scheduler.core.partitions import WHOLE, Partition, Template, parse_partition, template_of
+from scheduler.core.records import DatasetMemory, JobMemory, Memory, Recall, TaskKey
+from scheduler.core.rosters import Roster
 from scheduler.core.tasks import Dataset, Task
+from scheduler.core.trie import Trie
+
+_NO_SETTINGS = DatasetSettings()
 
 
-def wire(graph: Graph, tasks: Sequence[Task], datasets: Mapping[str, Dataset]) -> None:
-    """Set every link afresh. `tasks` has writers before their readers."""
-    for text, dataset in datasets.items():
-        dataset.overlaps = [datasets[other] for other in graph.overlaps[text]]
-        dataset.writers, dataset.readers, dataset.streams = [], [], []
-    for rank, task in enumerate(tasks):
-        task.rank = rank
-        task.downstream = []
-        task.busy_above, task.asked_above, task.failed_above = set(), set(), {}
-        _wire_outputs(task, datasets)
-    for task in tasks:
-        _wire_inputs(task, graph, datasets)
+class Wiring:
+    """`on_task` hears of each task that comes onto the board, once it is linked."""
+
+    def __init__(
+        self, memory: Memory, recall: Recall, root: str, on_task: Callable[[Task], None]
+    ) -> None:
+        self.rosters: dict[int, Roster] = {}
+        self.tasks: dict[TaskKey, Task] = {}
+        #: By declared name: those without keys, and those with.
+        self.datasets: dict[str, Dataset] = {}
+        self.families: dict[str, Family] = {}
+        self._memory = memory
+        self._recall = recall
+        self._root = root
+        self._on_task = on_task
+
+    def define(self, catalog: Catalog, graph: Graph) -> list[Task]:
+        """Link everything afresh. Returns the tasks that are no longer defined."""
+        self.graph, self._catalog = graph, catalog
+        self._trie = Trie()
+        self._by_name: dict[int, Dataset] = {}
+        #: By declared dataset: the partitioned jobs that read it, how, and whether as a trigger.
+        self.partitioned_readers: dict[str, list[tuple[Roster, str, bool]]] = defaultdict(list)
+        self._define_datasets(catalog)
+        before, self.tasks, rosters = self.tasks, {}, self.rosters
+        self.rosters = {}
+        for rank, name in enumerate(graph.order):
+            definition = catalog.jobs[name]
+            memory = self._memory.jobs.setdefault(definition.job_id, JobMemory())
+            roster = rosters.get(definition.job_id) or Roster(definition, memory, self._recall)
+            roster.define(definition, rank)
+            self.rosters[definition.job_id] = roster
+            self._index_reads(roster)
+        stored = defaultdict(list)
+        for key, task_memory in self._memory.tasks.items():
+            stored[key.job_id].append((parse_partition(key.partition), task_memory))
+        self._memory.tasks = {}
+        for job_id, roster in self.rosters.items():
+            for partition, task_memory in stored[job_id]:
+                roster.remember(partition, task_memory)
+            self._fill(roster, [partition for partition, _ in stored[job_id]])
+        return [task for key, task in before.items() if self.tasks.get(key) is not task]
+
+    def clear_partitions(self) -> None:
+        """Forget every partition that is at rest. `define` has to follow."""
+        for roster in self.rosters.values():
+            kept = {p: task for p, task in roster.tasks.items() if task.standing == "open"}
+            roster.tasks = kept
+            roster.forget()
+        self.tasks = {task.key: task for r in self.rosters.values() for task in r.tasks.values()}
+        for family in self.families.values():
+            troubled = family.datasets.items()
+            family.datasets = {p: d for p, d in troubled if d.error or d.unsettled_since}
+            family.forget()
+
+    def roster_named(self, name: str) -> Roster:
+        return self.rosters[self._catalog.jobs[name].job_id]
+
+    def every_dataset(self) -> Iterator[Dataset]:
+        """Those that have files or versions of their own, which gathers do not."""
+        yield from self.datasets.values()
+        for family in self.families.values():
+            yield from (dataset for dataset in family.datasets.values() if not dataset.is_gather)
+
+    def has(self, dataset: Dataset) -> bool:
+        if (family := dataset.family) is None:
+            return self.datasets.get(dataset.name.text) is dataset
+        is_current = self.families.get(dataset.declared) is family
+        return is_current and family.datasets.get(dataset.partition) is dataset
+
+    def task(self, roster: Roster, partition: Partition) -> Task:
+        """Put a task on the board, if it is not there."""
+        if partition not in roster.tasks:
+            self._link_task(roster.make(partition))
+        return roster.tasks[partition]
+
+    def find(self, key: TaskKey) -> Task | None:
+        """Like `task`. None if the key names no task of a current job."""
+        roster, partition = self.rosters.get(key.job_id), parse_partition(key.partition)
+        return self.task(roster, partition) if roster and roster.layout.fits(partition) else None
+
+    def part(self, family: Family, partition: Partition) -> Dataset:
+        """Put a partition or a gather on the board, if it is not there."""
+        if partition not in family.datasets:
+            self._link_dataset(family.make(partition))
+        return family.datasets[partition]
+
+    def overlapping(self, *names: Name) -> list[Dataset]:
+        found = (other for name in names for other in self._trie.overlapping(name))
+        return list({self._by_name[id(other)]: None for other in found})
+
+    def _define_datasets(self, catalog: Catalog) -> None:
+        datasets, families, self.datasets, self.families = self.datasets, self.families, {}, {}
+        for text, name in self.graph.names.items():
+            memory = self._memory.datasets.setdefault(text, DatasetMemory())
+            settings = catalog.datasets.get(text, _NO_SETTINGS)
+            if template := template_of(text):
+                head = Dataset(name, memory)
+                family = families.get(text) or Family(head, template, self._recall, self._root)
+                self.families[text], family.head.settings = family, settings
+                on_board = list(family.datasets.values())
+            else:
+                on_board = [datasets.get(text) or Dataset(name, memory)]
+                self.datasets[text] = on_board[0]
+            for dataset in on_board:
+                dataset.settings = settings
+                self._link_dataset(dataset)
+
+    def _index_reads(self, roster: Roster) -> None:
+        job = roster.definition.job
+        for text in job.reads if roster.layout.is_partitioned else ():
+            template = template_of(text)
+            entry = (roster, text, text in job.inputs)
+            self.partitioned_readers[template.family if template else text].append(entry)
+
+    def _fill(self, roster: Roster, stored: list[Partition]) -> None:
+        fits = roster.layout.fits
+        roster.tasks = {partition: task for partition, task in roster.tasks.items() if fits(partition)}
+        for _, task in sorted(roster.tasks.items()):
+            self._link_task(task)
+        for partition in filter(fits, [WHOLE, *stored, *map(parse_partition, roster.memory.latest)]):
+            self.task(roster, partition)
+
+    def _link_dataset(self, dataset: Dataset) -> None:
+        name = dataset.name
+        dataset.spellings = [name]
+        if link := self.graph.links.get(dataset.declared):
+            depth = len(self.graph.names[dataset.declared].base)
+            dataset.spellings.append(name.rebased((*link.base, *name.base[depth:])))
+        dataset.overlaps = [dataset, *self.overlapping(*dataset.spellings)]
+        dataset.writers, dataset.readers, dataset.streams, dataset.declarers = [], [], [], []
+        for spelling in dataset.spellings:
+            self._trie.add(spelling)
+            self._by_name[id(spelling)] = dataset
+        for other in dataset.overlaps[1:]:
+            other.overlaps.append(dataset)
+        for task in {task: None for other in dataset.overlaps for task in other.declarers}:
+            task.footprint.append(dataset)
+            (dataset.streams if task.job.streaming else dataset.writers).append(task)
+
+    def _link_task(self, task: Task) -> None:
+        job = task.job
+        task.unlink()
+        task.inputs = [self._datasets_of(task, text) for text in job.reads]
+        task.reads = list({dataset: None for group in task.inputs for dataset in group})
+        task.writes = [self._datasets_of(task, text)[0] for text in job.outputs]
+        task.footprint = list({other: None for output in task.writes for other in output.overlaps})
+        for dataset in task.writes:
+            dataset.declarers.append(task)
+        for dataset in task.footprint:
+            (dataset.streams if job.streaming else dataset.writers).append(task)
+        if not job.streaming:
+            self._link_inputs(task)
+            for dataset in task.footprint:
+                for reader in dataset.readers:
+                    reader.follow(task, dataset)
+        self.tasks[task.key] = task
+        self._on_task(task)
+
+    def _link_inputs(self, task: Task) -> None:
+        job = task.job
+        for text, group in zip(job.reads, task.inputs, strict=True):
+            is_trigger, template = text in job.inputs, template_of(text)
+            group = [dataset for dataset in group if not self._is_own_write(task, dataset)]
+            task.feeds |= {dataset: is_trigger or task.feeds.get(dataset, False) for dataset in group}
+            if not group:
+                continue
+            if template and _may_have_gaps(task, template):
+                task.may_lack.append(group)
+            # Nothing would ever show that a lookup table behind a URI exists.
+            elif is_trigger or group[0].name.is_local or self.graph.writers[group[0].declared]:
+                task.required += group
+        task.triggers = [dataset for dataset, is_trigger in task.feeds.items() if is_trigger]
+        for dataset in task.reads:
+            dataset.readers.append(task)
+            for writer in dataset.writers:
+                task.follow(writer, dataset)
+
+    def _is_own_write(self, task: Task, dataset: Dataset) -> bool:
+        """Reading what the job itself writes starts nothing, earlier partitions aside."""
+        if dataset.family and any(output.family is dataset.family for output in task.writes):
+            return dataset in task.writes
+        if task.key.partition and dataset.family is None:
+            return task.name in self.graph.writers[dataset.declared]
+        return self.graph.rewrites(task.name, dataset.declared)
+
+    def _datasets_of(self, task: Task, text: str) -> list[Dataset]:
+        if text in self.datasets:
+            return [self.datasets[text]]
+        template = template_of(text)
+        assert template
+        family = self.families[template.family]
+        return [self.part(family, p) for p in task.roster.layout.slices(template, task.partition)]
 
 
-def _wire_outputs(task: Task, datasets: Mapping[str, Dataset]) -> None:
-    task.writes = [datasets[text] for text in task.job.outputs]
-    task.footprint = list({other: None for output in task.writes for other in output.overlaps})
-    for dataset in task.footprint:
-        (dataset.streams if task.job.streaming else dataset.writers).append(task)
-
-
-def _wire_inputs(task: Task, graph: Graph, datasets: Mapping[str, Dataset]) -> None:
-    job = task.job
-    task.reads = [datasets[text] for text in job.reads]
-    task.triggers, task.required = [], []
-    upstream: dict[Task, None] = {}
-    triggered_by: set[Task] = set()
-    for position, dataset in enumerate(() if job.streaming else task.reads):
-        dataset.readers.append(task)
-        if graph.rewrites(task.name, dataset.name.text):
-            continue
-        writers = [writer for writer in dataset.writers if writer is not task]
-        upstream |= dict.fromkeys(writers)
-        is_trigger = position < len(job.inputs)
-        if is_trigger:
-            task.triggers.append(dataset)
-            triggered_by.update(writers)
-        # Nothing would ever show that a lookup table behind a URI exists.
-        if is_trigger or writers or dataset.name.is_local:
-            task.required.append(dataset)
-    task.upstream, task.triggered_by = list(upstream), frozenset(triggered_by)
-    for writer in upstream:
-        writer.downstream.append(task)
+def _may_have_gaps(task: Task, template: Template) -> bool:
+    layout = task.roster.layout
+    is_several = template.first != template.last or (template.grain or 9) < (layout.grain or 0)
+    return layout.is_own(template) or (task.job.allow_partial and is_several)

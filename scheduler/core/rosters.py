@@ -1,0 +1,86 @@
+"""A job's tasks. Those with nothing left to do stay in the store until something touches one."""
+
+from datetime import datetime
+
+from scheduler.core.definitions import Definition
+from scheduler.core.layout import Layout
+from scheduler.core.partitions import Partition, parse_partition
+from scheduler.core.records import JobMemory, Recall, TaskKey, TaskMemory
+from scheduler.core.tasks import Task
+
+
+class Roster:
+    def __init__(self, definition: Definition, memory: JobMemory, recall: Recall) -> None:
+        self.memory = memory
+        #: The tasks that are on the board.
+        self.tasks: dict[Partition, Task] = {}
+        #: Its outputs are being taken as a baseline.
+        self.on_hold = False
+        self._recall = recall
+        self._memories: dict[Partition, TaskMemory] = {}
+        self.define(definition, rank=0)
+
+    def define(self, definition: Definition, rank: int) -> None:
+        self.definition = definition
+        self.layout = Layout(definition.job)
+        #: Its place in an order that has every writer before its readers.
+        self.rank = rank
+        self._stored: set[Partition] | None = None
+        self._earliest: dict[tuple[tuple[str, str], ...], datetime] | None = None
+
+    def remember(self, partition: Partition, memory: TaskMemory) -> None:
+        self._memories.setdefault(partition, memory)
+
+    def make(self, partition: Partition) -> Task:
+        key = TaskKey(self.definition.job_id, partition.text)
+        if partition not in self._memories:
+            is_stored = self.layout.is_partitioned and partition in self._stored_partitions()
+            stored = self._recall.task(key) if is_stored else None
+            self._memories[partition] = stored or TaskMemory()
+        task = self.tasks[partition] = Task(key, partition, self, self._memories[partition])
+        self._note(partition)
+        return task
+
+    def has(self, partition: Partition) -> bool:
+        return partition in self.tasks or partition in self._stored_partitions()
+
+    def known(self, keys: Partition) -> list[Partition]:
+        """The partitions, on the board or not, that agree with these keys."""
+        return sorted(filter(keys.agrees_with, self._stored_partitions() | self.tasks.keys()))
+
+    def began_by(self, partition: Partition) -> bool:
+        """Whether the job has a task for this time or an earlier one."""
+        assert partition.period
+        if self._earliest is None:
+            self._earliest = {}
+            for known in self._stored_partitions() | self.tasks.keys():
+                self._note(known)
+        earliest = self._earliest.get(partition.free)
+        return earliest is not None and earliest <= partition.period.start
+
+    def note_success(self, task: Task) -> bool:
+        """Keep track of the latest partitions. True if they changed."""
+        before = self.memory.latest
+        latest = [p for p in map(parse_partition, before) if self.layout.fits(p)]
+        mine, theirs = task.partition.period, latest[0].period if latest else None
+        if mine and theirs and mine <= theirs:
+            self.memory.latest = tuple({*before, task.key.partition}) if mine == theirs else before
+        else:
+            self.memory.latest = (task.key.partition,)
+        return set(before) != set(self.memory.latest)
+
+    def forget(self) -> None:
+        """Drop all but the tasks on the board. What was committed can be recalled."""
+        self._memories = {partition: task.memory for partition, task in self.tasks.items()}
+        self._stored = self._earliest = None
+
+    def _stored_partitions(self) -> set[Partition]:
+        if self._stored is None:
+            texts = self._recall.task_partitions(self.definition.job_id)
+            self._stored = set(filter(self.layout.fits, map(parse_partition, texts)))
+        return self._stored
+
+    def _note(self, partition: Partition) -> None:
+        if self._earliest is not None and partition.period:
+            start = partition.period.start
+            self._earliest[partition.free] = min(start, self._earliest.get(partition.free, start))
