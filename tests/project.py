@@ -14,6 +14,11 @@ BIN = Path(sys.executable).parent
 SCHED = str(BIN / "sched")
 
 
+def gate(name):
+    """Shell text that says it has got this far, and waits until the test opens the gate."""
+    return f"echo $$ > .{name}.reached; until [ -e .{name}.open ]; do sleep 0.02; done"
+
+
 class Project:
     def __init__(self, root):
         root.mkdir(parents=True)
@@ -60,6 +65,37 @@ class Project:
 
     def output_of(self, process):
         return process.log.read_text()
+
+    def until_printed(self, process, text, times=1):
+        """Runs of spaces count as one."""
+        self.until(lambda: " ".join(self.output_of(process).split()).count(text) >= times)
+
+    def define(self, jobs, **sections):
+        """Apply a job file, in a workspace that is made if need be."""
+        (self.root / ".sched").mkdir(mode=0o700, exist_ok=True)
+        self.write(".jobs.yaml", json.dumps({"jobs": jobs, **sections}))
+        self.sched("apply", ".jobs.yaml")
+
+    def reach(self, gate_name):
+        """Wait until a command stands at the gate. Returns its shell's process."""
+        return psutil.Process(int(self.until(lambda: self.read(f".{gate_name}.reached"))))
+
+    def open(self, gate_name):
+        self.write(f".{gate_name}.open", "")
+
+    def until_reads(self, path, text):
+        self.until(lambda: self.read(path) == text)
+
+    def children_of(self, process):
+        return psutil.Process(process.pid).children()
+
+    def until_gone(self, process):
+        def is_gone():
+            with suppress(psutil.NoSuchProcess):
+                return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+            return True
+
+        self.until(is_gone)
 
     def up(self, *args, env=None):
         process = self.spawn("up", "--port", "0", *args, env=env)
