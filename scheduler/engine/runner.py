@@ -48,6 +48,8 @@ class Runner:
         #: Waiting for the commit: runs that are to be launched, and those that have ended.
         self._unlaunched: list[Task] = []
         self._ended: list[Run] = []
+        #: Runs that an earlier leader only recorded, and that this one leaves to a later.
+        self._deferred: dict[int, Task] = {}
         #: The runs that were told to stop and have not yet.
         self.cancelling: set[int] = set()
 
@@ -56,8 +58,12 @@ class Runner:
         for task in self._board.queue.running:
             assert task.run
             self._running[task.run.id] = task
-            if not self._executor.adopt(task.run.id) and launch:
+            if self._executor.adopt(task.run.id):
+                continue
+            if launch:
                 self._unlaunched.append(task)
+            else:
+                self._deferred[task.run.id] = task
 
     def follow_definitions(self) -> None:
         jobs = (definition.job for definition in self._board.catalog.jobs.values())
@@ -89,6 +95,9 @@ class Runner:
         if run.id in self._running:
             self.cancelling.add(run.id)
             self._executor.cancel(run.id)
+            # Only a keeper can end it safely: it finds the cancel, and starts nothing.
+            if task := self._deferred.pop(run.id, None):
+                self._unlaunched.append(task)
 
     def collect(self) -> None:
         for exit_ in self._executor.poll():
