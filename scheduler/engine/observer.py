@@ -60,7 +60,7 @@ class Observer:
         self._background = background
         self._writes = writes
         self._pending: dict[Dataset, _Pending] = {}
-        self._in_flight: set[Dataset] = set()
+        self._in_flight: dict[Dataset, _Pending] = {}
         self._chases: dict[Dataset, int] = {}
         #: What others cannot see for themselves: the datasets left waiting or in error.
         self.troubled: set[Dataset] = set()
@@ -117,6 +117,9 @@ class Observer:
         """Check that a task's input files are still the versions that its run would record."""
         confirmed = True
         for dataset in task.reads:
+            if reason := self._being_written(dataset):
+                self._board.unsettle(dataset, dataset.unsettled_since, reason)
+                confirmed = False
             known = dataset.memory.members.get("")
             if known is None or dataset.unsettled_since is not None or dataset.streams:
                 continue
@@ -140,7 +143,7 @@ class Observer:
         due = [d for d, p in self._pending.items() if p.due_at <= now and d not in self._in_flight]
         batch = [(dataset, self._pending.pop(dataset)) for dataset in due]
         planned = [self._plan(dataset, pending) for dataset, pending in batch]
-        self._in_flight.update(due)
+        self._in_flight.update(batch)
         last_run_id = self._board.last_run_id
 
         def look_at_all() -> list[_Result]:
@@ -157,6 +160,20 @@ class Observer:
         if batch:
             quick = looks.are_quick(filter(None, planned))
             self._background.do(look_at_all, take_in_all, quick=quick)
+
+    def _being_written(self, dataset: Dataset) -> str | None:
+        """A task that has waited long no longer waits out fresh writes, unless they go on."""
+        pending = self._pending.get(dataset) or self._in_flight.get(dataset)
+        if not (self._writes and pending) or dataset.unsettled_since is None:
+            return None
+        look = self._plan(dataset, pending)
+        if look is None or pending.announced_by:
+            return None
+        try:
+            firm = _firmest(_waits(self._writes, dataset, look.survey()))
+        except OSError:
+            return None  # the look that is coming reports it
+        return firm.reason if firm else None
 
     def _pend(self, dataset: Dataset, due_at: float) -> _Pending:
         if dataset not in self._pending:
@@ -188,7 +205,7 @@ class Observer:
         self, dataset: Dataset, pending: _Pending, result: _Result, last_run_id: int
     ) -> None:
         board, now = self._board, time.time()
-        self._in_flight.discard(dataset)
+        del self._in_flight[dataset]
         if board.datasets.get(dataset.name.text) is not dataset:
             self.troubled.discard(dataset)
             return
@@ -235,17 +252,11 @@ def _hold_back(
 ) -> _Result:
     """Decide what has to wait. If that is only some members, they are taken out of the survey."""
     now, name, settle_s = time.time(), dataset.name, dataset.settings.settle_s
-    waits: dict[str, Wait] = {}
-    for member, status in survey.suspects.items():
-        known = dataset.memory.members.get(member)
-        if known is None or known.stamp != files.stamp(status):
-            wait = writes.wait_for(name.member_path(member), status, settle_s, now)
-            waits |= {member: wait} if wait else {}
+    waits = _waits(writes, dataset, survey)
     if survey.gone and settle_s and stirred_at and stirred_at + settle_s > now:
         waits[survey.gone[0]] = settling(stirred_at, settle_s)
-    if firm := {member: wait for member, wait in waits.items() if wait.reason}:
-        member, wait = max(firm.items(), key=lambda item: item[1].until)
-        return _Result(wait=Wait(wait.until, printable(f"{member or 'it'} {wait.reason}")))
+    if firm := _firmest(waits):
+        return _Result(wait=firm)
     soonest = min(waits.values(), default=None)
     is_burst = now - (dataset.unsettled_since or now) < _LONGEST_BURST_S
     if waits and (is_burst or (name.kind is Kind.FILE and "" in waits)):
@@ -255,3 +266,23 @@ def _hold_back(
     for member in (*survey.suspects, *survey.gone):
         writes.forget(name.member_path(member))
     return _Result(wait=soonest, waiting=list(waits) if waits else None)
+
+
+def _waits(writes: Writes, dataset: Dataset, survey: files.Survey) -> dict[str, Wait]:
+    now, settle_s, waits = time.time(), dataset.settings.settle_s, {}
+    for member, status in survey.suspects.items():
+        known = dataset.memory.members.get(member)
+        is_changed = known is None or known.stamp != files.stamp(status)
+        path = dataset.name.member_path(member)
+        if is_changed and (wait := writes.wait_for(path, status, settle_s, now)):
+            waits[member] = wait
+    return waits
+
+
+def _firmest(waits: dict[str, Wait]) -> Wait | None:
+    """The longest wait that is more than the moment's quiet after a close."""
+    firm = [(wait.until, member, wait.reason) for member, wait in waits.items() if wait.reason]
+    if not firm:
+        return None
+    until, member, reason = max(firm)
+    return Wait(until, printable(f"{member or 'it'} {reason}"))
