@@ -14,7 +14,7 @@ from scheduler.operations.workspace import Workspace
 
 
 def workspace(ctx: click.Context | None = None) -> Workspace:
-    here, named = _folders(ctx)
+    here, named = _existing_folders(ctx)
     if found := Workspace.find(here, named):
         return found
     where = f"in {named} (SCHED_WORKSPACE)" if named else f"in {here} or above it"
@@ -28,7 +28,7 @@ def workspace_here() -> Workspace:
 
 
 def workspace_or_new() -> Workspace:
-    return Workspace.find(*_folders(None)) or workspace_here()
+    return Workspace.find(*_existing_folders(None)) or workspace_here()
 
 
 def make_if_new(target: Workspace, draft: Draft) -> None:
@@ -36,6 +36,16 @@ def make_if_new(target: Workspace, draft: Draft) -> None:
         defining.check(target, draft, Catalog())  # a refused job leaves no workspace behind
         if target.create():
             output.remark(f"Made a new workspace in {target.root}.")
+
+
+def _existing_folders(ctx: click.Context | None) -> tuple[Path, Path | None]:
+    here, named = _folders(ctx)
+    # A misspelt folder would otherwise mean whichever workspace lies above it.
+    if not here.is_dir():
+        raise RefusedError(
+            f"-C: there is no folder {here}. Check the path, or make it with `sched -C DIR init`."
+        )
+    return here, named
 
 
 def _folders(ctx: click.Context | None) -> tuple[Path, Path | None]:

@@ -10,6 +10,7 @@ import click
 from scheduler.cli import context, options, output
 from scheduler.core.definitions import DatasetSettings, Job, JobActions
 from scheduler.core.errors import RefusedError
+from scheduler.core.units import printable
 from scheduler.operations import defining, job_files
 from scheduler.operations.drafts import Change, Draft
 from scheduler.operations.naming import Filter
@@ -26,10 +27,26 @@ _unset = click.option(
 )
 
 
+class _EndsInCommand(click.Command):
+    """Click forgets where -- stood, so a stray word before it would become part of the command."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        after_dashes = len(args) - args.index("--") - 1 if "--" in args else 0
+        rest = super().parse_args(ctx, args)
+        words: Sequence[str] = ctx.params.get("command") or []
+        if len(words) > after_dashes and not ctx.resilient_parsing:
+            raise RefusedError(
+                f'"{printable(words[0])}" belongs to no option. Put the command after --, give '
+                "each dataset its own -i or -o, and put quotes around a pattern like 'raw/*.csv'."
+            )
+        return rest
+
+
 @options.command(
     "register",
     "sched register payers -i marts/payments.csv -o marts/payers.csv -- python etl/payers.py",
     """sched register count -i raw/a.csv -o count.txt -- 'wc -l < raw/a.csv > "$SCHED_OUTPUT"'""",
+    cls=_EndsInCommand,
 )
 @options.job()
 @click.argument("command", nargs=-1, metavar="-- COMMAND...")
@@ -46,7 +63,10 @@ def register_command(name: str, as_json: bool, **values: Any) -> None:
 
 
 @options.command(
-    "set", "sched set payers --retries 3 --timeout 10m", "sched set payers --unset timeout"
+    "set",
+    "sched set payers --retries 3 --timeout 10m",
+    "sched set payers --unset timeout",
+    cls=_EndsInCommand,
 )
 @options.job()
 @click.argument("command", nargs=-1, metavar="[-- COMMAND...]")

@@ -85,22 +85,20 @@ def diff_command(first: str, second: str, as_json: bool) -> None:
         "Code": [(script, "changed") for script in comparison.code],
         "Inputs": [(each.dataset, _versions_differ(each)) for each in comparison.inputs],
         "Outputs": [(each.dataset, _versions_differ(each)) for each in comparison.outputs],
-        "Figures": _changes(figures),
+        "Figures": _changes([d for d in figures if d.before != d.after]),
     }.items():
         output.say(f"{title}:" if pairs else f"{title}: the same")
         output.facts(pairs)
 
 
 def _job(job: dict[str, Any]) -> None:
-    output.say(
-        f"Job {output.bold(job['name'])} is {output.coloured(job['state'])}. {job['reason']}"
-    )
-    output.facts(
+    output.say(f"Job {output.bold(job['name'])} {output.is_in(job['state'])}. {job['reason']}")
+    given = (
         (key, job[key])
         for key, entry in fields_of(Job).items()
         if job[key] != entry.field.show(entry.default)
     )
-    output.facts([("tracked code", job["tracked_code"]), ("defined in", job["origin"])])
+    output.facts([*given, ("tracked code", job["tracked_code"]), ("defined in", job["origin"])])
     output.say("\nDefinitions:")
     for past in job["definitions"][-details.RECENT :]:
         changes = "; ".join(f"{field}: {text}" for field, text in _changes(past["differences"]))

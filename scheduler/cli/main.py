@@ -70,7 +70,7 @@ class _Commands(click.Group):
         command: click.Command = getattr(module, f"{cmd_name}_command")
         if command.short_help is None:
             command.short_help = summary
-            command.help = f"{summary}\n\n    {command.help or ''}"
+            command.help = f"{summary}\n\n    {command.help or ''}".rstrip()
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -85,6 +85,11 @@ class _Commands(click.Group):
             problem = str(error)
         except KeyboardInterrupt:
             raise click.exceptions.Exit(130) from None
+        except UnicodeEncodeError as error:
+            if error.encoding == "utf-8":
+                problem = f"{error.object!a} holds bytes that are not UTF-8. Remove them."
+            else:
+                problem = f"the locale cannot spell {error.object!a}. Set LC_ALL=C.UTF-8."
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise

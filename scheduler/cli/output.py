@@ -52,6 +52,11 @@ def coloured(state: str, text: str | None = None) -> str:
     return click.style(state if text is None else text, fg=COLOURS.get(state))
 
 
+def is_in(state: str) -> str:
+    """As a sentence goes on after a name."""
+    return f"{'has' if state == 'failed' else 'is'} {coloured(state)}"
+
+
 def bold(text: str) -> str:
     return click.style(text, bold=True)
 
@@ -110,9 +115,10 @@ def _wrapped(headers: Sequence[str], cells: Sequence[Sequence[str]], state: int 
     from rich.text import Text
 
     grid = Table(box=None, pad_edge=False, header_style="dim")
+    # Rich narrows the widest columns first. Sparing more than the names could leave one no room.
+    has_short_names = max(cell_len(row[0]) for row in cells) <= 24
     for position, header in enumerate(headers):
-        is_short = max(cell_len(row[position]) for row in cells) <= 20
-        grid.add_column(header, overflow="fold", no_wrap=is_short)
+        grid.add_column(header, overflow="fold", no_wrap=position == 0 and has_short_names)
     for row in cells:
         styles = [COLOURS.get(cell, "") if i == state else "" for i, cell in enumerate(row)]
         grid.add_row(*map(Text, row, styles))

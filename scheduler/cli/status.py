@@ -53,7 +53,7 @@ def why_command(name: str, as_json: bool) -> None:
         output.json(report.tasks)
         return
     for task in report.tasks:
-        output.say(f"{output.bold(task.job)} is {output.coloured(task.state)}. {task.reason}")
+        output.say(f"{output.bold(task.job)} {output.is_in(task.state)}. {task.reason}")
     if report.failures:
         output.say()
         failures.present(report.failures, with_logs=True)

@@ -3,6 +3,7 @@
 import click
 
 from scheduler.cli import context, options, output
+from scheduler.core.errors import RefusedError
 from scheduler.core.units import counted, printable
 from scheduler.lineage import formats
 from scheduler.operations import tracing
@@ -31,6 +32,8 @@ def lineage_command(
     name: str | None, up: bool, down: bool, depth: int | None, form: str, as_json: bool
 ) -> None:
     """With no name, the whole graph."""
+    if name is None and (up or down or depth is not None):
+        raise RefusedError("--up, --down and --depth count from a job or dataset. Name one.")
     found, start = tracing.lineage(
         context.workspace(), name, up=up or not down, down=down or not up, depth=depth
     )
@@ -50,7 +53,9 @@ def impact_command(name: str, as_json: bool) -> None:
     if as_json:
         output.json(found)
         return
-    rows = ((owner, n.kind, n.name) for owner, nodes in found.by_owner.items() for n in nodes)
+    rows = [(owner, n.kind, n.name) for owner, nodes in found.by_owner.items() for n in nodes]
+    owned = {name for _, kind, name in rows if kind == "dataset"}
+    rows += [("(none)", "dataset", name) for name in found.datasets if name not in owned]
     output.table(("OWNER", "KIND", "NAME"), rows)
     jobs, datasets = counted(len(found.jobs), "job"), counted(len(found.datasets), "dataset")
     output.say(f"Downstream: {jobs} and {datasets}, of {counted(len(found.owners), 'owner')}.")

@@ -117,6 +117,7 @@ def notify(workspace: Workspace, names: Sequence[str]) -> r.Answer:
 
 def set_paused(workspace: Workspace, names: Sequence[str], only: Filter, paused: bool) -> list[str]:
     """Returns the jobs for which that is a change."""
+    only.check(workspace.catalog())
     chosen = {definition.job_id for definition in jobs_matching(workspace, names, only)}
     with workspace.store.write(workspace.author) as tx:
         current = catalog.load(tx.connection).jobs.values()
@@ -137,6 +138,7 @@ def cancel(workspace: Workspace, names: Sequence[str], only: Filter) -> r.Answer
             if not history.run(connection, run_id):
                 raise RefusedError(f"there is no run {run_id}. `sched runs` lists them.")
         return _ask(workspace, r.Cancel(live, run_id), command("cancel", *names))
+    only.check(workspace.catalog())
     keys = _keys(jobs_matching(workspace, names, only))
     return _ask(workspace, r.Cancel(keys), command("cancel", *names))
 

@@ -1,5 +1,6 @@
 """Definitions as they were written, and what taking them would change. Nothing is stored here."""
 
+import os
 from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -20,6 +21,7 @@ from scheduler.core.definitions import (
 from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.fields import Located, fields_of
 from scheduler.core.graph import UnsoundError
+from scheduler.core.names import parse
 from scheduler.engine.loading import linked_graph
 from scheduler.operations.naming import find_job
 from scheduler.operations.paths import Folder
@@ -94,6 +96,9 @@ def plan(draft: Draft, before: Catalog, root: str, author: str, env: dict[str, s
         if name not in drafted and old.origin and _is_under(old.origin, draft.prune):
             del after.jobs[name]
     notes = _check_graph(after, drafted, root)
+    for name in result.baselines:
+        if not drafted[name].origin:
+            notes[name].append("What exists counts as already done.")
     result.changes += _job_changes(before, after, notes)
     result.changes += [_read_dataset(written, result, known) for written in draft.datasets]
     result.changes += [_pool_change(name, before, after) for name in draft.pools]
@@ -192,6 +197,11 @@ def _check_graph(catalog: Catalog, drafted: dict[str, Written], root: str) -> di
             for text in graph.jobs[name].inputs
             if graph.rewrites(name, text)
         ]
+        + [
+            f"Its code {text} does not exist yet."
+            for text in graph.jobs[name].code
+            if (code := parse(text, root)).is_local and not os.path.exists(code.base_path)
+        ]
         for name in drafted
     }
 
@@ -210,6 +220,8 @@ def _job_changes(before: Catalog, after: Catalog, notes: dict[str, list[str]]) -
 
 
 def _pool_change(name: str, before: Catalog, after: Catalog) -> Change:
+    if not name.strip():
+        raise RefusedError("a pool's name is empty. Give it one, like warehouse.")
     old, new = before.pools.get(name), after.pools[name]
     if old in (None, new):
         return Change("pool", name, "unchanged" if old else "added")

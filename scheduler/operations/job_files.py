@@ -34,7 +34,13 @@ def read(
     draft = Draft(prune=[here.path(given) for given in paths] if prune else [])
     for path, label in files.items():
         source = _Source(label, Folder(str(path.parent), str(workspace.root)), here.path(str(path)))
-        for document in read_documents(path, label, fill):
+        documents = read_documents(path, label, fill)
+        # A failed redirection leaves such a file, and its jobs would all go.
+        if prune and not documents:
+            raise RefusedError(
+                f"{label}: the file is empty. To prune its jobs, write `jobs: {{}}`."
+            )
+        for document in documents:
             source.add_to(draft, document)
     return draft
 

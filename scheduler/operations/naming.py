@@ -2,6 +2,8 @@
 
 import unicodedata
 from dataclasses import dataclass
+from itertools import accumulate
+from posixpath import join
 
 from scheduler.core import names
 from scheduler.core.definitions import Catalog, Definition, namespace_of
@@ -41,6 +43,19 @@ class Filter:
     def admits_state(self, state: str) -> bool:
         return not self.states or state in self.states
 
+    def check(self, catalog: Catalog) -> None:
+        """Refuse a value that no job has, where acting on nothing could pass for success."""
+        jobs = catalog.jobs.values()
+        spaces = {space for d in jobs for space in accumulate(d.name.split("/")[:-1], join)}
+        for kind, given, known in (
+            ("owner", self.owners, {d.job.owner for d in jobs}),
+            ("tag", self.tags, {tag for d in jobs for tag in d.job.tags}),
+            ("namespace", [space.rstrip("/") for space in self.namespaces], spaces),
+        ):
+            if unknown := [value for value in given if value not in known]:
+                remedy = nearest(unknown[0], known, "See `sched jobs`.")
+                raise RefusedError(f'--{kind}: no job has the {kind} "{unknown[0]}". {remedy}')
+
 
 def plain_job_name(written: str) -> str:
     return unicodedata.normalize("NFC", written.removeprefix("job:"))
@@ -50,6 +65,8 @@ def find_job(catalog: Catalog, written: str) -> Definition:
     name = plain_job_name(written)
     if name not in catalog.jobs:
         remedy = nearest(name, catalog.jobs, "`sched jobs` lists them.")
+        if writers := [d.name for d in catalog.jobs.values() if name in d.job.outputs]:
+            remedy = f'That is a dataset. Name the job that writes it, "{writers[0]}".'
         raise RefusedError(f'there is no job "{name}". {remedy}')
     return catalog.jobs[name]
 

@@ -107,9 +107,13 @@ class _Builder:
         elif depth >= MAX_DEPTH:
             raise self._refusal(event, f"it nests over {MAX_DEPTH} levels deep. Flatten it.")
         elif isinstance(event, yaml.SequenceStartEvent):
-            items = self._until(yaml.SequenceEndEvent)
-            value = [self._value(item, depth + 1) for item in items]
-            value = [item for item in value if item is not None]
+            items = ((e, self._value(e, depth + 1)) for e in self._until(yaml.SequenceEndEvent))
+            # A list has no use for nothing, so `null` is a word there, as in [echo, null].
+            value = [
+                each.value if item is None else item
+                for each, item in items
+                if item is not None or (isinstance(each, yaml.ScalarEvent) and each.value)
+            ]
         else:
             value = self._mapping(depth + 1)
         if event.tag and not event.tag.startswith("tag:yaml.org"):
