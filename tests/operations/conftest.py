@@ -1,0 +1,55 @@
+"""A workspace that is driven in this process, which is far quicker than the command."""
+
+import os
+from textwrap import dedent
+
+import pytest
+
+from scheduler.core.errors import RefusedError
+from scheduler.operations import defining, job_files
+from scheduler.operations.workspace import Workspace
+from scheduler.store import history
+
+
+class Office:
+    def __init__(self, root):
+        self.root = root
+        self.workspace = Workspace(root, root)
+        self.workspace.create()
+
+    def write(self, path, content):
+        (self.root / path).parent.mkdir(parents=True, exist_ok=True)
+        data = content if isinstance(content, bytes) else dedent(content).encode()
+        (self.root / path).write_bytes(data)
+
+    def apply(self, content=None, *, paths=("jobs.yaml",), variables=None, prune=False, **how):
+        """Returns what happened to each name."""
+        if content is not None:
+            self.write(paths[0], content)
+        draft = job_files.read(self.workspace, paths, variables=variables, prune=prune)
+        self.changes = defining.submit(self.workspace, draft, **how)
+        return {change.name: change.action for change in self.changes}
+
+    def refusal(self, content=None, **how):
+        before = self.stored()
+        with pytest.raises(RefusedError) as caught:
+            self.apply(content, **how)
+        assert self.stored() == before
+        return str(caught.value)
+
+    def stored(self):
+        with self.workspace.store.read() as connection:
+            return self.workspace.catalog(), history.last_event_id(connection)
+
+    @property
+    def jobs(self):
+        return {name: each.job for name, each in self.workspace.catalog().jobs.items()}
+
+
+@pytest.fixture
+def office(tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("SCHED_")]:
+        monkeypatch.delenv(name)
+    made = Office(tmp_path.resolve() / "workspace")
+    yield made
+    made.workspace.store.close()
