@@ -64,6 +64,7 @@ class Runner:
                 self._unlaunched.append(task)
             else:
                 self._deferred[task.run.id] = task
+        self._executor.sweep(lambda i: i <= self._board.last_run_id and i not in self._running)
 
     def follow_definitions(self) -> None:
         jobs = (definition.job for definition in self._board.catalog.jobs.values())

@@ -7,12 +7,14 @@
     ID.report           $SCHED_REPORT, if the command writes it
     ID.cancel           asks the keeper to stop the run
     ID.exit             the result, as JSON
+    ID.publish          which inodes an atomic run is about to rename into place
 
 A later release adopts runs through these files, so their formats may only be added to.
 """
 
 import json
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Literal, get_args
 
@@ -81,6 +83,14 @@ class LiveFolder:
             if self.has(run_id, file):
                 with suppress(OSError):
                     os.unlink(self.path(run_id, file))
+
+    def sweep(self, is_over: Callable[[int], bool]) -> None:
+        """Remove what a scheduler left that died between storing a run's end and tidying up."""
+        with suppress(OSError):
+            for leaf in os.listdir(self.folder):
+                number = leaf.partition(".")[0]
+                if number.isdecimal() and is_over(int(number)):
+                    os.unlink(f"{self.folder}/{leaf}")
 
 
 def _write(path: str, data: bytes) -> None:

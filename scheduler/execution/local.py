@@ -1,6 +1,7 @@
 """Running commands on this machine, through a keeper."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -97,6 +98,10 @@ class LocalExecutor:
     def forget(self, run_id: int) -> None:
         """Remove all but the log of a run whose result is safely stored."""
         self._live.remove(run_id)
+
+    def sweep(self, is_over: Callable[[int], bool]) -> None:
+        """Forget the runs that an earlier scheduler saw to their end."""
+        self._live.sweep(is_over)
 
     def close(self) -> None:
         """Leave. Commands keep running, for a successor to adopt."""

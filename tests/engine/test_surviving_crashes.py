@@ -116,3 +116,11 @@ def test_an_atomic_run_that_ended_unwatched_is_published_by_the_next_scheduler(p
     assert seen(project) == ["1", "2", "edited"]
     assert project.read("file") == "2"
     assert not list(project.root.glob(".sched-run-*"))
+
+
+def test_what_a_crash_left_of_a_finished_run_is_tidied_away(project):
+    project.define({"job": {"command": ":"}})
+    project.sched("run")
+    project.write(".sched/live/1.exit", "{}")
+    project.sched("run")
+    assert project.read(".sched/live/1.exit") is None
