@@ -48,11 +48,15 @@ class Writes:
         #: By path: whether the last event was a close, and since when the stat has held still.
         self._closed: dict[str, bool] = {}
         self._still: dict[str, tuple[str, float]] = {}
+        #: The stamp with which a file was last seen closed, for its other datasets to go by.
+        self._whole: dict[str, str] = {}
 
     def note(self, path: str, closed: bool) -> None:
         self._closed[path] = closed
 
-    def forget(self, path: str) -> None:
+    def forget(self, path: str, *, gone: bool) -> None:
+        if gone:
+            self._whole.pop(path, None)
         self._closed.pop(path, None)
         self._still.pop(path, None)
 
@@ -71,7 +75,7 @@ class Writes:
             wait = settling(changed_at, settle_s)
         else:
             visible = local and self._can_see_closing
-            closed = self._is_closed(path, now - changed_at) if visible else None
+            closed = self._is_closed(path, status, now - changed_at) if visible else None
             if closed is False:
                 return Wait(now + _RECHECK_OPEN_S, "is open for writing")
             wait = Wait(changed_at + AFTER_CLOSE_S, None)
@@ -79,10 +83,15 @@ class Writes:
                 wait = Wait(changed_at + STILL_FOR_S, "may still be being written")
         return wait if wait.until > now else None
 
-    def _is_closed(self, path: str, quiet_s: float) -> bool | None:
+    def _is_closed(self, path: str, status: os.stat_result, quiet_s: float) -> bool | None:
         if (is_open := _is_open_for_writing(path)) is not None:
             return not is_open
-        return self._closed.get(path) if quiet_s < _CLOSE_OVERDUE_S else None
+        closed = self._closed.get(path)
+        if closed:
+            self._whole[path] = stamp(status)
+        elif closed is None and self._whole.get(path) == stamp(status):
+            return True
+        return closed if quiet_s < _CLOSE_OVERDUE_S else None
 
     def _on_local_disk(self, path: str, status: os.stat_result) -> bool:
         if status.st_dev not in self._is_local:

@@ -264,7 +264,7 @@ def _hold_back(
     for member in waits:
         del survey.suspects[member]
     for member in (*survey.suspects, *survey.gone):
-        writes.forget(name.member_path(member))
+        writes.forget(name.member_path(member), gone=member not in survey.suspects)
     return _Result(wait=soonest, waiting=list(waits) if waits else None)
 
 
