@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import file_digest
+from pathlib import PurePosixPath
 
 from xxhash import xxh3_128, xxh3_128_hexdigest
 
@@ -133,7 +134,10 @@ def _files_at(name: Name, member: str) -> Found:
         if is_ignored(name, segment):
             return
         positions = name.advance(positions, segment)
-    yield from _visit(name, member, positions, ())
+    # A symlink back to a folder above it is passed over, as in a walk from the base.
+    parents = PurePosixPath(member).parents if os.path.isdir(name.member_path(member)) else ()
+    statuses = (stat_or_none(name.member_path(str(parent))) for parent in parents)
+    yield from _visit(name, member, positions, tuple(hash(s[1:3]) for s in statuses if s))
 
 
 def _visit(name: Name, member: str, positions: frozenset[int], above: tuple[int, ...]) -> Found:
