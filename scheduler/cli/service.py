@@ -1,6 +1,10 @@
 """`sched init`, `sched up` and `sched down`."""
 
+import os
+import select
 import signal
+import sys
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 import click
@@ -10,6 +14,9 @@ from scheduler.cli.lists import present_events
 from scheduler.engine.settings import Settings
 from scheduler.operations import service
 from scheduler.server.process import serving
+from scheduler.store.history import Event
+
+_OUTPUT_PATIENCE_S = 0.5
 
 
 @options.command("init", "sched init")
@@ -48,7 +55,20 @@ def up_command(no_web: bool, **flags: str | None) -> None:
             signal.signal(number, lambda *_: scheduler.stop())
         serves = f", serving {scheduler.url}" if scheduler.url else ""
         output.say(f"sched is ready: watching {workspace.root} with {slots} slots{serves}")
-        scheduler.report(present_events)
+        scheduler.report(lambda events: _present(events, scheduler.has_stopped))
+
+
+def _present(events: Sequence[Event], has_stopped: Callable[[], bool]) -> None:
+    """Whoever waited for "ready" may stop reading, which must neither end nor trap a scheduler."""
+    for event in events:
+        while not select.select([], [sys.stdout], [], _OUTPUT_PATIENCE_S)[1]:
+            if has_stopped():
+                return
+        try:
+            present_events([event])
+        except BrokenPipeError:
+            with open(os.devnull, "wb") as nowhere:
+                os.dup2(nowhere.fileno(), sys.stdout.fileno())
 
 
 @options.command("down", "sched down --drain")

@@ -17,6 +17,7 @@ from scheduler.core.names import Name
 from scheduler.core.records import Leader
 from scheduler.core.requests import Work
 from scheduler.core.tasks import Dataset
+from scheduler.datasets.files import stat_or_none
 from scheduler.engine.background import Background
 from scheduler.engine.desk import Desk
 from scheduler.engine.leadership import DRAIN, STOP, Bell
@@ -56,6 +57,8 @@ class Engine:
         #: Set whenever there may be new events, for another thread to clear and wait on.
         self.stirred = threading.Event()
         self._store = store
+        self._store_path = str(store.path)
+        self._store_inode = store.path.stat().st_ino
         self._state_dir = state_dir
         self._settings = settings
         self._leader = leader
@@ -240,7 +243,12 @@ class Engine:
             heard = bell.hear()
             if self._leader.mode == "up":
                 self._stopping |= STOP in heard
-                self._draining |= DRAIN in heard
+                if DRAIN in heard and not self._draining:
+                    self._draining = True
+                    with self._store.write() as tx:
+                        tx.event("scheduler.draining", "it stops once the running jobs have ended")
             self._rang = True
-            if not self._store.path.exists():
-                raise RefusedError(f"{self._store.path} is gone, so the scheduler stops.")
+        # By inode: a workspace made afresh in its place has its own locks and its own leader.
+        status = stat_or_none(self._store_path)
+        if status is None or status.st_ino != self._store_inode:
+            raise RefusedError(f"{self._store_path} is gone, so the scheduler stops.")

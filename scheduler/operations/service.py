@@ -22,6 +22,7 @@ class Service:
     def __init__(self, workspace: Workspace, leading: Leading, url: str | None, since: int) -> None:
         self.url = url
         self.stop = leading.engine.stop
+        self.has_stopped = leading.ended.is_set
         self._workspace = workspace
         self._leading = leading
         self._last_event = since
