@@ -48,10 +48,11 @@ class Changes:
                 if reader.asks:
                     self._board.agenda.reconsider(reader)
 
-    def report_error(self, dataset: Dataset, error: str | None) -> None:
+    def report_error(self, dataset: Dataset, error: str | None, *, incomplete: bool = True) -> None:
         """Say why a look at a dataset gave nothing, or that it did."""
-        if error != dataset.error:
-            dataset.error = error
+        incomplete &= error is not None
+        if (error, incomplete) != (dataset.error, dataset.incomplete):
+            dataset.error, dataset.incomplete = error, incomplete
             for reader in dataset.readers:
                 self._board.agenda.reconsider(reader)
 
@@ -87,7 +88,7 @@ class Changes:
         elif changed:
             agenda.gate.changed_outside(dataset, previous)
         for reader in dataset.readers:
-            reader.fed |= changed and maker.wrote and not reader.definition.paused
+            reader.fed |= changed and maker.wrote and not reader.is_paused
             agenda.gate.track(reader, [dataset])
             agenda.reconsider(reader)
 

@@ -6,7 +6,7 @@ from scheduler.core.journal import Answered
 from scheduler.core.reasons import explain
 from scheduler.core.records import Run
 from scheduler.core.requests import Answer, Backfill, Leftover, Request, Rerun, Work
-from scheduler.core.scope import Scope, scope_of
+from scheduler.core.scope import Scope, jobs_of, scope_of
 from scheduler.core.tasks import Task
 
 
@@ -16,7 +16,8 @@ def open_request(board: Board, request: Request) -> Scope:
     board.scopes[request.id] = scope
     if request.after_run_id is None:
         request.after_run_id = board.last_run_id
-    request.covers = tuple(task.key for task in scope.asks)
+    request.job_ids = tuple(roster.definition.job_id for roster in jobs_of(request, board.wiring))
+    request.size = len(scope.asks)
     board.journal.requests[request.id] = request
     if isinstance(request.wish, Backfill):
         slots = board.queue.slots

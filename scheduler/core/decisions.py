@@ -113,7 +113,7 @@ def decide(task: Task, now: float, *, autonomous: bool) -> Decision:
     """A scheduler that is not `autonomous` starts only what requests cover."""
     if task.run:
         return Running(task.run)
-    if task.definition.paused:
+    if task.is_paused:
         return Paused()
     if task.failed_above:
         return Blocked(by=task.blockers)

@@ -259,6 +259,7 @@ class Definition(Struct, frozen=True):
     origin: str | None = None
     #: When its cron times were last set. None is owed from before.
     scheduled_at: float = 0
+    paused_partitions: tuple[str, ...] = ()
 
 
 class Catalog(Struct, frozen=True):

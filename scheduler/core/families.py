@@ -8,6 +8,8 @@ from scheduler.core.partitions import Partition, Template, parse_partition
 from scheduler.core.records import DatasetMemory, Recall
 from scheduler.core.tasks import Dataset
 
+_MOST_RECALLED_SINGLY = 64
+
 #: Which keys a gather fixes: whether the time, and the free keys.
 _Fixed = tuple[bool, tuple[str, ...]]
 
@@ -77,6 +79,8 @@ class Family:
                 self.sum_up(dataset)
 
     def _memory(self, partition: Partition) -> DatasetMemory:
+        if len(self._memories) > _MOST_RECALLED_SINGLY:
+            self._recall_all()
         if partition not in self._memories:
             stored = None if self._has_all else self._recall.partition(self.name.text, partition.text)
             self._memories[partition] = stored or DatasetMemory()

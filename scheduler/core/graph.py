@@ -46,6 +46,8 @@ class Graph:
         self.jobs = jobs
         self.names = names
         self.links = links
+        #: The source tables whose changes nothing can see, and which count as existing.
+        self.unseen: set[str] = set()
         self._trie = Trie()
         for name in (*names.values(), *links.values()):
             self._trie.add(name)

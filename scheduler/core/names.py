@@ -105,7 +105,7 @@ class Name:
 
     @property
     def has_wildcard(self) -> bool:
-        return any(segment is not ANY_DEPTH for segment in self.pattern) or self.kind is Kind.GLOB
+        return self.kind is Kind.GLOB or self.pattern not in ((), (ANY_DEPTH,))
 
     @property
     def base_path(self) -> str:
@@ -117,7 +117,8 @@ class Name:
         if self.has_wildcard:
             pattern = self.pattern[:-1] if self.kind is Kind.FOLDER else self.pattern
             return "/".join([*self.base, *map(str, pattern)])
-        return self.base_path if self.is_local else self.text
+        is_folder = self.text.endswith("/") and not self.is_local
+        return f"{self.base_path}/" if is_folder else self.base_path
 
     def member_path(self, member: str) -> str:
         """Where one of its files is. A single file is its own member, named ""."""
@@ -138,9 +139,14 @@ class Name:
             return False
         if not outer.pattern or (not inner.pattern and len(inner.base) == depth):
             return True  # a plain name may turn out to be a folder
-        return outer.takes(inner.base[depth:]) or _can_match_alike(
-            outer.pattern, (*inner.base[depth:], *inner.pattern)
-        )
+        below = (*inner.base[depth:], *inner._extent())
+        return outer.takes(inner.base[depth:]) or _can_match_alike(outer._extent(), below)
+
+    def _extent(self) -> tuple[Segment, ...]:
+        """A last segment without an ending, like `*` or `{date}`, may well be a folder."""
+        last = self.pattern[-1] if self.pattern else None
+        may_be_folder = isinstance(last, Wildcard) and "." not in str(last) and last is not ANY_DEPTH
+        return (*self.pattern, ANY_DEPTH) if may_be_folder else self.pattern
 
     def contains(self, other: "Name") -> bool:
         """Whether all of `other` is certainly part of this."""
@@ -159,6 +165,12 @@ class Name:
     def start(self) -> frozenset[int]:
         """The positions in the pattern at which a walk from the base begins."""
         return _skipping_any_depth(self.pattern, {0})
+
+    def next_segment(self, positions: frozenset[int]) -> list[str]:
+        """The one segment that can come next, if it is plain, which saves listing a folder."""
+        position = min(positions)
+        segment = self.pattern[position] if position < len(self.pattern) else None
+        return [segment] if len(positions) == 1 and isinstance(segment, str) else []
 
     def advance(self, positions: frozenset[int], segment: str) -> frozenset[int]:
         """The positions after one more segment. None left: nothing below can match."""

@@ -68,7 +68,8 @@ class Template:
         self.family = "".join(map(_spelled, self._tokens))
         self.grain = min((key.grain for key in times if key.grain), default=None)
         self.grains = {key.grain for key in times if key.grain}
-        self.free = tuple(sorted({key.name for key in keys if not key.grain}))
+        self.free_as_written = list({key.name: None for key in keys if not key.grain})
+        self.free = tuple(sorted(self.free_as_written))
         offsets = {(key.first, key.last) for key in times if key.grain is self.grain} or {(0, 0)}
         self.first, self.last = offsets.pop()
         if offsets or any(key.first or key.last for key in times if key.grain is not self.grain):

@@ -67,7 +67,7 @@ def _blocked(roots: Sequence[Task]) -> Status:
     if any(other.name != root.name for other in stuck):
         return _with("blocked", what, "Recover", "rerun --failed")
     what += f": {root.memory.failure.error}" if root.memory.failure else ""
-    if root.definition.paused:
+    if root.is_paused:
         return _with("blocked", what, "It is paused, so begin", "resume", root.name)
     return _with("blocked", what, "Recover", "rerun", root.name)
 
@@ -114,7 +114,7 @@ def _at_rest(task: Task, now: float) -> Status:
         what = f"Since its last success, {listed(parts)} changed"
         return _with("outdated", what, "Bring it and its readers up to date", "rerun", task.name)
     if deleted := task.memory.deleted:
-        return _run_it("outdated", f"Deleted: {listed(deleted)}", "Rebuild it", task)
+        return _run_it("outdated", f"Missing: {listed(deleted)}", "Build it", task)
     if isinstance(task.decision, d.AwaitAll):
         at = task.decision.deadline_at
         deadline = "" if at is None else f", for another {format_elapsed(at - now)} at most"
@@ -205,7 +205,7 @@ def _root_of_waiting(task: Task) -> Task:
 def _holdup(task: Task) -> str:
     if isinstance(task.decision, d.Missing):
         return f"{task.label} waits for {_gaps(task.decision.inputs)}"
-    return f"{task.label} {'is paused' if task.definition.paused else 'has not made its output'}"
+    return f"{task.label} {'is paused' if task.is_paused else 'has not made its output'}"
 
 
 def _unsettled(dataset: Dataset) -> Status:

@@ -75,8 +75,9 @@ class Request(Struct):
     at: float = 0
     #: The last run before it was taken up. Later runs count towards it, also after a restart.
     after_run_id: int | None = None
-    #: The tasks that it may run.
-    covers: tuple[TaskKey, ...] = ()
+    #: The jobs that it may run, and how many of their tasks it began with.
+    job_ids: tuple[int, ...] = ()
+    size: int = 0
     #: Tasks that were cancelled out of it.
     dropped: tuple[TaskKey, ...] = ()
 

@@ -34,8 +34,9 @@ class Roster:
     def make(self, partition: Partition) -> Task:
         key = TaskKey(self.definition.job_id, partition.text)
         if partition not in self._memories:
-            is_stored = self.layout.is_partitioned and partition in self._stored_partitions()
-            stored = self._recall.task(key) if is_stored else None
+            # Past a few, one query for the list saves one for each that is new.
+            is_new = len(self._memories) > 32 and partition not in self._stored_partitions()
+            stored = self._recall.task(key) if key.partition and not is_new else None
             self._memories[partition] = stored or TaskMemory()
         task = self.tasks[partition] = Task(key, partition, self, self._memories[partition])
         self._note(partition)

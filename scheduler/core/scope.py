@@ -29,7 +29,7 @@ class Scope:
         if job.streaming:
             return None
         opts_out = is_rerun and not named and (job.rule == "manual" or job.no_replay)
-        if opts_out or task.definition.paused:
+        if opts_out or task.is_paused:
             self.skipped[task] = None
             return None
         force = isinstance(wish, Rerun) and (wish.force or named)
@@ -93,7 +93,7 @@ def _below(wiring: Wiring, task: Task) -> list[Task]:
 
 def _above(wiring: Wiring, task: Task, now: float) -> list[Task]:
     """What a named partition needs is made for it, unless its time has not ended."""
-    if task.definition.paused:
+    if task.is_paused:
         return []
     for roster, partition in summons.upstream(wiring, task) if task.key.partition else ():
         today = datetime.fromtimestamp(now, roster.layout.zone).replace(tzinfo=None)

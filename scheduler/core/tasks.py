@@ -58,8 +58,9 @@ class Dataset:
     unsettled_since: float | None = None
     #: Why it must not be read now, in words, such as a file that is open for writing.
     unreadable: str | None = None
-    #: Why the last look at it gave nothing. Files are as good as missing until one does.
+    #: Why the last look at it gave nothing, and whether that leaves it as good as missing.
     error: str | None = None
+    incomplete: bool = False
 
     def __post_init__(self) -> None:
         self.key = version_key(self.declared, self.partition.text, self.is_gather)
@@ -74,7 +75,7 @@ class Dataset:
 
     @property
     def is_usable(self) -> bool:
-        return self.memory.present and not (self.error and self.name.is_local)
+        return self.memory.present and not self.incomplete
 
     @property
     def has_expired(self) -> bool:
@@ -201,6 +202,10 @@ class Task:
     @property
     def label(self) -> str:
         return f"{self.name}[{self.key.partition}]" if self.key.partition else self.name
+
+    @property
+    def is_paused(self) -> bool:
+        return self.definition.paused or self.key.partition in self.definition.paused_partitions
 
     @property
     def reacts(self) -> bool:

@@ -5,14 +5,14 @@ something upstream of it does, so a task that is not on the board is known to be
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 
 from scheduler.core.definitions import Catalog, DatasetSettings
 from scheduler.core.families import Family
 from scheduler.core.graph import Graph
 from scheduler.core.names import Name
 from scheduler.core.partitions import WHOLE, Partition, Template, parse_partition, template_of
-from scheduler.core.records import DatasetMemory, JobMemory, Memory, Recall, TaskKey
+from scheduler.core.records import DatasetMemory, JobMemory, Memory, Recall, TaskKey, split_version_key
 from scheduler.core.rosters import Roster
 from scheduler.core.tasks import Dataset, Task
 from scheduler.core.trie import Trie
@@ -78,11 +78,25 @@ class Wiring:
     def roster_named(self, name: str) -> Roster:
         return self.rosters[self._catalog.jobs[name].job_id]
 
-    def every_dataset(self) -> Iterator[Dataset]:
-        """Those that have files or versions of their own, which gathers do not."""
-        yield from self.datasets.values()
-        for family in self.families.values():
-            yield from (dataset for dataset in family.datasets.values() if not dataset.is_gather)
+    def declared(self, text: str) -> Dataset:
+        """The dataset of this name, or for a partitioned one, the head of its family."""
+        return self.datasets.get(text) or self.families[text].head
+
+    def declared_by(self, rosters: Iterable[Roster]) -> list[Dataset]:
+        names = (roster.definition.name for roster in rosters)
+        jobs = (self.graph.jobs[name] for name in names if name in self.graph.jobs)
+        return list({self.declared(text): None for job in jobs for text in job.reads + job.outputs})
+
+    def family_headed_by(self, dataset: Dataset) -> Family | None:
+        family = self.families.get(dataset.name.text)
+        return family if family and family.head is dataset else None
+
+    def at_key(self, key: str) -> Dataset | None:
+        """The dataset, family head or partition with this version key."""
+        text, part = split_version_key(key)
+        if text not in self.graph.names:
+            return None
+        return self.part(self.families[text], parse_partition(part)) if part else self.declared(text)
 
     def has(self, dataset: Dataset) -> bool:
         if (family := dataset.family) is None:
@@ -136,11 +150,11 @@ class Wiring:
             self.partitioned_readers[template.family if template else text].append(entry)
 
     def _fill(self, roster: Roster, stored: list[Partition]) -> None:
-        fits = roster.layout.fits
+        fits, always = roster.layout.fits, roster.memory.latest + roster.definition.paused_partitions
         roster.tasks = {partition: task for partition, task in roster.tasks.items() if fits(partition)}
         for _, task in sorted(roster.tasks.items()):
             self._link_task(task)
-        for partition in filter(fits, [WHOLE, *stored, *map(parse_partition, roster.memory.latest)]):
+        for partition in filter(fits, [WHOLE, *stored, *map(parse_partition, always)]):
             self.task(roster, partition)
 
     def _link_dataset(self, dataset: Dataset) -> None:
@@ -186,6 +200,8 @@ class Wiring:
             group = [dataset for dataset in group if not self._is_own_write(task, dataset)]
             task.feeds |= {dataset: is_trigger or task.feeds.get(dataset, False) for dataset in group}
             if not group:
+                continue
+            if template and job.rule == "cron" and template.family in self.graph.unseen:
                 continue
             if template and _may_have_gaps(task, template):
                 task.may_lack.append(group)

@@ -71,6 +71,10 @@ def survey(
     return result
 
 
+def every_file(name: Name) -> Found:
+    return _walk(name, "", name.start(), ())
+
+
 def sight(surveyed: Survey, by_time: bool = False) -> Sighting:
     """Fingerprint the suspects, by content or else by size and time."""
     changes: dict[str, Member | None] = dict.fromkeys(surveyed.gone)
@@ -153,11 +157,10 @@ def _visit(name: Name, member: str, positions: frozenset[int], above: tuple[int,
 
 def _walk(name: Name, prefix: str, positions: frozenset[int], above: tuple[int, ...]) -> Found:
     try:
-        entries = os.listdir(name.member_path(prefix))
+        entries = name.next_segment(positions) or os.listdir(name.member_path(prefix))
+        above = above or (hash(os.stat(name.base_path)[1:3]),)
     except (FileNotFoundError, NotADirectoryError):
         return
-    if not prefix:
-        above = (hash(os.stat(name.base_path)[1:3]),)
     for entry in entries:
         if not is_ignored(name, entry):
             yield from _visit(name, prefix + entry, name.advance(positions, entry), above)

@@ -13,9 +13,24 @@ T = TypeVar("T")
 _THREADS = 16
 
 
+def after_all(count: int, then: Callable[[], None]) -> Callable[[], None]:
+    """A function that calls `then` on being called for the `count`th time, or now for none."""
+
+    def count_down() -> None:
+        nonlocal count
+        count -= 1
+        if not count:
+            then()
+
+    if not count:
+        then()
+    return count_down
+
+
 class Background:
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="sched-background")
+        self._remote_pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="sched-poll")
         self._calls: deque[Callable[[], None]] = deque()
         self._woken, self._waker = socket.socketpair()
         self._woken.setblocking(False)
@@ -25,8 +40,11 @@ class Background:
     def fileno(self) -> int:
         return self._woken.fileno()
 
-    def do(self, work: Callable[[], T], then: Callable[[T], None], *, quick: bool = False) -> None:
-        """Call `then` on the loop with the result of `work`: at once if that is `quick`."""
+    def do(self, work: Callable[[], T], then: Callable[[T], None], *, quick: bool = False, remote: bool = False) -> None:
+        """Call `then` on the loop with the result of `work`: at once if that is `quick`.
+
+        `remote` work may hang on a server, and has threads of its own so as to hold up no other.
+        """
         if quick:
             then(work())
             return
@@ -36,7 +54,7 @@ class Background:
             then(done.result())
 
         self.under_way += 1
-        self._pool.submit(work).add_done_callback(lambda done: self.post(lambda: deliver(done)))
+        (self._remote_pool if remote else self._pool).submit(work).add_done_callback(lambda done: self.post(lambda: deliver(done)))
 
     def post(self, call: Callable[[], None]) -> None:
         """Have the loop make a call. Safe from any thread and from signal handlers."""
@@ -51,6 +69,7 @@ class Background:
             self._calls.popleft()()
 
     def close(self) -> None:
+        self._remote_pool.shutdown(wait=False, cancel_futures=True)
         self._pool.shutdown(cancel_futures=True)
         self._woken.close()
         self._waker.close()

@@ -1,34 +1,87 @@
 """From stored definitions to the graph and the board."""
 
+import time
 from collections.abc import Mapping
 
 from sqlalchemy import Connection
 
 from scheduler.core.board import Board
-from scheduler.core.definitions import Catalog, Job
+from scheduler.core.definitions import Catalog, DatasetSettings, Job
 from scheduler.core.graph import Graph, UnsoundError, names_in
+from scheduler.core.layout import Layout
+from scheduler.core.partitions import family_of
+from scheduler.core.versions import Maker
+from scheduler.datasets.aliases import table_links
 from scheduler.datasets.links import Resolver
+from scheduler.datasets.readings import Sensor
 from scheduler.store import catalog as stored_catalog
 from scheduler.store import memory
+from scheduler.store.database import Store
 
 
 def linked_graph(jobs: Mapping[str, Job], catalog: Catalog, root: str) -> Graph:
-    """The graph as the symlinks now lead. Refuses a cycle."""
+    """The graph as symlinks and aliases now lead. Refuses a cycle."""
     names = names_in(jobs.values(), catalog.datasets, root)
-    return Graph(jobs, names, Resolver().links(names.values()))
+    links = Resolver().links(names.values()) | table_links(names.values(), catalog.connections)
+    return Graph(jobs, names, links)
 
 
 def graph_of(catalog: Catalog, root: str) -> Graph:
     jobs = {name: definition.job for name, definition in catalog.jobs.items()}
     try:
-        return linked_graph(jobs, catalog, root)
+        graph = linked_graph(jobs, catalog, root)
     except UnsoundError:
         # A symlink has since closed a cycle. The names as they were declared form none.
-        return Graph(jobs, names_in(jobs.values(), catalog.datasets, root), {})
+        graph = Graph(jobs, names_in(jobs.values(), catalog.datasets, root), {})
+    sensed = sensors_of(catalog, graph, root)
+    graph.unseen = {
+        text
+        for text in graph.names
+        if text.startswith("db://") and text not in sensed and not graph.writers[text]
+    }
+    return graph
 
 
-def load_board(connection: Connection, root: str, *, slots: int, autonomous: bool) -> Board:
+def sensors_of(catalog: Catalog, graph: Graph, root: str) -> dict[str, Sensor]:
+    """The datasets that are polled.
+
+    A table's own metadata counts only for a source that starts a job. A job's write to a table
+    is a change in any case, and must not be seen a second time.
+    """
+    remote = {text: name for text, name in graph.names.items() if not name.is_local}
+    if not remote:
+        return {}
+    from scheduler.datasets.sensors import is_remote_files, sensor_for  # slow to import
+
+    read = {text for job in graph.jobs.values() for text in job.reads}
+    starting = {
+        family_of(text)
+        for definition in catalog.jobs.values()
+        for text in definition.job.inputs
+        if definition.job.rule != "cron" or Layout(definition.job).is_partitioned
+    }
+    sensors = {}
+    for text, name in remote.items():
+        settings = catalog.datasets.get(text, DatasetSettings())
+        is_wanted = text in read if is_remote_files(name) else text in starting and not graph.writers[text]
+        if is_wanted or settings.probe or settings.probe_sql:
+            sensors[text] = sensor_for(name, settings, catalog.connections, root)
+    return {text: sensor for text, sensor in sensors.items() if sensor}
+
+
+def load_board(
+    store: Store, connection: Connection, root: str, *, slots: int, autonomous: bool
+) -> Board:
     catalog = stored_catalog.load(connection)
+    remembered = memory.load(connection), memory.StoredRecall(store)
     graph = graph_of(catalog, root)
-    remembered = memory.load(connection)
-    return Board(catalog, graph, remembered, root=root, slots=slots, autonomous=autonomous)
+    board = Board(catalog, graph, *remembered, root=root, slots=slots, autonomous=autonomous)
+    assume_unseen_tables_exist(board)
+    return board
+
+
+def assume_unseen_tables_exist(board: Board) -> None:
+    for text in sorted(board.graph.unseen):
+        dataset = board.wiring.datasets.get(text)
+        if dataset and not dataset.memory.present:
+            board.data.announce(dataset, Maker(time.time(), f"{text} changed"))

@@ -13,7 +13,7 @@ from scheduler.core.versions import Maker
 from scheduler.datasets import files
 from scheduler.datasets.writing import AFTER_CLOSE_S, Wait, Writes, settling
 from scheduler.engine import looks
-from scheduler.engine.background import Background
+from scheduler.engine.background import Background, after_all
 from scheduler.engine.looks import Look
 
 #: A dataset that never rests is still looked at this often, to be able to say why.
@@ -22,6 +22,7 @@ _LOOK_AT_LEAST_EVERY_S = 0.25
 _TOGETHER_S = 0.02
 #: After this long, a folder that keeps receiving files is taken with those that are whole.
 _LONGEST_BURST_S = 2.0
+_MARKER_RECHECK_S = 1.0
 #: How often a foreground run chases one restless source before leaving it to the next run.
 _MOST_CHASES = 3
 
@@ -33,8 +34,9 @@ class _Pending:
     #: None for the whole dataset.
     within: set[str] | None = field(default_factory=set)
     stirred_at: float | None = None
-    #: Someone says that it is complete, so it is taken as it stands.
     announced_by: Maker | None = None
+    #: Someone says that it is complete.
+    as_they_stand: bool = False
     waiters: list[Callable[[], None]] = field(default_factory=list)
 
     def include(self, members: Iterable[str] | None) -> None:
@@ -50,6 +52,7 @@ class _Result:
     wait: Wait | None = None
     waiting: list[str] | None = None
     error: str | None = None
+    awaits_marker: bool = False
 
 
 class Observer:
@@ -92,35 +95,29 @@ class Observer:
         datasets: Iterable[Dataset],
         then: Callable[[], None] = lambda: None,
         announced_by: Maker | None = None,
+        *,
+        as_they_stand: bool = False,
     ) -> None:
         """Look at these now, and call `then` once all have been seen."""
         now = time.time()
         unseen = {dataset: None for dataset in datasets if dataset.name.is_local}
-        left = len(unseen)
-
-        def count_down() -> None:
-            nonlocal left
-            left -= 1
-            if not left:
-                then()
-
+        count_down = after_all(len(unseen), then)
         for dataset in unseen:
             pending = self._pend(dataset, now)
             pending.due_at, pending.within = min(pending.due_at, now), None
             pending.announced_by = announced_by or pending.announced_by
+            pending.as_they_stand |= as_they_stand or announced_by is not None
             pending.waiters.append(count_down)
             self._unsettle(dataset, now)
-        if not unseen:
-            then()
 
     def confirm_inputs(self, task: Task) -> bool:
         """Check that a task's input files are still the versions that its run would record."""
         confirmed = True
-        for dataset in task.reads:
+        for dataset in task.files_read():
             if reason := self._being_written(dataset):
-                self._board.unsettle(dataset, dataset.unsettled_since, reason)
+                self._board.data.unsettle(dataset, dataset.unsettled_since, reason)
                 confirmed = False
-            known = dataset.memory.members.get("")
+            known = dataset.memory.members.get("") if dataset.name.is_local else None
             if known is None or dataset.unsettled_since is not None or dataset.streams:
                 continue
             chases = self._chases.get(dataset, 0)
@@ -182,7 +179,7 @@ class Observer:
 
     def _unsettle(self, dataset: Dataset, now: float) -> None:
         if dataset.unsettled_since is None:
-            self._board.unsettle(dataset, now, None)
+            self._board.data.unsettle(dataset, now, None)
 
     def _plan(self, dataset: Dataset, pending: _Pending) -> Look | None:
         announced = pending.announced_by is not None
@@ -193,7 +190,9 @@ class Observer:
         try:
             survey = look.survey()
             result = _Result()
-            if self._writes and not pending.announced_by:
+            if not pending.announced_by and (awaited := look.awaited(survey)):
+                return _Result(error=awaited, awaits_marker=True)
+            if self._writes and not pending.as_they_stand:
                 result = _hold_back(self._writes, look.dataset, survey, pending.stirred_at)
             if result.wait is None or result.waiting is not None:
                 result.sighting = look.sight(survey)
@@ -206,45 +205,33 @@ class Observer:
     ) -> None:
         board, now = self._board, time.time()
         del self._in_flight[dataset]
-        if board.datasets.get(dataset.name.text) is not dataset:
+        if not board.wiring.has(dataset):
             self.troubled.discard(dataset)
             return
-        board.report_error(dataset, result.error)
-        if result.sighting and (
-            sighting := self._still_ours(dataset, pending, result, last_run_id)
-        ):
+        board.data.report_error(dataset, result.error)
+        sighting, announced = result.sighting, pending.announced_by is not None
+        if sighting and board.last_run_id != last_run_id:
+            sighting = looks.unspoken(board, dataset, sighting, last_run_id, announced=announced)
+        if sighting:
             maker = pending.announced_by or Maker(now, f"{dataset.name.text} changed")
-            board.observe(dataset, sighting, maker)
+            board.data.observe(dataset, sighting, maker)
+        if result.awaits_marker and self._writes:
+            # A marker beside a file or a glob is no part of it, so no event will tell.
+            self._pend(dataset, now + _MARKER_RECHECK_S).include(None)
         if result.wait:
             again = self._pend(dataset, result.wait.until)
             again.latest_at = min(again.latest_at, now + _LOOK_AT_LEAST_EVERY_S)
             again.include(pending.within if result.waiting is None else result.waiting)
             again.stirred_at = again.stirred_at or pending.stirred_at
         if result.wait and result.waiting is None:
-            board.unsettle(dataset, dataset.unsettled_since or now, result.wait.reason)
+            board.data.unsettle(dataset, dataset.unsettled_since or now, result.wait.reason)
         else:
             # Events that came during the look begin a new spell, unless the folder never rests.
             again_ = self._pending.get(dataset)
             restless = again_ and not result.wait and (again_.stirred_at or again_.waiters)
-            board.unsettle(dataset, now if restless else None, None)
+            board.data.unsettle(dataset, now if restless else None, None)
         is_troubled = result.error or (result.wait and result.waiting is None)
         (self.troubled.add if is_troubled else self.troubled.discard)(dataset)
-
-    def _still_ours(
-        self, dataset: Dataset, pending: _Pending, result: _Result, last_run_id: int
-    ) -> Sighting | None:
-        """The sighting, less what a run that began in the meantime may have been writing."""
-        sighting = result.sighting
-        if sighting is None or self._board.last_run_id == last_run_id:
-            return sighting
-        announced = pending.announced_by is not None
-        look = looks.from_outside(
-            self._board, dataset, announced=announced, after_run_id=last_run_id
-        )
-        if look is None or look.keep is None:
-            return sighting if look else None
-        changes = {path: seen for path, seen in sighting.changes.items() if look.keep(path)}
-        return Sighting(changes, sighting.is_folder)
 
 
 def _hold_back(
@@ -253,8 +240,11 @@ def _hold_back(
     """Decide what has to wait. If that is only some members, they are taken out of the survey."""
     now, name, settle_s = time.time(), dataset.name, dataset.settings.settle_s
     waits = _waits(writes, dataset, survey)
-    if survey.gone and settle_s and stirred_at and stirred_at + settle_s > now:
-        waits[survey.gone[0]] = settling(stirred_at, settle_s)
+    if survey.gone and stirred_at:
+        # A folder that is being deleted must not be taken as a smaller one.
+        rest = settling(stirred_at, settle_s) if settle_s else Wait(stirred_at + AFTER_CLOSE_S, None)
+        if rest.until > now:
+            return _Result(wait=Wait(rest.until, rest.reason and f"it {rest.reason}"))
     if firm := _firmest(waits):
         return _Result(wait=firm)
     soonest = min(waits.values(), default=None)

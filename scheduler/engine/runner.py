@@ -1,5 +1,8 @@
 """Seeing runs through: launching their commands, and turning each exit into an outcome."""
 
+from scheduler.engine.finishing import Finishing, Sightings
+from scheduler.engine.senses import Senses
+from scheduler.execution.environment import Environment, UnlaunchableError
 import os
 import time
 from dataclasses import dataclass, field
@@ -22,25 +25,19 @@ from scheduler.execution.outputs import OutputError, Outputs
 from scheduler.execution.protocol import Exit
 
 
-@dataclass(slots=True)
-class _Ending:
-    outcome: Outcome
-    sightings: dict[Dataset, Sighting] = field(default_factory=dict)
-
-
 class Runner:
     def __init__(
         self,
         board: Board,
         executor: LocalExecutor,
-        observer: Observer,
+        senses: Senses,
         background: Background,
         state_dir: Path,
     ) -> None:
         self.recipes = Recipes(board.root)
         self._board = board
         self._executor = executor
-        self._observer = observer
+        self._senses = senses
         self._background = background
         self._state_dir = state_dir
         #: The tasks whose commands have not been heard to exit, by run.
@@ -67,8 +64,8 @@ class Runner:
         self._executor.sweep(lambda i: i <= self._board.last_run_id and i not in self._running)
 
     def follow_definitions(self) -> None:
-        jobs = (definition.job for definition in self._board.catalog.jobs.values())
-        self._executor.set_environment(environment.inherited(os.environ, jobs))
+        self._environment = Environment(self._board.catalog, self._board.root, os.environ)
+        self._executor.set_environment(self._environment.inherited())
         for task in self._board.queue.running:
             should_stream = task.job.streaming and not task.definition.paused
             if task.run and task.run.definition.job.streaming and not should_stream:
@@ -77,7 +74,7 @@ class Runner:
     def start_ready(self) -> None:
         now = time.time()
         while task := self._board.next_to_start(now):
-            if self._observer.confirm_inputs(task):
+            if self._senses.observer.confirm_inputs(task):
                 run = self._board.start(task, self.recipes.of(task.job), now)
                 self._running[run.id] = task
                 self._unlaunched.append(task)
@@ -110,41 +107,22 @@ class Runner:
     def _launch(self, task: Task) -> None:
         run = task.run
         assert run
-        if unset := [name for name in run.definition.job.secrets if name not in os.environ]:
-            error = f"the secret {unset[0]} is not set where sched runs. Export it there."
-            self._finish(Exit.without_status(run.id, "unstarted", error))
-        else:
-            launch = environment.launch_for(task, self._outputs(run), self._board.root, os.environ)
-            self._executor.launch(launch)
+        try:
+            self._executor.launch(self._environment.launch_for(task, self._outputs(run)))
+        except UnlaunchableError as error:
+            self._finish(Exit.without_status(run.id, "unstarted", str(error)))
 
     def _finish(self, exit_: Exit) -> None:
-        """The run keeps its locks through these steps, which a successor can safely repeat."""
         task = self._running.pop(exit_.run_id)
         run = task.run
         assert run
-        outcome, outputs = outcome_of(run, exit_, self._state_dir), self._outputs(run)
-        publishes = outcome.ending == "succeeded" and not run.definition.job.streaming
-        planned = looks.at_outputs(self._board, task, run.definition) if publishes else []
-        quick = not run.definition.job.atomic and looks.are_quick(planned)
 
-        def conclude() -> _Ending:
-            try:
-                if publishes:
-                    outputs.publish()
-                return _Ending(
-                    outcome, {look.dataset: look.sight(look.survey()) for look in planned}
-                )
-            except OutputError as error:
-                problem = str(error)
-            except OSError as error:
-                problem = f"cannot take in {error.filename}: {error.strerror}"
-            finally:
-                outputs.clear_staging()
-            return _Ending(replace(outcome, ending="failed", error=printable(problem)))
-
-        def record(ending: _Ending) -> None:
-            self._board.finish(task, ending.outcome, ending.sightings)
+        def record(outcome: Outcome, sightings: Sightings) -> None:
+            self._board.finish(task, outcome, sightings)
             self.cancelling.discard(run.id)
             self._ended.append(run)
 
-        self._background.do(conclude, record, quick=quick)
+        outcome = outcome_of(run, exit_, self._state_dir)
+        publishes = outcome.ending == "succeeded" and not run.definition.job.streaming
+        finishing = Finishing(self._board, self._senses, self._background, task, outcome, record)
+        finishing.begin(self._outputs(run), publishes=publishes)

@@ -4,6 +4,7 @@ An atomic job writes into a hidden folder beside each output. Publishing first r
 inode is to end up where, so a successor can repeat it from any point.
 """
 
+from scheduler.core.layout import names_in_run
 import ctypes
 import json
 import os
@@ -25,25 +26,25 @@ class OutputError(Exception):
 class Outputs:
     def __init__(self, run: Run, root: str, state_dir: Path) -> None:
         self._run = run
-        self._atomic = run.definition.job.atomic
-        self._names = [parse(text, root) for text in run.definition.job.outputs]
+        self.is_atomic = run.definition.job.atomic
+        self._names = names_in_run(run, run.definition.job.outputs, root)
         self._state_dir = state_dir
 
     def locations(self) -> list[str]:
         """Where the command is told to write."""
-        return [self._staged(name) if self._atomic else name.location for name in self._names]
+        return [self._staged(name) if self.is_atomic else name.location for name in self._names]
 
     def folders(self) -> list[str]:
         """What has to exist before it starts."""
         folders = []
         for name in self._names:
             if name.is_local:
-                path = self._staged(name) if self._atomic else name.base_path
+                path = self._staged(name) if self.is_atomic else name.base_path
                 folders.append(os.path.dirname(path) if name.kind is Kind.FILE else path)
         return folders
 
     def publish(self) -> None:
-        if not self._atomic:
+        if not self.is_atomic:
             for name in self._names:
                 if name.kind in (Kind.FILE, Kind.FOLDER) and not os.path.exists(name.base_path):
                     raise OutputError(f"exit code 0, but its output {name.text} is missing")
@@ -57,12 +58,12 @@ class Outputs:
                 _flush(os.path.dirname(target))
 
     def clear_staging(self) -> None:
-        for name in self._names if self._atomic else ():
+        for name in self._names if self.is_atomic else ():
             shutil.rmtree(os.path.dirname(self._staged(name)), ignore_errors=True)
 
     def forget(self) -> None:
         """The run's end is stored, so nobody will repeat its publishing."""
-        if self._atomic:
+        if self.is_atomic:
             self._intent.unlink(missing_ok=True)
 
     @property

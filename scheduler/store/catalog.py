@@ -1,5 +1,8 @@
 """Reading and writing definitions."""
 
+from scheduler.core import definitions
+from scheduler.core.partitions import family_of
+from scheduler.core.units import listed
 from collections.abc import Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection, bindparam, insert, select, update
@@ -18,6 +21,8 @@ DEFINITIONS = select(
     t.jobs.c.paused,
     t.jobs.c.local_env,
     t.jobs.c.origin,
+    t.jobs.c.scheduled_at,
+    t.jobs.c.paused_partitions,
 ).join_from(t.definitions, t.jobs)
 
 _CURRENT = t.definitions.c.until_event.is_(None)
@@ -34,6 +39,7 @@ def load(connection: Connection) -> Catalog:
         jobs={row.name: Definition(*row) for row in jobs},
         datasets=dict(connection.execute(declared).all()),
         pools=dict(connection.execute(select(t.pools.c.name, t.pools.c.slots)).all()),
+        connections=dict(connection.execute(select(t.connections.c.name, t.connections.c.settings)).all()),
     )
 
 
@@ -48,7 +54,7 @@ def job_ids_named(connection: Connection, name: str) -> list[int]:
 
 
 def add_datasets(tx: Transaction, names: Iterable[str]) -> None:
-    if rows := [{"name": name} for name in dict.fromkeys(names)]:
+    if rows := [{"name": name} for name in dict.fromkeys(map(family_of, names))]:
         tx.connection.execute(upsert(t.datasets).on_conflict_do_nothing(), rows)
 
 
@@ -60,7 +66,8 @@ def add_jobs(tx: Transaction, jobs: Sequence[Definition]) -> dict[str, int]:
         {"name": job.name, "paused": job.paused, "local_env": job.local_env, "origin": job.origin}
         for job in jobs
     ]
-    added = tx.connection.execute(insert(t.jobs).returning(t.jobs.c.name, t.jobs.c.id), rows)
+    adding = insert(t.jobs).values(scheduled_at=tx.now, paused_partitions=())
+    added = tx.connection.execute(adding.returning(t.jobs.c.name, t.jobs.c.id), rows)
     return dict(added.all())
 
 
@@ -103,10 +110,24 @@ def rename(tx: Transaction, definition: Definition, name: str) -> None:
     tx.connection.execute(_UPDATE_JOB, {"of": definition.job_id, "name": name})
 
 
-def set_paused(tx: Transaction, definition: Definition, paused: bool) -> None:
-    word = "paused" if paused else "resumed"
-    tx.definition_event(f"job.{word}", word, job_id=definition.job_id)
-    tx.connection.execute(_UPDATE_JOB, {"of": definition.job_id, "paused": paused})
+def reschedule(tx: Transaction, definition: Definition) -> None:
+    tx.connection.execute(_UPDATE_JOB, {"of": definition.job_id, "scheduled_at": tx.now})
+
+
+def set_paused(tx: Transaction, old: Definition, new: Definition) -> None:
+    before, after = set(old.paused_partitions), set(new.paused_partitions)
+    word = "paused" if new.paused > old.paused or after > before else "resumed"
+    partitions = f" {listed(sorted(before ^ after))}" if new.paused == old.paused else ""
+    tx.definition_event(f"job.{word}", word + partitions, job_id=new.job_id)
+    values = {"paused": new.paused, "paused_partitions": new.paused_partitions}
+    tx.connection.execute(_UPDATE_JOB, {"of": new.job_id, **values})
+
+
+def set_connection(tx: Transaction, name: str, settings: definitions.Connection) -> None:
+    row = upsert(t.connections).values(name=name, settings=settings)
+    change = {"settings": row.excluded.settings}
+    tx.connection.execute(row.on_conflict_do_update(index_elements=["name"], set_=change))
+    tx.definition_event("connection.set", f"connection {name}")
 
 
 def set_dataset(tx: Transaction, name: str, settings: DatasetSettings, text: str) -> None:

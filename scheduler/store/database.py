@@ -51,6 +51,7 @@ class Transaction:
         *,
         job_id: int | None = None,
         dataset_id: int | None = None,
+        partition: str = "",
         run_id: int | None = None,
     ) -> int:
         self.last_event += 1
@@ -63,6 +64,7 @@ class Transaction:
                 "author": self.author,
                 "job_id": job_id,
                 "dataset_id": dataset_id,
+                "partition": partition or None,
                 "run_id": run_id,
             }
         )

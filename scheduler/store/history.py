@@ -1,5 +1,7 @@
 """Reading the past: runs, versions, definitions and events, in the form that users see."""
 
+from collections.abc import Callable
+from itertools import islice
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
@@ -19,6 +21,8 @@ _PAGE = 500
 
 class VersionRecord(Struct, frozen=True):
     dataset: str
+    #: The partition, or for a gather the keys that it fixes and a star.
+    partition: str | None
     version: int
     fingerprint: str
     size_bytes: int | None
@@ -60,6 +64,7 @@ class Event(Struct, frozen=True):
     kind: str
     job: str | None
     dataset: str | None
+    partition: str | None
     run: int | None
     text: str
     author: str | None
@@ -72,7 +77,7 @@ def moment(seconds: float) -> datetime:
 
 
 _VERSIONS = select(
-    t.datasets.c.name, *t.versions.c["number", "fingerprint", "size_bytes", "at", "run_id"]
+    t.datasets.c.name, *t.versions.c["number", "fingerprint", "size_bytes", "at", "run_id", "partition"]
 ).join_from(t.versions, t.datasets)
 
 
@@ -81,15 +86,19 @@ def runs(
     *,
     job_ids: Collection[int] | None = None,
     states: Collection[str] = (),
+    partitions: Callable[[str], bool] | None = None,
     limit: int | None = None,
 ) -> Iterator[RunRecord]:
     """Newest first."""
-    query = select(t.runs, t.jobs.c.name).join(t.jobs).order_by(t.runs.c.id.desc()).limit(limit)
+    query = select(t.runs, t.jobs.c.name).join(t.jobs).order_by(t.runs.c.id.desc())
     if job_ids is not None:
         query = query.where(_among(t.runs.c.job_id, job_ids))
     if states:
         query = query.where(t.runs.c.state.in_(states))
-    for page in connection.execute(query).partitions(_PAGE):
+    with connection.execute(query if partitions else query.limit(limit)) as result:
+        rows = islice((row for row in result if not partitions or partitions(row.partition)), limit)
+        pages = list(iter(lambda: list(islice(rows, _PAGE)), []))
+    for page in pages:
         yield from _run_records(connection, page)
 
 
@@ -105,14 +114,14 @@ def versions(connection: Connection, dataset: str, limit: int) -> list[VersionRe
 
 
 def files_changed(
-    connection: Connection, dataset: str, after: int, up_to: int
+    connection: Connection, dataset: str, partition: str, after: int, up_to: int
 ) -> Iterator[tuple[str, int, int | None]]:
     """The members that began or ended between two versions, each with its own range."""
     since, until = t.members.c.since, t.members.c.until
     query = (
         select(t.members.c.path, since, until)
         .join(t.datasets)
-        .where(t.datasets.c.name == dataset)
+        .where(t.datasets.c.name == dataset, t.members.c.partition == partition)
         .where(since.between(after + 1, up_to) | until.between(after + 1, up_to))
     )
     yield from connection.execute(query)
@@ -149,7 +158,7 @@ def events(
     query = (
         select(
             *(columns.id, columns.at, columns.kind, t.jobs.c.name, t.datasets.c.name),
-            *(columns.run_id, columns.text, columns.author, columns.job_id),
+            *(columns.partition, columns.run_id, columns.text, columns.author, columns.job_id),
         )
         .outerjoin(t.jobs, columns.job_id == t.jobs.c.id)
         .outerjoin(t.datasets, columns.dataset_id == t.datasets.c.id)
@@ -173,7 +182,7 @@ def _run_records(
 ) -> Iterator[RunRecord]:
     link = t.run_versions.c
     query = (
-        _VERSIONS.add_columns(link.run_id.label("linked_run"), link.written)
+        _VERSIONS.add_columns(link.run_id.label("linked_run"), link.written, link.partition.label("linked_partition"))
         .join(
             t.run_versions,
             (link.dataset_id == t.versions.c.dataset_id) & (link.number == t.versions.c.number),
@@ -182,7 +191,7 @@ def _run_records(
     )
     touched: dict[tuple[int, bool], list[VersionRecord]] = defaultdict(list)
     for version in connection.execute(query):
-        touched[version.linked_run, version.written].append(_version(version))
+        touched[version.linked_run, version.written].append(_version(version, version.linked_partition))
     for row in rows:
         yield RunRecord(
             id=row.id,
@@ -205,6 +214,7 @@ def _run_records(
         )
 
 
-def _version(row: Row[*tuple[Any, ...]]) -> VersionRecord:
-    name, number, fingerprint, size_bytes, at, run_id = row[:6]
-    return VersionRecord(name, number, fingerprint, size_bytes, moment(at), run_id)
+def _version(row: Row[*tuple[Any, ...]], partition: str = "") -> VersionRecord:
+    name, number, fingerprint, size_bytes, at, run_id, own_partition = row[:7]
+    part = (partition or own_partition).removeprefix("/") or None
+    return VersionRecord(name, part, number, fingerprint, size_bytes, moment(at), run_id)

@@ -8,7 +8,7 @@ from sqlalchemy import Table, bindparam, insert, update
 from sqlalchemy.dialects.sqlite import insert as upsert
 
 from scheduler.core.journal import Answered, Ended, Fact, Journal, Started, Vanished, Versioned
-from scheduler.core.records import Versions
+from scheduler.core.records import Versions, split_version_key
 from scheduler.core.tasks import Dataset
 from scheduler.core.units import format_elapsed
 from scheduler.store import tables as t
@@ -33,6 +33,7 @@ _ADD_VERSION = Prepared(insert(t.versions))
 _END_MEMBER = Prepared(
     update(t.members).where(
         t.members.c.dataset_id == bindparam("of"),
+        t.members.c.partition == bindparam("part"),
         t.members.c.path == bindparam("named"),
         t.members.c.since != bindparam("unless_since"),
         t.members.c.until.is_(None),
@@ -40,13 +41,14 @@ _END_MEMBER = Prepared(
 )
 _PUT_MEMBER = _replacing(t.members, "member")
 _PUT_DATASET = _replacing(t.dataset_states, "version", "present", "last_original", "file")
-_PUT_TASK = _replacing(t.tasks, "memory")
+_PUT_TASK = _replacing(t.tasks, "standing", "memory")
+_PUT_JOB = _replacing(t.job_states, "memory")
 _PUT_REQUEST = _replacing(t.requests, "request", "answer")
 
 #: Ends come before starts, or the unique indexes would see two of a kind.
 _ORDER = (
     *(_END_RUN, _START_RUN, _ADD_RUN_VERSION, _ADD_VERSION, _END_MEMBER, _PUT_MEMBER),
-    *(_PUT_DATASET, _PUT_TASK, _PUT_REQUEST),
+    *(_PUT_DATASET, _PUT_TASK, _PUT_JOB, _PUT_REQUEST),
 )
 
 
@@ -59,7 +61,10 @@ def save(tx: Transaction, journal: Journal, dataset_ids: Mapping[str, int]) -> N
     for dataset, paths in journal.datasets.items():
         batch.add_dataset(dataset, paths)
     for task in journal.tasks:
-        batch.add(_PUT_TASK, **task.key._asdict(), memory=task.memory)
+        task.memory.standing = standing = task.standing
+        batch.add(_PUT_TASK, **task.key._asdict(), standing=standing, memory=task.memory)
+    for roster in journal.rosters:
+        batch.add(_PUT_JOB, job_id=roster.definition.job_id, memory=roster.memory)
     for statement in _ORDER:
         if rows := batch.rows.get(statement):
             statement.write(tx.connection, rows)
@@ -83,34 +88,38 @@ class _Batch:
             case Versioned():
                 self._versioned(fact)
             case Vanished(dataset):
-                dataset_id = self._ids[dataset.name.text]
-                self._tx.event("dataset.deleted", "deleted", dataset_id=dataset_id)
+                word = "expired" if dataset.family else "deleted"
+                self._tx.event(f"dataset.{word}", word, **self._about(dataset))
             case Answered(request, answer):
                 self._tx.event(f"request.{answer.verdict}", request.summary)
                 self.add(_PUT_REQUEST, id=request.id, request=request, answer=answer)
 
     def add_dataset(self, dataset: Dataset, changed_paths: set[str]) -> None:
-        dataset_id, memory = self._ids[dataset.name.text], dataset.memory
+        about, memory = self._about(dataset), dataset.memory
         self.add(
             _PUT_DATASET,
-            dataset_id=dataset_id,
+            **about,
             version=memory.version,
             present=memory.present,
             last_original=memory.last_original,
             file=memory.members.get(""),
         )
+        of, part = about["dataset_id"], about["partition"]
         for path in changed_paths - {""}:
             member = memory.members.get(path)
             since = member.since if member else 0
-            until = since or dataset.number
-            self.add(_END_MEMBER, of=dataset_id, named=path, unless_since=since, until=until)
+            until = since or dataset.number + dataset.has_expired
+            self.add(_END_MEMBER, of=of, part=part, named=path, unless_since=since, until=until)
             if member:
-                self.add(_PUT_MEMBER, dataset_id=dataset_id, path=path, since=since, member=member)
+                self.add(_PUT_MEMBER, **about, path=path, since=since, member=member)
+
+    def _about(self, dataset: Dataset) -> dict[str, Any]:
+        return {"dataset_id": self._ids[dataset.declared], "partition": dataset.partition.text}
 
     def _started(self, fact: Started) -> None:
         run = fact.run
         self._tx.last_run = run.id
-        self._tx.event("run.started", run.cause, job_id=run.key.job_id, run_id=run.id)
+        self._tx.event("run.started", run.cause, **run.key._asdict(), run_id=run.id)
         self.add(
             _START_RUN,
             id=run.id,
@@ -136,7 +145,7 @@ class _Batch:
         text = outcome.error or format_elapsed(outcome.ended_at - run.started_at)
         if fact.retry_at is not None:
             text += f"; again in {format_elapsed(fact.retry_at - outcome.ended_at)}"
-        self._tx.event(f"run.{outcome.ending}", text, job_id=run.key.job_id, run_id=run.id)
+        self._tx.event(f"run.{outcome.ending}", text, **run.key._asdict(), run_id=run.id)
         self.add(
             _END_RUN,
             of=run.id,
@@ -149,17 +158,17 @@ class _Batch:
         self._run_versions(run.id, fact.written, written=True)
 
     def _versioned(self, fact: Versioned) -> None:
-        dataset_id, version = self._ids[fact.dataset.name.text], fact.version
+        about, version = self._about(fact.dataset), fact.version
         maker = "outside" if version.run_id is None else f"run {version.run_id}"
         event_id = self._tx.event(
             "dataset.changed",
             f"version {version.number}, from {maker}",
-            dataset_id=dataset_id,
+            **about,
             run_id=version.run_id,
         )
         self.add(
             _ADD_VERSION,
-            dataset_id=dataset_id,
+            **about,
             number=version.number,
             event_id=event_id,
             at=version.at,
@@ -169,11 +178,13 @@ class _Batch:
         )
 
     def _run_versions(self, run_id: int, versions: Versions, written: bool) -> None:
-        for name, number in versions.items():
+        for key, number in versions.items():
+            name, partition = split_version_key(key)
             self.add(
                 _ADD_RUN_VERSION,
                 run_id=run_id,
                 written=written,
                 dataset_id=self._ids[name],
+                partition=partition,
                 number=number,
             )

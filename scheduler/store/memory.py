@@ -1,43 +1,114 @@
-"""Loading the present: what a scheduler starts from. None of it grows with history."""
+"""Loading the present: what a scheduler starts from, and what it recalls when it needs to."""
 
 from collections import defaultdict
+from typing import Any
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select, update
 
 from scheduler.core.definitions import Definition
 from scheduler.core.records import (
     DatasetMemory,
-    Failure,
     Leader,
     Memory,
     Run,
     TaskKey,
     TaskMemory,
     Versions,
+    version_key,
 )
 from scheduler.store import tables as t
 from scheduler.store.catalog import DEFINITIONS
-from scheduler.store.database import Transaction
+from scheduler.store.database import Store, Transaction
 
 _LIVE = t.runs.c.ended_at.is_(None)
+_Queries = tuple[Select[*tuple[Any, ...]], Select[*tuple[Any, ...]]]
+
+
+def _dataset_queries(*conditions: str) -> _Queries:
+    """For the states and for the files of the datasets with a given name, partition or both."""
+
+    def where(partition: ColumnElement[str]) -> list[ColumnElement[bool]]:
+        columns = {"name": t.datasets.c.name, "partition": partition}
+        return [columns[each] == bindparam(each) for each in conditions]
+
+    state, member = t.dataset_states.c, t.members.c
+    states = select(t.datasets.c.name, *state["partition", "version", "present", "last_original", "file"])
+    members = select(t.datasets.c.name, *member["partition", "path", "member"])
+    return (
+        states.join_from(t.datasets, t.dataset_states).where(*where(state.partition)),
+        members.join_from(t.datasets, t.members).where(member.until.is_(None), *where(member.partition)),
+    )
+
+
+_UNPARTITIONED = _dataset_queries("partition")
+_ALL_PARTITIONS = _dataset_queries("name")
+_ONE_PARTITION = _dataset_queries("name", "partition")
+_ONE_TASK = select(t.tasks.c.memory).where(
+    t.tasks.c.job_id == bindparam("job_id"), t.tasks.c.partition == bindparam("partition")
+)
+
+
+class StoredRecall:
+    """Reads what is committed, and is safe in any thread."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def partition(self, family: str, partition: str) -> DatasetMemory | None:
+        with self._store.read() as connection:
+            found = _datasets(connection, _ONE_PARTITION, name=family, partition=partition)
+        return found.get((family, partition))
+
+    def partitions(self, family: str) -> dict[str, DatasetMemory]:
+        with self._store.read() as connection:
+            found = _datasets(connection, _ALL_PARTITIONS, name=family)
+        return {partition: memory for (_, partition), memory in found.items() if partition}
+
+    def task(self, key: TaskKey) -> TaskMemory | None:
+        with self._store.read() as connection:
+            memory: TaskMemory | None = connection.scalar(_ONE_TASK, key._asdict())
+        return memory
+
+    def task_partitions(self, job_id: int) -> list[str]:
+        query = select(t.tasks.c.partition).where(
+            t.tasks.c.job_id == job_id, t.tasks.c.standing.in_(["open", "done"])
+        )
+        with self._store.read() as connection:
+            return list(connection.scalars(query))
 
 
 def load(connection: Connection) -> Memory:
+    """None of this grows with history, or with the number of partitions that are at rest."""
+    current = select(t.jobs.c.id).where(t.jobs.c.removed_at.is_(None))
+    tasks = select(*t.tasks.c["job_id", "partition", "memory"]).where(
+        t.tasks.c.job_id.in_(current), t.tasks.c.standing == "open"
+    )
+    datasets = _datasets(connection, _UNPARTITIONED, partition="")
     return Memory(
-        datasets=_datasets(connection),
-        tasks=_tasks(connection),
+        datasets={name: memory for (name, _), memory in datasets.items()},
+        jobs=dict(connection.execute(select(t.job_states.c.job_id, t.job_states.c.memory)).all()),
+        tasks={TaskKey(job_id, part): memory for job_id, part, memory in connection.execute(tasks)},
         runs=_live_runs(connection),
         last_run_id=connection.execute(select(t.workspace.c.last_run)).scalar_one(),
     )
 
 
+def done_count(connection: Connection, job_id: int) -> int:
+    """How many of a job's partitions have succeeded and have nothing to do."""
+    query = select(func.count()).where(t.tasks.c.job_id == job_id, t.tasks.c.standing == "done")
+    return connection.execute(query).scalar_one()
+
+
+def done_partitions(connection: Connection, job_id: int) -> list[str]:
+    query = select(t.tasks.c.partition).where(
+        t.tasks.c.job_id == job_id, t.tasks.c.standing == "done"
+    )
+    return list(connection.scalars(query))
+
+
 def live_run_ids(connection: Connection) -> dict[TaskKey, int]:
     rows = connection.execute(select(*t.runs.c["job_id", "partition", "id"]).where(_LIVE))
     return {TaskKey(job_id, partition): run_id for job_id, partition, run_id in rows}
-
-
-def failures(connection: Connection) -> dict[TaskKey, Failure]:
-    return {key: memory.failure for key, memory in _tasks(connection).items() if memory.failure}
 
 
 def leader(connection: Connection) -> Leader | None:
@@ -50,26 +121,17 @@ def set_leader(tx: Transaction, leading: Leader) -> None:
     tx.connection.execute(update(t.workspace), {"leader": leading})
 
 
-def _tasks(connection: Connection) -> dict[TaskKey, TaskMemory]:
-    rows = connection.execute(select(t.tasks).join(t.jobs).where(t.jobs.c.removed_at.is_(None)))
-    return {TaskKey(job_id, partition): memory for job_id, partition, memory in rows}
-
-
-def _datasets(connection: Connection) -> dict[str, DatasetMemory]:
-    states = select(
-        *t.datasets.c["id", "name"],
-        *t.dataset_states.c["version", "present", "last_original", "file"],
-    ).join_from(t.datasets, t.dataset_states)
-    by_name, by_id = {}, {}
-    for dataset_id, name, version, present, last_original, file in connection.execute(states):
-        memory = DatasetMemory(version, present, last_original, {"": file} if file else {})
-        by_name[name] = by_id[dataset_id] = memory
-    current = select(*t.members.c["dataset_id", "path", "member"]).where(
-        t.members.c.until.is_(None)
-    )
-    for dataset_id, path, member in connection.execute(current):
-        by_id[dataset_id].members[path] = member
-    return by_name
+def _datasets(
+    connection: Connection, queries: _Queries, **values: str
+) -> dict[tuple[str, str], DatasetMemory]:
+    states, members = (connection.execute(query, values) for query in queries)
+    found = {
+        (name, partition): DatasetMemory(version, present, last_original, {"": file} if file else {})
+        for name, partition, version, present, last_original, file in states
+    }
+    for name, partition, path, member in members:
+        found[name, partition].members[path] = member
+    return found
 
 
 def _live_runs(connection: Connection) -> list[Run]:
@@ -80,12 +142,12 @@ def _live_runs(connection: Connection) -> list[Run]:
     definitions = {row.id: Definition(*row) for row in connection.execute(used)}
     read: dict[int, Versions] = defaultdict(dict)
     reads = (
-        select(t.run_versions.c.run_id, t.datasets.c.name, t.run_versions.c.number)
+        select(t.datasets.c.name, *t.run_versions.c["run_id", "partition", "number"])
         .join_from(t.run_versions, t.datasets)
         .where(t.run_versions.c.run_id.in_(select(t.runs.c.id).where(_LIVE)))
     )
-    for run_id, name, number in connection.execute(reads):
-        read[run_id][name] = number
+    for name, run_id, partition, number in connection.execute(reads):
+        read[run_id][version_key(name, partition)] = number
     return [
         Run(
             id=row.id,

@@ -9,7 +9,7 @@ from scheduler.store.database import Transaction
 
 def add(tx: Transaction, wish: Wish, words: str) -> int:
     request_id = tx.event("request.made", words)
-    request = Request(request_id, wish, f"{words} by {tx.author}")
+    request = Request(request_id, wish, f"{words} by {tx.author}", tx.now)
     tx.connection.execute(insert(t.requests), {"id": request_id, "request": request})
     return request_id
 

@@ -1,7 +1,7 @@
 """The schema. Change it only together with a migration in `alembic/versions`.
 
 History is append-only: definitions, runs, versions, members and events. The present lives in
-`jobs`, `tasks` and `dataset_states`, which is all that start-up reads. Times are seconds since
+`jobs`, `job_states`, `tasks` and `dataset_states`, which is all that start-up reads. Times are seconds since
 the epoch, ids are never reused, and names are labels.
 """
 
@@ -25,8 +25,8 @@ from sqlalchemy import (
     text,
 )
 
-from scheduler.core.definitions import DatasetSettings, Job
-from scheduler.core.records import Figures, Leader, Member, Recipe, TaskMemory, Version
+from scheduler.core.definitions import Connection, DatasetSettings, Job
+from scheduler.core.records import Figures, JobMemory, Leader, Member, Recipe, TaskMemory, Version
 from scheduler.core.requests import Answer, Request
 
 #: The newest migration. Alembic is slow to import, so it is loaded only if the store differs.
@@ -94,6 +94,7 @@ events = Table(
     Column("author", Text),
     Column("job_id", _Id),
     Column("dataset_id", _Id),
+    Column("partition", Text),
     Column("run_id", _Id),
 )
 
@@ -105,6 +106,8 @@ jobs = Table(
     Column("paused", Boolean, nullable=False),
     Column("local_env", Json(dict[str, str]), nullable=False),
     Column("origin", Text),
+    Column("scheduled_at", Double, nullable=False),
+    Column("paused_partitions", Json(tuple[str, ...]), nullable=False),
     Column("removed_at", Double),
     _partial_index("one_job_per_name", "name", where="removed_at IS NULL", unique=True),
     sqlite_autoincrement=True,
@@ -142,6 +145,13 @@ pools = Table(
     Column("slots", Integer, nullable=False),
 )
 
+connections = Table(
+    "connections",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("settings", Json(Connection), nullable=False),
+)
+
 #: A request's id is the event that made it.
 requests = Table(
     "requests",
@@ -157,18 +167,31 @@ tasks = Table(
     metadata,
     Column("job_id", _Id, ForeignKey("jobs.id"), primary_key=True),
     Column("partition", Text, primary_key=True),
+    Column("standing", Text, nullable=False),
     Column("memory", Json(TaskMemory), nullable=False),
+    Index("tasks_by_standing", "job_id", "standing", "partition"),
+    sqlite_with_rowid=False,
+)
+
+job_states = Table(
+    "job_states",
+    metadata,
+    Column("job_id", _Id, ForeignKey("jobs.id"), primary_key=True, autoincrement=False),
+    Column("memory", Json(JobMemory), nullable=False),
 )
 
 dataset_states = Table(
     "dataset_states",
     metadata,
-    Column("dataset_id", _Id, ForeignKey("datasets.id"), primary_key=True, autoincrement=False),
+    Column("dataset_id", _Id, ForeignKey("datasets.id"), primary_key=True),
+    # Empty for a dataset without partitions, and for the newest version of one with.
+    Column("partition", Text, primary_key=True),
     Column("version", Json(Version)),
     Column("present", Boolean, nullable=False),
     Column("last_original", _Id, nullable=False),
     # A single file is its own only member, and needs no rows in `members`.
     Column("file", Json(Member)),
+    sqlite_with_rowid=False,
 )
 
 #: A version held from its event until that of the next.
@@ -177,6 +200,7 @@ versions = Table(
     metadata,
     Column("dataset_id", _Id, ForeignKey("datasets.id"), primary_key=True),
     Column("number", _Id, primary_key=True),
+    Column("partition", Text, nullable=False),
     Column("event_id", _Id, nullable=False),
     Column("at", Double, nullable=False),
     Column("fingerprint", Text, nullable=False),
@@ -190,11 +214,12 @@ members = Table(
     "members",
     metadata,
     Column("dataset_id", _Id, ForeignKey("datasets.id"), primary_key=True),
+    Column("partition", Text, primary_key=True),
     Column("path", FileName, primary_key=True),
     Column("since", _Id, primary_key=True),
     Column("until", _Id),
     Column("member", Json(Member), nullable=False),
-    _partial_index("current_members", "dataset_id", "path", where="until IS NULL", unique=True),
+    _partial_index("current_members", "dataset_id", "partition", "path", where="until IS NULL", unique=True),
 )
 
 runs = Table(
@@ -231,6 +256,8 @@ run_versions = Table(
     Column("run_id", _Id, ForeignKey("runs.id"), primary_key=True),
     Column("written", Boolean, primary_key=True),
     Column("dataset_id", _Id, ForeignKey("datasets.id"), primary_key=True),
+    # A gather is one row, with the newest version among its partitions.
+    Column("partition", Text, primary_key=True),
     Column("number", _Id, nullable=False),
     sqlite_with_rowid=False,
 )

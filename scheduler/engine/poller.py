@@ -1,0 +1,175 @@
+"""Polling tables, remote files and probes, off the loop."""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from scheduler.core import summons
+from scheduler.core.board import Board
+from scheduler.core.records import Sighting
+from scheduler.core.tasks import Dataset, Task
+from scheduler.core.units import format_duration
+from scheduler.core.versions import Maker
+from scheduler.datasets.readings import Sensor
+from scheduler.engine import looks
+from scheduler.engine.background import Background, after_all
+from scheduler.engine.loading import sensors_of
+from scheduler.engine.polls import Poll
+
+if TYPE_CHECKING:
+    from scheduler.engine.alarms import Alarms
+
+_LONGEST_BACKOFF_S = 900
+
+
+@dataclass(eq=False)
+class _Polled:
+    dataset: Dataset
+    sensor: Sensor
+    #: What the sensor was made from.
+    made_from: object
+    failures: int = 0
+    under_way: bool = False
+    due_at: float | None = None
+    #: Who waits for the next poll to begin and end, and whether they say that it has changed.
+    waiters: list[Callable[[], None]] = field(default_factory=list)
+    announced_by: Maker | None = None
+    #: The changes that are waiting out `settle`, and since when they have been the same.
+    settling: dict[Dataset, tuple[Sighting, float]] = field(default_factory=dict)
+
+
+class Poller:
+    """Without `alarms`, it polls only when it is asked to."""
+
+    def __init__(self, board: Board, background: Background, alarms: "Alarms | None") -> None:
+        self._board = board
+        self._background = background
+        self._alarms = alarms
+        self._polled: dict[str, _Polled] = {}
+        #: The datasets that are in error or wait for a marker.
+        self.troubled: set[Dataset] = set()
+
+    def follow_definitions(self) -> None:
+        board, before, self._polled = self._board, self._polled, {}
+        for text, sensor in sensors_of(board.catalog, board.graph, board.root).items():
+            dataset = board.wiring.declared(text)
+            made_from = (dataset, dataset.settings, board.catalog.connections)
+            if text in before and before[text].made_from == made_from:
+                self._polled[text] = before[text]
+            else:
+                self._polled[text] = _Polled(dataset, sensor, made_from)
+                self._set_alarm(self._polled[text], time.time())
+        for dataset in [d for d in self.troubled if d.declared not in self._polled]:
+            self._report(dataset, None)
+
+    def sees(self, dataset: Dataset) -> bool:
+        return dataset.declared in self._polled
+
+    def shows_files(self, dataset: Dataset) -> bool:
+        """Whether its files can be listed, so that the listing has the last word."""
+        polled = self._polled.get(dataset.declared)
+        return polled is not None and not polled.failures and _lists_files(dataset)
+
+    def refresh(
+        self, datasets: Iterable[Dataset], then: Callable[[], None], by: Maker | None = None
+    ) -> None:
+        """Poll those of these that can be, and then call `then`."""
+        wanted = list({self._polled[d.declared]: None for d in datasets if self.sees(d)})
+        count_down = after_all(len(wanted), then)
+        for polled in wanted:
+            polled.waiters.append(count_down)
+            polled.announced_by = by or polled.announced_by
+            self._poll(polled)
+
+    def at_outputs(self, task: Task) -> list[Poll]:
+        """The polls that show what a task wrote."""
+        board, polls = self._board, {}
+        heads = [family.head for family, _ in summons.families_written(board.wiring, task)]
+        for dataset in filter(self.sees, [*board.footprint(task), *heads]):
+            polled = self._polled[dataset.declared]
+            is_narrow = dataset.family and dataset in task.writes and _lists_files(dataset)
+            target = dataset if is_narrow else polled.dataset
+            polls[target] = Poll(target, _fresh_sensor(board, target), _lists_files(dataset))
+        return list(polls.values())
+
+    def _set_alarm(self, polled: _Polled, due_at: float) -> None:
+        def ring() -> None:
+            if polled.due_at == due_at and self._polled.get(polled.dataset.declared) is polled:
+                self._poll(polled)
+
+        if self._alarms:
+            polled.due_at = due_at
+            self._alarms.at(due_at, ring)
+
+    def _poll(self, polled: _Polled) -> None:
+        if polled.under_way:
+            return
+        board, waiters, maker = self._board, polled.waiters, polled.announced_by
+        polled.under_way, polled.waiters, polled.announced_by = True, [], None
+        last_run_id = board.last_run_id
+
+        def take_in(poll: Poll) -> None:
+            polled.under_way = False
+            if self._polled.get(polled.dataset.declared) is polled:
+                self._take_in(polled, poll, maker, last_run_id)
+                self._set_alarm(polled, self._next_time(polled))
+            for waiter in waiters:
+                waiter()
+            if polled.waiters:
+                self._poll(polled)
+
+        poll = Poll(polled.dataset, polled.sensor, _lists_files(polled.dataset))
+        self._background.do(lambda: poll.carry_out(board), take_in, remote=True)
+
+    def _take_in(self, polled: _Polled, poll: Poll, by: Maker | None, last_run_id: int) -> None:
+        board, now = self._board, time.time()
+        polled.failures = polled.failures + 1 if poll.error else 0
+        if poll.error:
+            self._report(polled.dataset, poll.error)
+            return
+        holdups: dict[Dataset, str | None] = {
+            dataset: None for dataset in self.troubled if dataset.declared == polled.dataset.declared
+        }
+        before, polled.settling = polled.settling, {}
+        for dataset, (found, seen) in poll.differences(board).items():
+            sighting = looks.unspoken(board, dataset, seen, last_run_id, announced=bool(by))
+            if sighting is None:
+                continue
+            holdups[dataset] = None if by else found.awaited(dataset, sighting)
+            if self._alarms and not by and (settle_s := dataset.settings.settle_s):
+                last, since = before.get(dataset, (None, now))
+                since = since if last == sighting else now
+                if since + settle_s > now:
+                    polled.settling[dataset] = (sighting, since)
+                    holdups[dataset] = f"it has to rest for {format_duration(settle_s)}"
+            if not holdups[dataset]:
+                board.data.observe(dataset, sighting, by or Maker(now, f"{dataset.name.text} changed"))
+        for dataset, holdup in holdups.items():
+            self._report(dataset, holdup, incomplete=True)
+
+    def _report(self, dataset: Dataset, error: str | None, *, incomplete: bool = False) -> None:
+        self._board.data.report_error(dataset, error, incomplete=incomplete)
+        (self.troubled.add if error else self.troubled.discard)(dataset)
+
+    def _next_time(self, polled: _Polled) -> float:
+        settings = polled.dataset.settings
+        interval_s = settings.poll_s or polled.sensor.interval_s
+        backoff_s = min(interval_s * 2.0 ** min(polled.failures, 16), _LONGEST_BACKOFF_S)
+        settled = (since + (settings.settle_s or 0) for _, since in polled.settling.values())
+        return min([time.time() + max(interval_s, backoff_s), *(() if polled.failures else settled)])
+
+
+def _lists_files(dataset: Dataset) -> bool:
+    from scheduler.datasets.sensors import is_remote_files
+
+    return is_remote_files(dataset.name) and not dataset.settings.probe
+
+
+def _fresh_sensor(board: Board, dataset: Dataset) -> Sensor:
+    """A sensor serves one thread at a time, and a poll may be under way."""
+    from scheduler.datasets.sensors import sensor_for
+
+    sensor = sensor_for(dataset.name, dataset.settings, board.catalog.connections, board.root)
+    assert sensor
+    return sensor

@@ -1,0 +1,103 @@
+"""One poll of a dataset that lives elsewhere, and what it shows of each partition."""
+
+import posixpath
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from xxhash import xxh3_128_hexdigest
+
+from scheduler.core.board import Board
+from scheduler.core.partitions import WHOLE, Partition
+from scheduler.core.records import DatasetMemory, Member, Sighting
+from scheduler.core.tasks import Dataset
+from scheduler.datasets import markers
+from scheduler.datasets.discovery import partition_called
+from scheduler.datasets.readings import Entry, Reading, Sensor, SensorError
+
+
+@dataclass(slots=True)
+class Found:
+    """One dataset or partition, as the poll found it."""
+
+    entries: Reading = field(default_factory=dict)
+    marked_at: float | None = None
+
+    def sighting(self, memory: DatasetMemory) -> Sighting:
+        changes: dict[str, Member | None] = dict.fromkeys(memory.members.keys() - self.entries)
+        for path, entry in self.entries.items():
+            digest = xxh3_128_hexdigest(entry.token.encode(errors="surrogateescape"))
+            if path not in memory.members or memory.members[path].digest != digest:
+                changes[path] = Member(digest, entry.size_bytes, "", trusted=True)
+        return Sighting(changes)
+
+    def awaited(self, dataset: Dataset, sighting: Sighting) -> str | None:
+        if not (dataset.settings.done_file and self.entries):
+            return None
+        changed = (self.entries[path] for path, seen in sighting.changes.items() if seen)
+        times = (entry.modified_at for entry in changed if entry.modified_at)
+        is_first = not dataset.memory.present
+        return markers.awaited(dataset.settings.done_file, self.marked_at, times, is_first=is_first)
+
+
+@dataclass(slots=True)
+class Poll:
+    """Of a dataset, one partition, or with a family's head, all of its partitions."""
+
+    dataset: Dataset
+    sensor: Sensor
+    #: Whether its members are files, rather than what a probe says.
+    lists_files: bool
+    found: dict[Partition, Found] = field(default_factory=dict)
+    error: str | None = None
+
+    def carry_out(self, board: Board) -> "Poll":
+        """May run in a thread."""
+        try:
+            self.found = self._sorted_out(board, self.sensor.read())
+        except SensorError as error:
+            self.error = str(error)
+        return self
+
+    def differences(self, board: Board) -> dict[Dataset, tuple[Found, Sighting]]:
+        """The datasets that are not as they are known, which it puts on the board."""
+        if (family := board.wiring.family_headed_by(self.dataset)) is None:
+            found = self.found[WHOLE]
+            sighting = found.sighting(self.dataset.memory)
+            differs = sighting.changes or bool(found.entries) != self.dataset.memory.present
+            return {self.dataset: (found, sighting)} if differs else {}
+        known, differing = dict(family.matching(WHOLE)), {}
+        for partition in sorted(known.keys() | self.found):
+            found = self.found.get(partition) or Found()
+            sighting = found.sighting(known.get(partition) or DatasetMemory())
+            if sighting.changes:
+                differing[board.wiring.part(family, partition)] = (found, sighting)
+        return differing
+
+    def _sorted_out(self, board: Board, reading: Reading) -> dict[Partition, Found]:
+        done_file = self.dataset.settings.done_file if self.lists_files else None
+        marks = {
+            posixpath.dirname(path): reading.pop(path).modified_at or 0.0
+            for path in list(reading)
+            if posixpath.basename(path) == done_file
+        }
+        if (family := board.wiring.family_headed_by(self.dataset)) is None:
+            return {WHOLE: Found(reading, marks.get("", marks.get("..")))}
+        template, name = family.template, family.name
+        grouped: dict[Partition, dict[str, Entry]] = defaultdict(dict)
+        for path, entry in reading.items():
+            keys = template.bind(path) if self.lists_files else partition_called(template, name, path)
+            if keys and template.is_complete(keys):
+                grouped[keys][path if self.lists_files else ""] = entry
+        if reading and not grouped and not self.lists_files:
+            raise SensorError(
+                f'its probe gave "{next(iter(reading))}" where a partition belongs. '
+                "Have it give each partition, and then its value."
+            )
+        if not self.lists_files:
+            return {partition: Found(entries) for partition, entries in grouped.items()}
+        found = {}
+        for partition, entries in grouped.items():
+            folder = "/".join(template.name_of(partition, board.root).base[len(name.base) :])
+            inside = {path[len(folder) :].lstrip("/"): entry for path, entry in entries.items()}
+            found[partition] = Found(inside, marks.get(posixpath.dirname(folder) if "" in inside else folder))
+        return found

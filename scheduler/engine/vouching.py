@@ -1,0 +1,105 @@
+"""Counting tasks as done without running them: `sched accept` and `--baseline`."""
+
+from scheduler.core.rosters import Roster
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+from scheduler.core import summons
+from scheduler.core.board import Board
+from scheduler.core.records import Sighting, Success, TaskKey
+from scheduler.core.requests import Request
+from scheduler.core.tasks import Dataset, Task
+from scheduler.core.versions import Maker
+from scheduler.datasets.recipes import Recipes
+from scheduler.engine import looks
+from scheduler.engine.background import Background
+from scheduler.engine.senses import Senses
+
+Done = Callable[[Iterable[str]], None]
+_Seen = dict[Task, dict[Dataset, Sighting]]
+
+
+class Vouching:
+    def __init__(self, board: Board, senses: Senses, background: Background, recipes: Recipes) -> None:
+        self._board = board
+        self._senses = senses
+        self._background = background
+        self._recipes = recipes
+
+    def accept(self, request: Request, keys: Iterable[TaskKey], done: Done) -> None:
+        board = self._board
+        found = filter(None, map(board.wiring.find, keys))
+        tasks = [task for task in found if task.memory.failure and not task.run]
+        for task in tasks:
+            task.on_hold = True
+            board.agenda.reconsider(task)
+
+        def finish(seen: _Seen) -> None:
+            for task, sightings in seen.items():
+                task.on_hold, failure = False, task.memory.failure
+                assert failure
+                maker = Maker(time.time(), request.summary, failure.run_id, wrote=True)
+                read = dict(failure.read)
+                board.publish(task, sightings, maker, read)
+                self._count_as_done(task, failure.run_id, read)
+            done(task.label for task in seen)
+
+        written = (pair for task in tasks for pair in summons.families_written(board.wiring, task))
+        families = {family for family, _ in written if family.name.is_local}
+        self._senses.discover(families, lambda _: self._look_at_outputs(tasks, finish))
+
+    def baseline(self, request: Request, keys: Iterable[TaskKey], done: Done) -> None:
+        board = self._board
+        rosters = [board.wiring.rosters[k.job_id] for k in keys if k.job_id in board.wiring.rosters]
+        self._hold(rosters, True)
+
+        def finish(seen: _Seen) -> None:
+            maker = Maker(time.time(), request.summary, wrote=True)
+            for task, sightings in seen.items():
+                if task.standing == "void":
+                    continue
+                for dataset in board.footprint(task):
+                    if dataset in sightings:
+                        board.data.observe(dataset, sightings[dataset], maker)
+                    elif not dataset.name.is_local and not dataset.number:
+                        board.data.announce(dataset, maker)
+                self._count_as_done(task, None, task.live_versions())
+            self._hold(rosters, False)
+            done(roster.definition.name for roster in rosters)
+
+        def take_outputs() -> None:
+            board.advance(time.time())
+            tasks = [task for roster in rosters for task in roster.tasks.values() if not task.run]
+            self._look_at_outputs(tasks, finish)
+
+        self._senses.refresh(board.wiring.declared_by(rosters), take_outputs, as_they_stand=True)
+
+    def _hold(self, rosters: Iterable[Roster], on_hold: bool) -> None:
+        for roster in rosters:
+            roster.on_hold = on_hold
+            for task in roster.tasks.values():
+                self._board.agenda.reconsider(task)
+
+    def _look_at_outputs(self, tasks: list[Task], then: Callable[[_Seen], None]) -> None:
+        board = self._board
+        planned = {t: looks.at_outputs(board, t) for t in sorted(tasks, key=lambda task: task.rank)}
+
+        def look_at_all() -> _Seen:
+            seen: _Seen = {task: {} for task in planned}
+            for task, each in planned.items():
+                for look in each:
+                    with suppress(OSError):  # the next look from outside says why
+                        seen[task][look.dataset] = look.sight(look.survey())
+            return seen
+
+        def still_defined(seen: _Seen) -> None:
+            then({task: each for task, each in seen.items() if board.tasks.get(task.key) is task})
+
+        self._background.do(look_at_all, still_defined)
+
+    def _count_as_done(self, task: Task, run_id: int | None, read: dict[str, int]) -> None:
+        task.recipe = self._recipes.of(task.job)
+        self._board.vouch(task, Success(run_id, read, task.recipe))
+        if not task.key.partition:
+            task.memory.deleted = tuple(d.name.text for d in task.writes if not d.memory.present)
