@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from scheduler.cli import context, options, output
+from scheduler.cli import context, options, output, templates
 from scheduler.core.definitions import DatasetSettings, Job, JobActions
 from scheduler.core.errors import RefusedError
 from scheduler.operations import defining, job_files
@@ -34,15 +34,19 @@ _unset = click.option(
 @options.job()
 @click.argument("command", nargs=-1, metavar="-- COMMAND...")
 @options.fields(Job, JobActions)
+@templates.flags
 @options.as_json
-def register_command(name: str, as_json: bool, **values: Any) -> None:
+def register_command(
+    name: str, template: str | None, settings: Sequence[str], as_json: bool, **values: Any
+) -> None:
     """One word after -- is shell text; several are an argument list and keep their quoting.
     The command runs in the current folder. Where there is no workspace, one is made."""
     workspace = context.workspace_or_new()
-    written = defining.from_flags(workspace, "job", name, options.given(values), amends=False)
-    draft = Draft(jobs=[written])
-    context.make_if_new(workspace, draft)
-    _present(defining.submit(workspace, draft), as_json)
+    with templates.applied(workspace, name, template, settings, options.given(values)) as given:
+        draft = Draft(jobs=[defining.from_flags(workspace, "job", name, given, amends=False)])
+        context.make_if_new(workspace, draft)
+        changes = defining.submit(workspace, draft)
+    _present(changes, as_json)
 
 
 @options.command(

@@ -1,0 +1,44 @@
+"""Runs the job's query over its input files, and writes the result to its output."""
+
+import re
+import sys
+
+import job_context as job
+import job_data_files
+import job_sql
+
+
+def main() -> None:
+    *setup, query = job_sql.read(job.setting("script"), job.parameters(), "duckdb")
+    with job_data_files.scratch_database() as connection:
+        for number, paths in enumerate(files_of_each_input(), 1):
+            view = "input" if number == 1 else f"input_{number}"
+            job_data_files.make_view(connection, view, paths)
+        for statement in setup:
+            connection.execute("?".join(statement.pieces), statement.values)
+        text = "?".join(query.pieces)
+        rows = job_data_files.write(connection, text, query.values, job.only_output())
+    job.report(rows_written=rows)
+
+
+def files_of_each_input() -> list[list[str]]:
+    """Taken from sched's list, which leaves out hidden files and days outside a window."""
+    paths = list(dict.fromkeys(job.listed("SCHED_INPUT_LIST")))
+    inputs = job.locations("SCHED_INPUT")
+    if len(inputs) == 1:
+        return [paths]
+    groups = [[path for path in paths if lies_in(location, path)] for location in inputs]
+    if strays := set(paths).difference(*groups):
+        sys.exit(f"Cannot tell which input {min(strays)} is part of. Give this job a single -i.")
+    return groups
+
+
+def lies_in(location: str, path: str) -> bool:
+    wildcards = {"**/": "(?:.*/)?", "*": "[^/]*"}
+    parts = re.split(r"(\*\*/|\*)", location.rstrip("/"))
+    pattern = "".join(wildcards.get(part) or re.escape(part) for part in parts)
+    return re.fullmatch(f"{pattern}(?:/.*)?", path) is not None
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,6 @@
+-- The partition's keys are ${hivevar:date} and so on, ${hivevar:ymd} is the date as 20270104,
+-- and ${hivevar:x} comes from --env PARAM_X=...
+-- There is no transaction. Overwrite, and a rerun adds nothing twice:
+--
+-- INSERT OVERWRITE TABLE totals PARTITION (ymd = '${hivevar:ymd}')
+-- SELECT payer, sum(amount) FROM pay WHERE ymd = '${hivevar:ymd}' GROUP BY payer;

@@ -1,0 +1,6 @@
+-- These statements run in one transaction, so leave out BEGIN and COMMIT.
+-- :date and the partition's other keys are bound as text, and so is :x with --env PARAM_X=...
+-- Delete what you insert, and a rerun adds nothing twice:
+--
+-- DELETE FROM totals WHERE day = :date;
+-- INSERT INTO totals SELECT day, sum(amount) FROM pay WHERE day = :date GROUP BY day;

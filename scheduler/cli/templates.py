@@ -1,0 +1,104 @@
+"""Listing job templates, and what they add to `register`."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from scheduler.cli import context, options, output
+from scheduler.core.errors import RefusedError
+from scheduler.core.units import printable
+from scheduler.operations import template_files, templates
+from scheduler.operations.template_files import DATASET_KINDS, Setting, Template
+from scheduler.operations.workspace import Workspace
+
+
+def _complete(ctx: click.Context, _: click.Parameter, begun: str) -> list[str]:
+    try:
+        root = context.workspace(ctx).root
+    except (RefusedError, OSError):
+        root = Path.cwd()
+    return [name for name in template_files.folders(root) if name.startswith(begun)]
+
+
+@options.command("templates", "sched templates", "sched templates http-download")
+@click.argument("name", required=False, shell_complete=_complete)
+@options.as_json
+def templates_command(name: str | None, as_json: bool) -> None:
+    """With a NAME, explains its settings. A workspace adds its own in job_templates/NAME/."""
+    root = context.workspace_or_new().root
+    found = [template_files.find(root, name)] if name else template_files.every(root)
+    if as_json:
+        output.json(found)
+    elif name:
+        _explain(found[0])
+    else:
+        rows = [(t.name, " ".join(s.name for s in t.settings), t.description) for t in found]
+        output.table(("TEMPLATE", "SETTINGS", "DESCRIPTION"), rows)
+
+
+def flags(function: options.F) -> options.F:
+    """--template and --set, for `applied`."""
+    template = click.option(
+        "--template",
+        metavar="NAME",
+        help="Start from one of `sched templates`, which gives the command.",
+        shell_complete=_complete,
+    )
+    settings = click.option(
+        "--set", "settings", multiple=True, metavar="K=V", help="A template's setting. Repeatable."
+    )
+    return template(settings(function))
+
+
+@contextmanager
+def applied(
+    workspace: Workspace, job: str, name: str | None, settings: Sequence[str], given: dict[str, Any]
+) -> Iterator[dict[str, Any]]:
+    """Yields the job's fields. Its files come first, as a scheduler may start it at once."""
+    if name is None:
+        if settings:
+            raise RefusedError("--set is for a template's settings. Add --template, or use --env.")
+        yield given
+        return
+    template = template_files.find(workspace.root, name)
+    expansion = templates.expand(workspace, template, job, settings, given)
+    with templates.writing(expansion.files) as written:
+        yield expansion.values
+    for file in expansion.files:
+        path = printable(os.path.relpath(file.target, workspace.here))
+        if file in written:
+            advice = ", which jobs share" if file.is_plumbing else ". Put your logic there"
+            output.remark(f"Wrote {path}{advice}.")
+        elif not file.is_plumbing:
+            output.remark(f"Kept {path} as it is.")
+
+
+def _explain(template: Template) -> None:
+    output.say(f"{output.bold(printable(template.name))}: {printable(template.description)}")
+    needs = template.needs
+    output.facts(
+        [
+            ("Inputs", DATASET_KINDS.get(needs.get("inputs", ""))),
+            ("Outputs", DATASET_KINDS.get(needs.get("outputs", ""))),
+            ("Connection", "that of its tables, or --connection" if "connection" in needs else ""),
+            ("Sets", {key: str(value) for key, value in template.job.items()}),
+            ("Folder", None if template.built_in else template.folder),
+            ("Example", template.example),
+        ]
+    )
+    if template.settings:
+        output.say()
+        rows = [(setting.name, _default(setting), setting.help) for setting in template.settings]
+        output.table(("SETTING", "DEFAULT", "MEANING"), rows)
+
+
+def _default(setting: Setting) -> str:
+    if setting.required:
+        return "(required)"
+    if setting.starter and not setting.default:
+        return f"{templates.LOGIC_FOLDER}/JOB{Path(setting.starter).suffix}"
+    return setting.default
