@@ -4,6 +4,8 @@ import pytest
 
 from tests.project import Project
 
+pytest_plugins = ["tests.servers"]
+
 
 @pytest.fixture
 def make_project(tmp_path):

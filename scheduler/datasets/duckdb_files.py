@@ -1,7 +1,10 @@
 """Checksums and queries in a DuckDB file."""
 
+import io
 import os
 from collections.abc import Iterator, Sequence
+from threading import get_ident
+from typing import Any
 
 import duckdb
 from fsspec.implementations.local import LocalFileSystem
@@ -18,11 +21,46 @@ _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
 }
 _ROWS_PER_FETCH = 1000
 
+# As text, since some types need further packages to become Python values.
+_AS_TEXT = "SELECT CAST(COLUMNS(*) AS VARCHAR) FROM query(?)"
+
 _EXISTS = """
 SELECT 1 FROM information_schema.tables
 WHERE table_catalog = current_database()
   AND lower(table_schema) = lower(?) AND lower(table_name) = lower(?)
 """
+
+
+class _SharedFile(io.RawIOBase):
+    """A file with a position for each thread, since DuckDB's threads share one handle."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+        self._positions: dict[int, int] = {}
+
+    def tell(self) -> int:
+        return self._positions.get(get_ident(), 0)
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        origins = (0, self.tell(), os.fstat(self._descriptor).st_size)
+        self._positions[get_ident()] = origins[whence] + offset
+        return self.tell()
+
+    def read(self, size: int = -1) -> bytes:
+        size = size if size >= 0 else os.fstat(self._descriptor).st_size
+        data = os.pread(self._descriptor, size, self.tell())
+        self.seek(len(data), os.SEEK_CUR)
+        return data
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def close(self) -> None:
+        if not self.closed:
+            os.close(self._descriptor)
+        super().close()
 
 
 class _Unlocked(LocalFileSystem):  # type: ignore[misc]
@@ -33,6 +71,9 @@ class _Unlocked(LocalFileSystem):  # type: ignore[misc]
     @classmethod
     def _strip_protocol(cls, path: str) -> str:
         return path.removeprefix("unlocked://")
+
+    def _open(self, path: str, *_: object, **__: object) -> _SharedFile:
+        return _SharedFile(os.open(path, os.O_RDONLY))
 
 
 def read_duckdb(path: str, subject: Table | Query) -> Reading:
@@ -46,7 +87,7 @@ def read_duckdb(path: str, subject: Table | Query) -> Reading:
         database.execute(f"USE {catalog}")
         database.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
         if isinstance(subject, Query):
-            return reading_of(_rows(database.sql(subject.sql)), subject.key_columns)
+            return reading_of(_rows(database, _AS_TEXT, [subject.sql]), subject.key_columns)
         return _checksums(database, subject)
 
 
@@ -58,17 +99,18 @@ def _checksums(database: duckdb.DuckDBPyConnection, table: Table) -> Reading:
     tests = [f"CAST({quoted(column)} AS VARCHAR) = ?" for column, _ in table.fixed]
     # Not hash(), which differs between releases of DuckDB.
     sums = ["count(*)", "sum(md5_number_lower(to_json(sched_row)))"]
-    groups = database.sql(
+    groups = _rows(
+        database,
         f"SELECT {', '.join([*keys, *sums])} FROM {quoted(schema, table.name)} AS sched_row "
         f"WHERE {' AND '.join(['true', *tests])} GROUP BY ALL",
-        params=[value for _, value in table.fixed],
+        [value for _, value in table.fixed],
     )
-    return reading_of(_rows(groups), len(keys))
+    return reading_of(groups, len(keys))
 
 
-def _rows(relation: duckdb.DuckDBPyRelation | None) -> Iterator[Sequence[object]]:
-    if relation is not None:
-        # As text, since some types need further packages to become Python values.
-        as_text = relation.project("CAST(COLUMNS(*) AS VARCHAR)")
-        while rows := as_text.fetchmany(_ROWS_PER_FETCH):
-            yield from rows
+def _rows(
+    database: duckdb.DuckDBPyConnection, sql: str, values: list[str]
+) -> Iterator[Sequence[object]]:
+    result = database.execute(sql, values)
+    while rows := result.fetchmany(_ROWS_PER_FETCH):
+        yield from rows

@@ -54,14 +54,14 @@ def main() -> None:
     reading = None
     try:
         for _ in range(_FIRST_READ_TRIES if request.is_first else 1):
-            if (reading := _attempt(request)) is not None:
+            if (reading := attempt(request)) is not None:
                 break
     except Exception as error:
         sys.exit(" ".join(str(error).split()))
     sys.stdout.buffer.write(pickle.dumps(reading))
 
 
-def _attempt(request: Request) -> Reading | None:
+def attempt(request: Request) -> Reading | None:
     """None if a writer has the file now."""
     if request.backend == "sqlite" and os.path.exists(f"{request.path}-wal"):
         # The one case where readers and writers get along.
@@ -105,7 +105,7 @@ def _is_locked(path: str) -> bool:
     return False
 
 
-def _read(request: Request, *, in_wal_mode: bool = False) -> Reading:
+def _read(request: Request, *, in_wal_mode: bool = False) -> Reading | None:
     if request.backend == "duckdb":
         from scheduler.datasets.duckdb_files import read_duckdb
 

@@ -45,11 +45,10 @@ class Guarded:
         # A daemon, since not every driver has timeouts and a stuck one must not delay our exit.
         reader = threading.Thread(target=self._fill, args=[outcome], name="sensor", daemon=True)
         reader.start()
-        patience_s = 2 * limits.TIMEOUT_S + 5
-        reader.join(patience_s)
+        reader.join(_patience_s())
         if not outcome.done():
             self._unfinished.append(outcome)
-            raise SensorError(f"there was no answer within {format_duration(patience_s)}.")
+            raise SensorError(f"there was no answer within {format_duration(_patience_s())}.")
         return outcome.result()
 
     def _fill(self, outcome: Future[Reading]) -> None:
@@ -84,6 +83,11 @@ def without(secrets: Iterable[str], text: str) -> str:
 def one_line(text: str) -> str:
     line = printable(" ".join(text.split()))
     return line if len(line) <= _LONGEST_MESSAGE else line[: _LONGEST_MESSAGE - 1] + "…"
+
+
+def _patience_s() -> float:
+    """Enough to connect and to ask, so that a driver's own timeout speaks first."""
+    return 2 * limits.TIMEOUT_S + 10
 
 
 def _described(error: Exception) -> str:

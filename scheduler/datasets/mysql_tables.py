@@ -1,7 +1,6 @@
 """Seeing a MySQL or MariaDB table change, from `information_schema` alone."""
 
 import time
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from scheduler.datasets.database_servers import is_mariadb, visit
@@ -19,12 +18,12 @@ _ENGINE = """
 SELECT engine FROM information_schema.tables WHERE table_schema = :schema AND table_name = :name
 """
 
-# One row for a plain table. TRUNCATE only clears the update time, which may be clear already.
+# One row for a table without partitions.
 _PARTS = """
-SELECT partition_name, subpartition_name, table_rows = 0 AS is_empty,
+SELECT COALESCE(subpartition_name, partition_name) AS name, table_rows AS estimated_rows,
        UNIX_TIMESTAMP(create_time) AS created_at, UNIX_TIMESTAMP(update_time) AS updated_at
 FROM information_schema.partitions WHERE table_schema = :schema AND table_name = :name
-ORDER BY 1, 2
+ORDER BY 1
 """
 
 
@@ -45,20 +44,34 @@ def read_mysql_table(url: str, root: str, table: Table) -> Reading:
             reason = f"the {engine} engine keeps no reliable update time"
             raise needs_probe(table, reason if engine else "it is a view")
         parts = connection.execute(text(_PARTS), names).all()
-        _let_the_second_pass(connection, parts)
+        states = [
+            (p.name, p.created_at, p.updated_at, _is_empty(connection, schema, table, p))
+            for p in parts
+        ]
+        connection.rollback()  # or an ALTER TABLE would have to wait for us
         updates = {part.updated_at for part in parts}
         # A restart clears the update time, and with it any write since the last poll.
         started_at = _server_start(connection) if None in updates else None
+        _let_the_second_pass(connection, [started_at, *updates, *(p.created_at for p in parts)])
         pending = _open_transactions_dated(connection, updates) if is_mariadb(connection) else 0
-    token = token_of(started_at, pending, *map(tuple, parts))
+    token = token_of(started_at, pending, states)
     return {"": Entry(token, modified_at=max(map(float, updates - {None}), default=None))}
 
 
-def _let_the_second_pass(connection: "Connection", parts: Sequence["Row[Any]"]) -> None:
+def _is_empty(connection: "Connection", schema: str, table: Table, part: "Row[Any]") -> bool:
+    """TRUNCATE moves neither time. It zeroes the estimate, but that can be zero by mistake."""
+    if part.estimated_rows:
+        return False
+    quote = connection.dialect.identifier_preparer.quote_identifier
+    only = f"PARTITION ({quote(part.name)})" if part.name else ""
+    first_row = f"SELECT 1 FROM {quote(schema)}.{quote(table.name)} {only} LIMIT 1"
+    return connection.exec_driver_sql(first_row).first() is None
+
+
+def _let_the_second_pass(connection: "Connection", times: list[Any]) -> None:
     """Times are whole seconds. Once that second is over, this reading covers all its writes."""
-    times = [at for part in parts for at in (part.created_at, part.updated_at) if at]
     # A little over, since the clock that stamps tables may lag by a tick.
-    remaining_s = float(max(times, default=0)) + 1.05 - _now(connection)
+    remaining_s = float(max(filter(None, times), default=0)) + 1.05 - _now(connection)
     if 0 < remaining_s < 2:
         time.sleep(remaining_s)
 

@@ -3,7 +3,6 @@
 import posixpath
 import time
 from concurrent.futures import ThreadPoolExecutor
-from os.path import commonprefix
 
 from scheduler.core.names import ANY_DEPTH, Name, Wildcard
 from scheduler.core.units import format_duration
@@ -38,9 +37,11 @@ class _Walk:
 
     def read(self) -> Reading:
         folders = [""]
-        with ThreadPoolExecutor(_PARALLEL_LISTINGS if self._store.is_flat else 1) as pool:
+        with ThreadPoolExecutor(_PARALLEL_LISTINGS) as pool:
             while folders:
-                folders = [inner for found in pool.map(self._visit, folders) for inner in found]
+                together = self._store.is_flat and len(folders) > 1
+                visits = pool.map(self._visit, folders) if together else map(self._visit, folders)
+                folders = [inner for found in visits for inner in found]
         return self._reading
 
     def _visit(self, folder: str) -> list[str]:
@@ -60,7 +61,8 @@ class _Walk:
     def _listing(self, folder: str) -> Listing:
         pattern = self._name.pattern
         positions = self._positions(folder.split("/")[:-1])
-        prefix = commonprefix([self._prefix_at(position) for position in positions])
+        # There are several positions only after `**`, which matches any name.
+        prefix = self._prefix_at(min(positions)) if len(positions) == 1 else ""
         # Where whatever matches here is taken with all below it, one listing does for all.
         deep = self._store.is_flat and any(
             position == len(pattern) or ANY_DEPTH in pattern[position : position + 2]

@@ -13,6 +13,7 @@ from scheduler.datasets.readings import Entry, SensorError
 PACKAGES: dict[str, str | None] = {
     **dict.fromkeys(("s3", "s3a"), "s3fs"),
     **dict.fromkeys(("gs", "gcs"), "gcsfs"),
+    # adlfs registers abfss itself.
     **dict.fromkeys(("abfs", "abfss", "adl", "az"), "adlfs"),
     **dict.fromkeys(("sftp", "ssh"), "paramiko"),
     **dict.fromkeys(("http", "https"), "aiohttp"),

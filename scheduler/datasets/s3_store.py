@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from aiobotocore.session import AioSession
+from botocore.loaders import create_loader
 from fsspec.asyn import sync
 from fsspec.config import conf
 from s3fs import S3FileSystem
@@ -9,6 +11,9 @@ from s3fs import S3FileSystem
 from scheduler.datasets import limits
 from scheduler.datasets.readings import Entry, SensorError
 from scheduler.datasets.remote_stores import Listing, entry_of
+
+#: All that polls share, since parsing these would be most of a poll's cost.
+_API_DESCRIPTIONS = create_loader()
 
 
 class S3Store:
@@ -24,6 +29,8 @@ class S3Store:
         }
         self._fs = S3FileSystem(skip_instance_cache=True, config_kwargs=config)
         self._fs.retries = 2  # the next poll is the real retry
+        self._fs.session = AioSession(**self._fs.kwargs)
+        self._fs.session.register_component("data_loader", _API_DESCRIPTIONS)
         self._client = self._fs.connect()
 
     def file(self, path: str) -> Entry | None:

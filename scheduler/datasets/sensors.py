@@ -9,7 +9,7 @@ from scheduler.core.definitions import Connection, DatasetSettings
 from scheduler.core.errors import nearest
 from scheduler.core.names import Name
 from scheduler.datasets import database_files, remote_stores, tables
-from scheduler.datasets.connections import backend_of, missing_extra
+from scheduler.datasets.connections import backend_of, expanded, missing_extra
 from scheduler.datasets.database_servers import read_query
 from scheduler.datasets.guard import Guarded
 from scheduler.datasets.mysql_tables import read_mysql_table
@@ -98,8 +98,7 @@ def _table_sensor(table: tables.Table, url: str, root: str) -> Sensor | None:
         file = database_files.DatabaseFile(url, root, table)
         return Guarded(file.read_if_changed, url=url, interval_s=database_files.POLL_INTERVAL_S)
     if not backend:
-        # Its kind is hidden in a variable that is unset or wrong, which connecting will report.
-        return Guarded(partial(read_query, url, root, "SELECT 1", 0), url=url)
+        return Guarded(partial(_fail_for_variable, url, root), url=url)
     if backend in _METADATA_READERS and not table.partition_columns:
         return Guarded(partial(_METADATA_READERS[backend], url, root, table), url=url)
     return None
@@ -122,6 +121,11 @@ def _lacking_package(name: Name, connections: Mapping[str, Connection]) -> str |
             return None
         wanted = f"'sched-workflows[{extra}]'"
     return f"its driver is not installed. Run: pip install {wanted}"
+
+
+def _fail_for_variable(url: str, root: str) -> Reading:
+    expanded(url, os.environ, root)  # names the variable if it is unset
+    raise SensorError("the connection's variable does not hold a database URL.")
 
 
 def _fail(reason: str) -> Reading:

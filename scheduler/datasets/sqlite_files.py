@@ -1,5 +1,6 @@
 """Checksums and queries in a SQLite file."""
 
+import os
 import sqlite3
 from contextlib import closing
 from urllib.parse import quote
@@ -8,16 +9,25 @@ from scheduler.datasets.digests import reading_of, token_of
 from scheduler.datasets.readings import Entry, Reading, SensorError
 from scheduler.datasets.tables import Query, Table, quoted
 
+_PATIENCE_S = 0.2
 
-def read_sqlite(path: str, subject: Table | Query, *, in_wal_mode: bool) -> Reading:
+
+def read_sqlite(path: str, subject: Table | Query, *, in_wal_mode: bool) -> Reading | None:
+    """None if a writer keeps the file to itself."""
     # SQLite takes no lock on a file that it is told cannot change.
     options = "mode=ro" if in_wal_mode else "mode=ro&immutable=1"
-    with closing(sqlite3.connect(f"file:{quote(path)}?{options}", uri=True)) as database:
+    uri = f"file:{quote(os.fsencode(path))}?{options}"
+    with closing(sqlite3.connect(uri, uri=True, timeout=_PATIENCE_S)) as database:
         database.text_factory = lambda raw: raw.decode(errors="backslashreplace")
         database.execute("BEGIN")
-        if isinstance(subject, Query):
-            return reading_of(database.execute(subject.sql), subject.key_columns)
-        return _checksums(database, subject)
+        try:
+            if isinstance(subject, Query):
+                return reading_of(database.execute(subject.sql), subject.key_columns)
+            return _checksums(database, subject)
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                return None
+            raise
 
 
 def _checksums(database: sqlite3.Connection, table: Table) -> Reading:

@@ -1,0 +1,232 @@
+"""Real servers for tests: on loopback, in temporary folders, each behind a password.
+
+A server that is not installed skips its tests, or fails them where CI is set.
+"""
+
+import getpass
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from glob import glob
+from importlib import import_module
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+import pytest
+
+from scheduler.datasets.connections import expanded
+
+#: With characters that a URL has to escape.
+PASSWORD = "s3cret/p@ss"
+_START_TIMEOUT_S = 60
+
+
+class S3(NamedTuple):
+    #: What a process needs in its environment to reach this server, and nothing else.
+    env: dict[str, str]
+    client: Any
+
+
+def free_port():
+    with socket.socket() as listener:
+        listener.bind(("127.0.0.1", 0))
+        return listener.getsockname()[1]
+
+
+def execute(url, *statements):
+    """Run statements in one session, each committed by itself. Gives the last one's rows."""
+    with connected(url) as connection:
+        for statement in statements:
+            result = connection.exec_driver_sql(statement)
+        return result.all() if result.returns_rows else None
+
+
+def connected(url):
+    from sqlalchemy import NullPool, create_engine
+
+    engine = create_engine(expanded(url, {}, "/"), poolclass=NullPool, isolation_level="AUTOCOMMIT")
+    return engine.connect().execution_options(no_parameters=True)
+
+
+class Server:
+    """A database server's process. `url` is that of a user who may do anything."""
+
+    url: str
+    stop_signal: int
+    #: Neither server runs as root.
+    account = "nobody" if os.geteuid() == 0 else None
+
+    def __init__(self):
+        # Not under pytest's own folder, which that account cannot enter.
+        self.folder = Path(tempfile.mkdtemp(prefix="sched-server-"))
+        self.port = free_port()
+        self._process = None
+        if self.account:
+            shutil.chown(self.folder, self.account)
+
+    def __enter__(self):
+        try:
+            self._argv = self._install()
+            self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        if self._process:
+            self.stop()
+        shutil.rmtree(self.folder)
+
+    def start(self):
+        from sqlalchemy.exc import DBAPIError
+
+        self._process = self._spawn(self._argv)
+        deadline = time.monotonic() + _START_TIMEOUT_S
+        while self._process.poll() is None and time.monotonic() < deadline:
+            try:
+                return execute(self.url, "SELECT 1")
+            except DBAPIError:
+                time.sleep(0.05)
+        return pytest.fail(f"the server did not start:\n{(self.folder / 'log').read_text()}")
+
+    def stop(self):
+        self._process.send_signal(self.stop_signal)
+        self._process.wait()
+
+    def _install(self):
+        """Make the data folder, and give the command that serves it."""
+        raise NotImplementedError
+
+    def _spawn(self, argv):
+        with open(self.folder / "log", "ab") as log:
+            return subprocess.Popen(
+                argv, cwd=self.folder, user=self.account, stdout=log, stderr=log
+            )
+
+    def _run(self, *argv):
+        assert self._spawn(argv).wait() == 0, (self.folder / "log").read_text()
+
+    def _write(self, name, text):
+        (self.folder / name).write_text(text)
+        (self.folder / name).chmod(0o644)
+        return self.folder / name
+
+
+class Postgres(Server):
+    stop_signal = signal.SIGINT
+
+    def _install(self):
+        _require_module("psycopg")
+        initdb = _program("initdb", *sorted(glob("/usr/lib/postgresql/*/bin"), reverse=True))
+        self.url = f"postgresql://sched:{quote(PASSWORD, safe='')}@127.0.0.1:{self.port}/postgres"
+        self._run(
+            *(initdb, "--pgdata=data", "--username=sched", "--auth=scram-sha-256", "--no-sync"),
+            *("--encoding=UTF8", "--no-locale", f"--pwfile={self._write('password', PASSWORD)}"),
+        )
+        return [
+            *(initdb.resolve().with_name("postgres"), "-D", "data", "-F", "-p", str(self.port)),
+            *("--listen_addresses=127.0.0.1", "--unix_socket_directories="),
+        ]
+
+
+class MariaDB(Server):
+    stop_signal = signal.SIGTERM
+
+    def _install(self):
+        _require_module("pymysql")
+        server = _program("mariadbd", "/usr/sbin")
+        self.url = f"mysql://sched:{quote(PASSWORD, safe='')}@127.0.0.1:{self.port}/sched"
+        options = [
+            *("--no-defaults", f"--datadir={self.folder}/data", f"--tmpdir={self.folder}"),
+            *("--skip-name-resolve", "--innodb-log-file-size=8M"),
+            "--innodb-flush-log-at-trx-commit=0",
+        ]
+        owner = f"--auth-root-socket-user={self.account or getpass.getuser()}"
+        self._run(_program("mariadb-install-db"), *options, owner, "--skip-test-db")
+        setup = self._write(
+            "setup.sql",
+            "CREATE DATABASE IF NOT EXISTS sched;\n"
+            f"GRANT ALL ON *.* TO sched@'127.0.0.1' IDENTIFIED BY '{PASSWORD}' "
+            "WITH GRANT OPTION;\n",
+        )
+        return [
+            *(server, *options, f"--init-file={setup}", f"--socket={self.folder}/socket"),
+            *("--bind-address=127.0.0.1", f"--port={self.port}"),
+        ]
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres_url(postgres_server):
+    return postgres_server.url
+
+
+@pytest.fixture(scope="session")
+def mariadb_server():
+    with MariaDB() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def mariadb_url(mariadb_server):
+    return mariadb_server.url
+
+
+@pytest.fixture(scope="session")
+def s3():
+    """moto's server, which takes any keys. Put `env` in the environment before using it."""
+    _require_module("s3fs")
+    with _moto() as endpoint:
+        env = {
+            "AWS_ENDPOINT_URL": endpoint,
+            "AWS_ENDPOINT_URL_S3": endpoint,
+            "AWS_ACCESS_KEY_ID": "dummy-id",
+            "AWS_SECRET_ACCESS_KEY": "dummy-secret",
+            "AWS_DEFAULT_REGION": "us-east-1",
+            "AWS_EC2_METADATA_DISABLED": "true",
+            "AWS_CONFIG_FILE": os.devnull,
+            "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+        }
+        with pytest.MonkeyPatch.context() as patch:
+            for name, value in env.items():
+                patch.setenv(name, value)
+            client = _require_module("boto3").Session().client("s3")
+        yield S3(env, client)
+
+
+@contextmanager
+def _moto():
+    server = _require_module("moto.server").ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    try:
+        yield f"http://127.0.0.1:{server.get_host_and_port()[1]}"
+    finally:
+        server.stop()
+
+
+def _program(name, *other_folders):
+    path = shutil.which(name, path=os.pathsep.join([*os.get_exec_path(), *other_folders]))
+    return Path(path) if path else _missing(name)
+
+
+def _require_module(name):
+    try:
+        return import_module(name)
+    except ImportError:
+        return _missing(name)
+
+
+def _missing(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
