@@ -11,6 +11,12 @@ ID = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 
 def upgrade() -> None:
     op.create_table(
+        "connections",
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("settings", sa.Text, nullable=False),
+        sa.PrimaryKeyConstraint("name"),
+    )
+    op.create_table(
         "datasets",
         sa.Column("id", ID, nullable=False),
         sa.Column("name", sa.Text, nullable=False),
@@ -28,6 +34,7 @@ def upgrade() -> None:
         sa.Column("author", sa.Text, nullable=True),
         sa.Column("job_id", ID, nullable=True),
         sa.Column("dataset_id", ID, nullable=True),
+        sa.Column("partition", sa.Text, nullable=True),
         sa.Column("run_id", ID, nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )
@@ -38,6 +45,8 @@ def upgrade() -> None:
         sa.Column("paused", sa.Boolean, nullable=False),
         sa.Column("local_env", sa.Text, nullable=False),
         sa.Column("origin", sa.Text, nullable=True),
+        sa.Column("scheduled_at", sa.Double, nullable=False),
+        sa.Column("paused_partitions", sa.Text, nullable=False),
         sa.Column("removed_at", sa.Double, nullable=True),
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
@@ -48,7 +57,6 @@ def upgrade() -> None:
         ["name"],
         unique=True,
         sqlite_where=sa.text("removed_at IS NULL"),
-        postgresql_where=sa.text("removed_at IS NULL"),
     )
     op.create_table(
         "pools",
@@ -64,12 +72,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(
-        "open_requests",
-        "requests",
-        ["id"],
-        unique=False,
-        sqlite_where=sa.text("answer IS NULL"),
-        postgresql_where=sa.text("answer IS NULL"),
+        "open_requests", "requests", ["id"], unique=False, sqlite_where=sa.text("answer IS NULL")
     )
     op.create_table(
         "workspace",
@@ -82,7 +85,8 @@ def upgrade() -> None:
     )
     op.create_table(
         "dataset_states",
-        sa.Column("dataset_id", ID, autoincrement=False, nullable=False),
+        sa.Column("dataset_id", ID, nullable=False),
+        sa.Column("partition", sa.Text, nullable=False),
         sa.Column("version", sa.Text, nullable=True),
         sa.Column("present", sa.Boolean, nullable=False),
         sa.Column("last_original", ID, nullable=False),
@@ -91,7 +95,8 @@ def upgrade() -> None:
             ["dataset_id"],
             ["datasets.id"],
         ),
-        sa.PrimaryKeyConstraint("dataset_id"),
+        sa.PrimaryKeyConstraint("dataset_id", "partition"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "definitions",
@@ -114,11 +119,21 @@ def upgrade() -> None:
         ["job_id"],
         unique=True,
         sqlite_where=sa.text("until_event IS NULL"),
-        postgresql_where=sa.text("until_event IS NULL"),
+    )
+    op.create_table(
+        "job_states",
+        sa.Column("job_id", ID, autoincrement=False, nullable=False),
+        sa.Column("memory", sa.Text, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["job_id"],
+            ["jobs.id"],
+        ),
+        sa.PrimaryKeyConstraint("job_id"),
     )
     op.create_table(
         "members",
         sa.Column("dataset_id", ID, nullable=False),
+        sa.Column("partition", sa.Text, nullable=False),
         sa.Column("path", sa.LargeBinary, nullable=False),
         sa.Column("since", ID, nullable=False),
         sa.Column("until", ID, nullable=True),
@@ -127,31 +142,34 @@ def upgrade() -> None:
             ["dataset_id"],
             ["datasets.id"],
         ),
-        sa.PrimaryKeyConstraint("dataset_id", "path", "since"),
+        sa.PrimaryKeyConstraint("dataset_id", "partition", "path", "since"),
     )
     op.create_index(
         "current_members",
         "members",
-        ["dataset_id", "path"],
+        ["dataset_id", "partition", "path"],
         unique=True,
         sqlite_where=sa.text("until IS NULL"),
-        postgresql_where=sa.text("until IS NULL"),
     )
     op.create_table(
         "tasks",
         sa.Column("job_id", ID, nullable=False),
         sa.Column("partition", sa.Text, nullable=False),
+        sa.Column("standing", sa.Text, nullable=False),
         sa.Column("memory", sa.Text, nullable=False),
         sa.ForeignKeyConstraint(
             ["job_id"],
             ["jobs.id"],
         ),
         sa.PrimaryKeyConstraint("job_id", "partition"),
+        sqlite_with_rowid=False,
     )
+    op.create_index("tasks_by_standing", "tasks", ["job_id", "standing", "partition"], unique=False)
     op.create_table(
         "versions",
         sa.Column("dataset_id", ID, nullable=False),
         sa.Column("number", ID, nullable=False),
+        sa.Column("partition", sa.Text, nullable=False),
         sa.Column("event_id", ID, nullable=False),
         sa.Column("at", sa.Double, nullable=False),
         sa.Column("fingerprint", sa.Text, nullable=False),
@@ -200,7 +218,6 @@ def upgrade() -> None:
         ["job_id", "partition"],
         unique=True,
         sqlite_where=sa.text("ended_at IS NULL"),
-        postgresql_where=sa.text("ended_at IS NULL"),
     )
     op.create_index("runs_by_job", "runs", ["job_id", "id"], unique=False)
     op.create_table(
@@ -208,6 +225,7 @@ def upgrade() -> None:
         sa.Column("run_id", ID, nullable=False),
         sa.Column("written", sa.Boolean, nullable=False),
         sa.Column("dataset_id", ID, nullable=False),
+        sa.Column("partition", sa.Text, nullable=False),
         sa.Column("number", ID, nullable=False),
         sa.ForeignKeyConstraint(
             ["dataset_id"],
@@ -217,7 +235,7 @@ def upgrade() -> None:
             ["run_id"],
             ["runs.id"],
         ),
-        sa.PrimaryKeyConstraint("run_id", "written", "dataset_id"),
+        sa.PrimaryKeyConstraint("run_id", "written", "dataset_id", "partition"),
         sqlite_with_rowid=False,
     )
     op.execute(

@@ -23,12 +23,13 @@ _every = click.option("--all", "every", is_flag=True, help="Every job.")
     metavar="DATASET...",
     shell_complete=options.completing(datasets=True),
 )
+@options.partition
 @options.as_json
-def notify_command(names: Sequence[str], as_json: bool) -> None:
+def notify_command(names: Sequence[str], partitions: Sequence[str], as_json: bool) -> None:
     """A URI gets a new version. Files are looked at now, as they stand, and get one only if
     their content differs. It works from inside a run too."""
     workspace = context.workspace()
-    changed = acting.notify(workspace, names).changed
+    changed = acting.notify(workspace, names, partitions).changed
     _report("changed", changed, "New version of {}.", "Nothing has changed.", as_json)
     if changed and not as_json and not workspace.is_led():
         output.remark("No scheduler is up. Its readers run with `sched run` or `sched up`.")
@@ -38,11 +39,14 @@ def notify_command(names: Sequence[str], as_json: bool) -> None:
 @_jobs
 @_every
 @options.filters(STATES)
+@options.partition
 @options.as_json
-def pause_command(names: Sequence[str], every: bool, only: Filter, as_json: bool) -> None:
+def pause_command(
+    names: Sequence[str], every: bool, only: Filter, partitions: Sequence[str], as_json: bool
+) -> None:
     """A run that is under way finishes; a streaming job is stopped. No change is lost."""
     _require_a_choice(names, every, only)
-    paused = acting.set_paused(context.workspace(), names, only, paused=True)
+    paused = acting.set_paused(context.workspace(), names, only, partitions, paused=True)
     _report("paused", paused, "Paused {}.", "No job was left to pause.", as_json)
 
 
@@ -50,11 +54,14 @@ def pause_command(names: Sequence[str], every: bool, only: Filter, as_json: bool
 @_jobs
 @_every
 @options.filters(STATES)
+@options.partition
 @options.as_json
-def resume_command(names: Sequence[str], every: bool, only: Filter, as_json: bool) -> None:
+def resume_command(
+    names: Sequence[str], every: bool, only: Filter, partitions: Sequence[str], as_json: bool
+) -> None:
     """What changed in the meantime makes one run."""
     _require_a_choice(names, every, only)
-    resumed = acting.set_paused(context.workspace(), names, only, paused=False)
+    resumed = acting.set_paused(context.workspace(), names, only, partitions, paused=False)
     _report("resumed", resumed, "Resumed {}.", "No such job was paused.", as_json)
 
 
@@ -62,23 +69,27 @@ def resume_command(names: Sequence[str], every: bool, only: Filter, as_json: boo
 @options.job("names", nargs=-1, metavar="[JOB...|RUN]")
 @_every
 @options.filters(STATES)
+@options.partition
 @options.as_json
-def cancel_command(names: Sequence[str], every: bool, only: Filter, as_json: bool) -> None:
+def cancel_command(
+    names: Sequence[str], every: bool, only: Filter, partitions: Sequence[str], as_json: bool
+) -> None:
     """Sends TERM to the whole process tree, and KILL 5 s later, and waits until it is gone.
-    Retries and requested runs that have not begun are dropped. A cancelled run is a failure,
-    and blocks what lies below it. A streaming job restarts."""
+    What has not begun of its retries, owed runs, reruns and backfills is dropped. A cancelled run
+    is a failure, and blocks what lies below it. A streaming job restarts."""
     _require_a_choice(names, every, only)
-    cancelled = acting.cancel(context.workspace(), names, only).changed
+    cancelled = acting.cancel(context.workspace(), names, only, partitions).changed
     _report("cancelled", cancelled, "Cancelled {}.", "Nothing was there to cancel.", as_json)
 
 
 @options.command("accept", "sched accept payments")
 @options.job(metavar="JOB")
+@options.partition
 @options.as_json
-def accept_command(name: str, as_json: bool) -> None:
+def accept_command(name: str, partitions: Sequence[str], as_json: bool) -> None:
     """They become versions, and what the failure blocked goes on."""
     workspace = context.workspace()
-    accepted = acting.accept(workspace, name).changed
+    accepted = acting.accept(workspace, name, partitions).changed
     _report("accepted", accepted, "Accepted the outputs of {}.", "It is running again.", as_json)
     if accepted and not as_json and not workspace.is_led():
         output.remark("No scheduler is up. What it blocked runs with `sched run` or `sched up`.")

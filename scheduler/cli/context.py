@@ -8,7 +8,7 @@ import click
 from scheduler.cli import output
 from scheduler.core.definitions import Catalog
 from scheduler.core.errors import RefusedError
-from scheduler.operations import defining
+from scheduler.operations import backlog, defining
 from scheduler.operations.drafts import Draft
 from scheduler.operations.workspace import Workspace
 
@@ -33,7 +33,8 @@ def workspace_or_new() -> Workspace:
 
 def make_if_new(target: Workspace, draft: Draft) -> None:
     if not target.state_dir.is_dir():
-        defining.check(target, draft, Catalog())  # a refused job leaves no workspace behind
+        # A refused job leaves no workspace behind.
+        backlog.check(target, defining.check(target, draft, Catalog()))
         if target.create():
             output.remark(f"Made a new workspace in {target.root}.")
 

@@ -63,7 +63,7 @@ def register_command(
         draft = Draft(jobs=[defining.from_flags(workspace, "job", name, given, amends=False)])
         context.make_if_new(workspace, draft)
         changes = defining.submit(workspace, draft)
-    _present(changes, as_json)
+    present(changes, as_json)
 
 
 @options.command(
@@ -83,7 +83,7 @@ def set_command(name: str, unset: Sequence[str], as_json: bool, **values: Any) -
     if not (changes := dict.fromkeys(unset) | options.given(values)):
         raise RefusedError("nothing to change. Give an option; `sched set --help` lists them.")
     written = defining.from_flags(workspace, "job", name, changes, amends=True)
-    _present(defining.submit(workspace, Draft(jobs=[written])), as_json)
+    present(defining.submit(workspace, Draft(jobs=[written])), as_json)
 
 
 @options.command(
@@ -107,7 +107,7 @@ def apply_command(
         return
     notable = [change for change in changes if change.action != "unchanged"]
     if dry_run or len(notable) <= _MOST_CHANGES_SHOWN:
-        _present(notable, as_json=False)
+        present(notable, as_json=False)
     counts = Counter(change.action for change in changes)
     summary = ", ".join(f"{count:,} {action}" for action, count in counts.items()) or "nothing"
     output.say(f"Dry run, so nothing is stored: {summary}." if dry_run else f"Applied: {summary}.")
@@ -144,7 +144,7 @@ def export_command(file: Path | None, only: Filter, as_json: bool) -> None:
 @options.as_json
 def unregister_command(names: Sequence[str], as_json: bool) -> None:
     """Their outputs stay too, and become sources. A run that is under way finishes."""
-    _present(defining.unregister(context.workspace(), names), as_json)
+    present(defining.unregister(context.workspace(), names), as_json)
 
 
 @options.command("rename", "sched rename payers analytics/payers")
@@ -152,7 +152,7 @@ def unregister_command(names: Sequence[str], as_json: bool) -> None:
 @click.argument("new")
 @options.as_json
 def rename_command(old: str, new: str, as_json: bool) -> None:
-    _present(defining.rename(context.workspace(), old, new), as_json)
+    present(defining.rename(context.workspace(), old, new), as_json)
 
 
 @options.command("set", "sched dataset set raw/payments.csv --owner billing --settle 30s")
@@ -165,7 +165,7 @@ def _set_dataset(name: str, unset: Sequence[str], as_json: bool, **values: Any) 
     workspace = context.workspace()
     changes = dict.fromkeys(unset) | options.given(values)
     written = defining.from_flags(workspace, "dataset", name, changes, amends=True)
-    _present(defining.submit(workspace, Draft(datasets=[written])), as_json)
+    present(defining.submit(workspace, Draft(datasets=[written])), as_json)
 
 
 @options.command("set", "sched pool set warehouse 2", "sched set load --pool warehouse")
@@ -174,14 +174,14 @@ def _set_dataset(name: str, unset: Sequence[str], as_json: bool, **values: Any) 
 @options.as_json
 def _set_pool(name: str, slots: str, as_json: bool) -> None:
     """Let at most SLOTS of the jobs in this pool run at once."""
-    _present(defining.set_pool(context.workspace(), name, slots), as_json)
+    present(defining.set_pool(context.workspace(), name, slots), as_json)
 
 
 dataset_command = click.Group("dataset", [_set_dataset], epilog=_set_dataset.epilog)
 pool_command = click.Group("pool", [_set_pool], epilog=_set_pool.epilog)
 
 
-def _present(changes: Sequence[Change], as_json: bool) -> None:
+def present(changes: Sequence[Change], as_json: bool) -> None:
     if as_json:
         output.json(changes)
         return

@@ -22,10 +22,11 @@ from scheduler.store.history import VersionRecord, moment
 @click.argument(
     "name", metavar="JOB|DATASET|RUN", shell_complete=options.completing(jobs=True, datasets=True)
 )
+@options.partition
 @options.as_json
-def show_command(name: str, as_json: bool) -> None:
+def show_command(name: str, partitions: Sequence[str], as_json: bool) -> None:
     """Where a job and a dataset share a name, job:NAME and dataset:NAME tell them apart."""
-    found = details.show(context.workspace(), name)
+    found = details.show(context.workspace(), name, partitions)
     if as_json:
         output.json(found)
     else:
@@ -38,12 +39,18 @@ def show_command(name: str, as_json: bool) -> None:
 @click.option("--tail", type=click.IntRange(1), metavar="N", help="Only the last N lines.")
 @click.option("-t", "--timestamps", is_flag=True, help="Put each line's time before it.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON; with -f, one object a line.")
+@options.partition
 def logs_command(
-    name: str, follow: bool, tail: int | None, timestamps: bool, as_json: bool
+    name: str,
+    partitions: Sequence[str],
+    follow: bool,
+    tail: int | None,
+    timestamps: bool,
+    as_json: bool,
 ) -> None:
     """For a job, its latest run."""
     workspace = context.workspace()
-    log, is_running = details.log_of(workspace, details.find_run(workspace, name))
+    log, is_running = details.log_of(workspace, details.find_run(workspace, name, partitions))
     follow_while = is_running if follow else None
     if not (tail or timestamps or as_json):
         for chunk in log.chunks(follow_while):
@@ -110,11 +117,29 @@ def _job(job: dict[str, Any]) -> None:
 
 def _dataset(dataset: dict[str, Any]) -> None:
     output.say(f"Dataset {output.bold(dataset['name'])} is {output.coloured(dataset['state'])}.")
-    shown = ("owner", "description", "tags", "settle", "fingerprint", "files", "writers", "readers")
+    shown = (
+        "owner",
+        "description",
+        "tags",
+        "settle",
+        "fingerprint",
+        "done_file",
+        "poll",
+        "probe",
+        "probe_sql",
+        "error",
+        "files",
+        "partitions",
+        "writers",
+        "readers",
+    )
     output.facts([("kind", dataset["dataset_kind"]), *((k, dataset.get(k)) for k in shown)])
     if dataset["versions"]:
         output.say("\nVersions:")
-        output.facts((output.when(v.at), _version(v)) for v in dataset["versions"])
+        output.facts(
+            (output.when(v.at), f"{v.partition}, " * bool(v.partition) + _version(v))
+            for v in dataset["versions"]
+        )
 
 
 def _run(run: dict[str, Any]) -> None:
@@ -126,8 +151,8 @@ def _run(run: dict[str, Any]) -> None:
                 for key in ("cause", "attempt", "exit_code", "error")
             ),
             *((key, output.when(run[f"{key}_at"])) for key in ("queued", "started", "ended")),
-            *(("read", f"{v.dataset}, {_version(v)}") for v in run["inputs"]),
-            *(("wrote", f"{v.dataset}, {_version(v)}") for v in run["outputs"]),
+            *(("read", f"{v.label}, {_version(v)}") for v in run["inputs"]),
+            *(("wrote", f"{v.label}, {_version(v)}") for v in run["outputs"]),
             *((key, _figure(key, value)) for key, value in run["figures"].items()),
         ]
     )

@@ -8,30 +8,42 @@ from scheduler.cli import output
 from scheduler.core.units import counted, listed, printable
 from scheduler.operations.states import RootFailure
 
-#: Beyond these, failures are shown without their logs.
-_MOST_LOGS = 5
+_MOST_SHOWN = 20
 _LONGEST_LINE = 300
 
 
 def present(failures: Sequence[RootFailure], *, with_logs: bool) -> None:
-    for position, failure in enumerate(failures):
-        title = output.coloured("failed", output.bold(f"{failure.job} failed"))
-        output.say(
-            f"{title} (run {failure.run}, owner {printable(failure.owner)}): {failure.error}"
-        )
-        if with_logs and position < _MOST_LOGS:
-            output.lines(f"  | {_plain(line)}" for line in failure.log)
-        if failure.blocks:
-            count = sum(map(len, failure.blocks.values()))
-            output.say(f"  It blocks {counted(count, 'job')}:")
-        for owner, jobs in sorted(failure.blocks.items()):
-            output.say(f"    {listed(jobs, most=8)} (owner {printable(owner)})")
-        if len(failures) == 1 or "rerun" not in failure.remedy.split()[:2]:
-            output.say(f"  Recover with: {output.bold(failure.remedy)}")
-        elif position == len(failures) - 1:
-            output.say(f"\nRecover all with: {output.bold('sched rerun --failed')}")
-        if position < len(failures) - 1:
+    remedies = {failure.remedy for failure in failures}
+    for position, failure in enumerate(failures[:_MOST_SHOWN]):
+        if position:
             output.say()
+        _present_one(failure, with_logs)
+        if not failure.remedy.startswith("sched rerun"):
+            output.say(f"  Recover with: {output.bold(failure.remedy)}")
+    if len(failures) > _MOST_SHOWN:
+        output.say(
+            f"\n{len(failures) - _MOST_SHOWN:,} more have failed. See `sched runs --state failed`."
+        )
+    if reruns := [remedy for remedy in remedies if remedy.startswith("sched rerun")]:
+        remedy = output.bold(reruns[0] if len(reruns) == 1 else "sched rerun --failed")
+        output.say(
+            f"  Recover with: {remedy}" if len(failures) == 1 else f"\nRecover all with: {remedy}"
+        )
+
+
+def _present_one(failure: RootFailure, with_log: bool) -> None:
+    title = output.coloured(
+        "failed", output.bold(f"{output.label(failure.job, failure.partition)} failed")
+    )
+    output.say(f"{title} (run {failure.run}, owner {printable(failure.owner)}): {failure.error}")
+    if with_log:
+        output.lines(f"  | {_plain(line)}" for line in failure.log)
+    if failure.blocks:
+        blocked = [label for labels in failure.blocks.values() for label in labels]
+        noun = "task" if any(label.endswith("]") for label in blocked) else "job"
+        output.say(f"  It blocks {counted(len(blocked), noun)}:")
+    for owner, labels in sorted(failure.blocks.items()):
+        output.say(f"    {listed(labels, most=8)} (owner {printable(owner)})")
 
 
 def _plain(line: str) -> str:

@@ -1,6 +1,7 @@
 """Commands that list things."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
@@ -24,8 +25,7 @@ def jobs_command(only: Filter, as_json: bool) -> None:
         (
             job["name"],
             job["owner"],
-            ("streams" if job["streaming"] else job["when"])
-            + (", paused" if job["paused"] else ""),
+            _when(job) + (", paused" if job["paused"] else ""),
             listed(job["inputs"] + job["uses"]),
             listed(job["outputs"]),
         )
@@ -48,7 +48,7 @@ def datasets_command(only: Filter, as_json: bool) -> None:
             *(dataset.name, dataset.state, dataset.owner, dataset.version),
             None if dataset.size_bytes is None else format_size(dataset.size_bytes),
             output.when(dataset.changed_at),
-            listed(dataset.writers) or "(source)",
+            dataset.error or listed(dataset.writers) or "(source)",
         )
         for dataset in found
     )
@@ -60,9 +60,12 @@ def datasets_command(only: Filter, as_json: bool) -> None:
 @options.job(required=False, metavar="[JOB]")
 @options.limit(20)
 @options.filters(RUN_STATES)
+@options.partition
 @options.as_json
-def runs_command(name: str | None, limit: int, only: Filter, as_json: bool) -> None:
-    found = listings.runs(context.workspace(), name, only, limit)
+def runs_command(
+    name: str | None, partitions: Sequence[str], limit: int, only: Filter, as_json: bool
+) -> None:
+    found = listings.runs(context.workspace(), name, only, limit, partitions)
     if as_json:
         output.json(found)
     else:
@@ -74,9 +77,17 @@ def runs_command(name: str | None, limit: int, only: Filter, as_json: bool) -> N
 @click.option("-f", "--follow", is_flag=True, help="Keep printing; with --json, one object a line.")
 @options.limit(50)
 @options.filters(())
+@options.partition
 @options.as_json
-def events_command(name: str | None, follow: bool, limit: int, only: Filter, as_json: bool) -> None:
-    for batch in listings.events(context.workspace(), name, only, limit, follow=follow):
+def events_command(
+    name: str | None,
+    partitions: Sequence[str],
+    follow: bool,
+    limit: int,
+    only: Filter,
+    as_json: bool,
+) -> None:
+    for batch in listings.events(context.workspace(), name, only, limit, partitions, follow=follow):
         if not as_json:
             present_events(batch)
         elif follow:
@@ -86,10 +97,15 @@ def events_command(name: str | None, follow: bool, limit: int, only: Filter, as_
             output.json(batch)
 
 
+def _when(job: dict[str, Any]) -> str:
+    rules = ["streams" if job["streaming"] else job["when"], job["cron"]]
+    return ", ".join(rule for rule in rules if rule and rule != "cron")
+
+
 def present_runs(found: Sequence[RunRecord]) -> None:
     rows = (
         (
-            *(run.id, run.job, run.state, output.when(run.started_at)),
+            *(run.id, output.label(run.job, run.partition), run.state, output.when(run.started_at)),
             run.ended_at and format_elapsed((run.ended_at - run.started_at).total_seconds()),
             run.error or run.cause,
         )
@@ -105,9 +121,9 @@ def present_events(events: Sequence[Event]) -> None:
 
 def _event_line(event: Event) -> str:
     kind = output.coloured(event.kind.partition(".")[2], f"{event.kind:17}")
-    subject = event.job or event.dataset
+    subject = output.label(event.job or event.dataset, event.partition)
     if event.job and event.run:
-        subject = f"{event.job} (run {event.run})"
+        subject += f" (run {event.run})"
     text = event.text + (f" by {event.author}" if event.author else "")
     return (
         f"{output.when(event.at)}  {kind}  {printable(f'{subject}: {text}' if subject else text)}"

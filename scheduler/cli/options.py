@@ -17,6 +17,13 @@ from scheduler.operations.naming import Filter
 F = TypeVar("F", bound=Callable[..., Any])
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
 
+partition = click.option(
+    "--partition",
+    "partitions",
+    multiple=True,
+    metavar="WHICH",
+    help="Only this partition: 2027-01-04, A..B or key=value. Repeatable.",
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else.")
 
 

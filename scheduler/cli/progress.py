@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from scheduler.cli import output
-from scheduler.core.records import TaskKey
+from scheduler.core.requests import Request
 from scheduler.core.units import format_elapsed, listed
 from scheduler.store.history import Event
 
@@ -19,19 +19,19 @@ _EXPLAIN_AFTER_S = 3.0
 
 
 class Progress:
-    """`covered` gives the request's tasks once they are known, and `holdup` why none runs."""
+    """`request` gives the request as it is stored, and `holdup` why none runs."""
 
     def __init__(
-        self, covered: Callable[[], Sequence[TaskKey]], holdup: Callable[[], str], quiet: bool
+        self, request: Callable[[], Request], holdup: Callable[[], str], quiet: bool
     ) -> None:
         self.ended: Counter[str] = Counter()
         self.run_ids: list[int] = []
-        self._covered = covered
+        self._request = request
         self._holdup = holdup
         self._quiet = quiet
         self._job_ids: set[int] = set()
         self._total = 0
-        self._done: set[int | None] = set()
+        self._done: set[str] = set()
         self._running: dict[int, str] = {}
         self._began = time.monotonic()
         self._idle_since: float | None = self._began
@@ -54,8 +54,8 @@ class Progress:
 
     def update(self, events: Sequence[Event]) -> None:
         if not self._job_ids:
-            covered = self._covered()
-            self._job_ids, self._total = {key.job_id for key in covered}, len(covered)
+            request = self._request()
+            self._job_ids, self._total = set(request.job_ids), request.size
         lines = [line for event in events if (line := self._take(event))]
         now = time.monotonic()
         if lines or self._running:
@@ -74,14 +74,16 @@ class Progress:
             return None
         if event.job_id not in self._job_ids:
             return None
+        label = output.label(event.job, event.partition)
         if verb == "started":
-            self._running[event.run] = event.job or ""
+            self._running[event.run] = label
             return None
         self._running.pop(event.run, None)
         self.run_ids.append(event.run)
-        self._done.add(event.job_id)
+        self._done.add(label)
+        self._total = max(self._total, len(self._done) + len(self._running))
         self.ended[verb] += 1
-        return f"{output.coloured(verb, f'{verb:9}')}  {event.job}  {event.text}"
+        return f"{output.coloured(verb, f'{verb:9}')}  {label}  {event.text}"
 
     def _draw(self, live: "Live", lines: Sequence[str]) -> None:
         from rich.progress_bar import ProgressBar

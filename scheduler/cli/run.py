@@ -1,5 +1,6 @@
 """`sched run` and `sched rerun`: ask, follow, and sum up."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -11,18 +12,20 @@ from scheduler.core.errors import RefusedError
 from scheduler.core.reasons import command
 from scheduler.core.requests import Answer, Update
 from scheduler.engine.settings import Settings
-from scheduler.operations import acting, states
-from scheduler.operations.acting import Order
+from scheduler.operations import orders, states
 from scheduler.operations.following import Following
+from scheduler.operations.orders import Order
 from scheduler.operations.workspace import Workspace
 
 _MOST_LEFTOVERS_SHOWN = 10
+_MOST_SKIPPED_SHOWN = 50
 _INTERRUPTED = 130
 
 
 def _following_options(function: Callable[..., None]) -> Callable[..., None]:
     for option in (
         options.as_json,
+        options.partition,
         click.option("--no-wait", is_flag=True, help="Only store the request."),
         click.option("--dry-run", is_flag=True, help="Only show what would run."),
         options.fields(Settings, only=["slots"]),
@@ -34,12 +37,12 @@ def _following_options(function: Callable[..., None]) -> Callable[..., None]:
 @options.command("run", "sched run", "sched run report -j 8")
 @options.job("names", nargs=-1, metavar="[JOB]...")
 @_following_options
-def run_command(names: Sequence[str], **how: Any) -> None:
+def run_command(names: Sequence[str], partitions: Sequence[str], **how: Any) -> None:
     """Runs what has new input, has failed, is outdated or has lost its outputs, and exits.
     With names, it does so for those jobs and what they need, whatever their --when.
     Ctrl-C cancels the runs that only it asked for."""
     workspace = context.workspace()
-    _carry_out(workspace, acting.order_run(workspace, names), **how)
+    _carry_out(workspace, orders.to_run(workspace, names, partitions), **how)
 
 
 @options.command("rerun", "sched rerun payments", "sched rerun --failed --dry-run")
@@ -47,20 +50,57 @@ def run_command(names: Sequence[str], **how: Any) -> None:
 @click.option("--failed", is_flag=True, help="Rerun every job that has failed.")
 @click.option("--force", is_flag=True, help="Run descendants even if their inputs are the same.")
 @_following_options
-def rerun_command(names: Sequence[str], failed: bool, force: bool, **how: Any) -> None:
+def rerun_command(
+    names: Sequence[str], partitions: Sequence[str], failed: bool, force: bool, **how: Any
+) -> None:
     """Paused, manual and --no-replay descendants are listed, not started. Exits with 0 only if
-    the whole chain recovered. The request is stored, and outlives Ctrl-C and a restart."""
+    the whole chain recovered. The request is stored, and outlives Ctrl-C and a restart.
+    Of a partitioned job it takes the failed partitions, or else the latest."""
     workspace = context.workspace()
-    if failed == bool(names):
+    if failed == bool(names) or (failed and partitions):
         raise RefusedError("say what to rerun: give either the name of a job or --failed.")
     if names:
-        _carry_out(workspace, acting.order_rerun(workspace, names, force=force), **how)
-    elif order := acting.order_recovery(workspace, force=force):
+        _carry_out(workspace, orders.to_rerun(workspace, names, partitions, force=force), **how)
+    elif order := orders.to_recover(workspace, force=force):
         _carry_out(workspace, order, **how)
     elif how["as_json"]:
         output.json([] if how["dry_run"] else _summary(None, Answer(), [], []))
     else:
         output.say("Nothing has failed.")
+
+
+@options.command(
+    "backfill",
+    "sched backfill daily --from 2027-01-01 --to 2027-03-31 --dry-run",
+    "sched backfill daily --from 2027-01 --to 2027-03 --max-slots 2",
+)
+@options.job(metavar="JOB")
+@click.option("--from", "first", required=True, metavar="DATE", help="The first partition.")
+@click.option("--to", "last", required=True, metavar="DATE", help="The last partition.")
+@click.option(
+    "--max-slots",
+    type=click.IntRange(1),
+    metavar="N",
+    help="The most runs at once. Default: half of the slots of `sched up`.",
+)
+@click.option("--force", is_flag=True, help="Run descendants even if their inputs are the same.")
+@_following_options
+def backfill_command(
+    name: str,
+    first: str,
+    last: str,
+    max_slots: int | None,
+    force: bool,
+    partitions: Sequence[str],
+    **how: Any,
+) -> None:
+    """Fresh data goes ahead of it, and a job that gathers the partitions runs once, at the end.
+    It is stored, and outlives Ctrl-C and a restart; `sched cancel JOB` ends it."""
+    workspace = context.workspace()
+    order = orders.to_backfill(
+        workspace, name, (first, last), partitions, force=force, slots=max_slots
+    )
+    _carry_out(workspace, order, **how)
 
 
 def _carry_out(
@@ -73,14 +113,19 @@ def _carry_out(
 ) -> None:
     slot_count = options.setting(workspace.settings, "slots", slots)
     if dry_run:
-        steps = acting.rehearse(workspace, order)
+        steps = orders.rehearse(workspace, order)
         if as_json:
             output.json(steps)
         else:
-            rows = ((step.action, step.job, step.reason) for step in steps)
+            rows = (
+                (step.action, output.label(step.job, step.partition), step.reason) for step in steps
+            )
             output.table(("ACTION", "JOB", "WHY"), rows, empty="Nothing would run.")
+            if len(steps) > _MOST_LEFTOVERS_SHOWN:
+                counts = Counter(step.action for step in steps)
+                output.say(", ".join(f"{action}: {count:,}" for action, count in counts.items()))
         return
-    request_id = acting.place(workspace, order)
+    request_id = orders.place(workspace, order)
     if not no_wait:
         _follow(workspace, order, request_id, slot_count, as_json)
     elif as_json:
@@ -92,7 +137,7 @@ def _carry_out(
 
 def _follow(workspace: Workspace, order: Order, request_id: int, slots: int, as_json: bool) -> None:
     progress = Progress(
-        lambda: acting.covered_by(workspace, request_id),
+        lambda: orders.stored(workspace, request_id),
         lambda: states.holdup(workspace, request_id),
         quiet=as_json,
     )
@@ -105,7 +150,7 @@ def _follow(workspace: Workspace, order: Order, request_id: int, slots: int, as_
                 following.withdraw(progress.update)
             else:
                 output.remark(
-                    "\nThe rerun stays stored, and goes on under `sched up` or `sched run`. "
+                    "\nThe request stays stored, and goes on under `sched up` or `sched run`. "
                     "`sched cancel JOB` stops a job."
                 )
             raise click.exceptions.Exit(_INTERRUPTED) from None
@@ -138,11 +183,12 @@ def _sum_up(
         each for each in answer.leftovers if each.skipped or each.state not in ("failed", "blocked")
     ]
     skipped, waiting = ([each for each in left if each.skipped is flag] for flag in (True, False))
-    for each in (*skipped, *waiting[:_MOST_LEFTOVERS_SHOWN]):
-        state = "skipped" if each.skipped else each.state
-        output.say(f"{output.coloured(state, f'{state:9}')}  {each.job}  {each.reason}")
-    if len(waiting) > _MOST_LEFTOVERS_SHOWN:
-        output.say(f"{len(waiting) - _MOST_LEFTOVERS_SHOWN:,} more wait. See `sched status`.")
+    for each in (*skipped[:_MOST_SKIPPED_SHOWN], *waiting[:_MOST_LEFTOVERS_SHOWN]):
+        state = "skipped" if each.skipped or each.state == "ok" else each.state
+        label = output.label(each.job, each.partition)
+        output.say(f"{output.coloured(state, f'{state:9}')}  {label}  {each.reason}")
+    if more := len(skipped[_MOST_SKIPPED_SHOWN:] + waiting[_MOST_LEFTOVERS_SHOWN:]):
+        output.say(f"{more:,} more wait. See `sched status`.")
     if progress.ended:
         counts = ", ".join(f"{count:,} {verb}" for verb, count in progress.ended.items())
         output.say(f"{counts} in {progress.elapsed}.")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from scheduler.cli import context, failures, options, output
 from scheduler.core.reasons import STATES
+from scheduler.core.units import listed
 from scheduler.operations import states
 from scheduler.operations.naming import Filter
 
@@ -15,28 +16,38 @@ _MOST_ROWS = 50
 @options.command("status", "sched status", "sched status --owner finance --state blocked")
 @options.job("names", nargs=-1, metavar="[JOB]...")
 @options.filters(STATES)
+@options.partition
 @options.as_json
-def status_command(names: Sequence[str], only: Filter, as_json: bool) -> None:
-    """Each root failure is shown once, with all that it blocks."""
-    report = states.status(context.workspace(), names, only)
+def status_command(
+    names: Sequence[str], only: Filter, partitions: Sequence[str], as_json: bool
+) -> None:
+    """Each root failure is shown once, with all that it blocks. Partitions that are up to date
+    are counted, and the latest is shown; --json lists every one."""
+    report = states.status(
+        context.workspace(), names, only, partitions, list_all=as_json or bool(names)
+    )
     if as_json:
         output.json(report.tasks)
         return
-    if not report.tasks:
+    if not report.tasks and not report.unlisted:
         output.remark("No job matches." if only else "No jobs yet. Add one with `sched register`.")
         return
     failures.present(report.failures, with_logs=False)
-    roots = {failure.job for failure in report.failures}
+    roots = {output.label(failure.job, failure.partition) for failure in report.failures}
     rows = report.tasks
-    if len(rows) > _MOST_ROWS and not only.states:
-        rows = [row for row in rows if row.state not in ("ok", "blocked") and row.job not in roots]
+    if len(rows) > _MOST_ROWS and not (only.states or partitions):
+        rows = [
+            row for row in rows if row.state not in ("ok", "blocked") and row.label not in roots
+        ]
     if report.failures and rows:
         output.say()
     output.table(
         ("JOB", "STATE", "OWNER", "WHY"),
-        ((row.job, row.state, row.owner, _brief(row, roots)) for row in rows),
+        ((row.label, row.state, row.owner, _brief(row, roots)) for row in rows),
     )
     counts = Counter(task.state for task in report.tasks)
+    for (_, state), count in report.unlisted.items():
+        counts[state] += count
     summary = ", ".join(f"{counts[s]:,} {output.coloured(s)}" for s in STATES if counts[s])
     scheduler = "The scheduler is up." if report.is_watched else "No scheduler is up."
     gap = "\n" if rows or report.failures else ""
@@ -45,15 +56,18 @@ def status_command(names: Sequence[str], only: Filter, as_json: bool) -> None:
 
 @options.command("why", "sched why report")
 @options.job(metavar="JOB")
+@options.partition
 @options.as_json
-def why_command(name: str, as_json: bool) -> None:
+def why_command(name: str, partitions: Sequence[str], as_json: bool) -> None:
     """Follows the reason to the root blocker, and gives the command that would clear it."""
-    report = states.why(context.workspace(), name)
+    report = states.why(context.workspace(), name, partitions)
     if as_json:
         output.json(report.tasks)
         return
-    for task in report.tasks:
-        output.say(f"{output.bold(task.job)} {output.is_in(task.state)}. {task.reason}")
+    for task in report.tasks[:_MOST_ROWS]:
+        output.say(f"{output.bold(task.label)} {output.is_in(task.state)}. {task.reason}")
+    if more := report.tasks[_MOST_ROWS:]:
+        output.say(f"And {len(more):,} more partitions. Name one with --partition.")
     if report.failures:
         output.say()
         failures.present(report.failures, with_logs=True)
@@ -62,7 +76,7 @@ def why_command(name: str, as_json: bool) -> None:
 def _brief(row: states.TaskStatus, roots: set[str]) -> str:
     """What stands above the table is not said again in it."""
     if row.state == "blocked":
-        return f"by {', '.join(row.blocked_by)}"
-    if row.state == "failed" and row.job in roots:
+        return f"by {listed(row.blocked_by)}"
+    if row.state == "failed" and row.label in roots:
         return "see above"
     return "" if row.state == "ok" else row.reason

@@ -113,7 +113,7 @@ class Board:
     def start(self, task: Task, recipe: Recipe, now: float) -> Run:
         assert isinstance(task.decision, decisions.Start)
         cause, memory = task.decision.cause, task.memory
-        torn = self.agenda.gate.torn_sources(task)
+        torn = self.agenda.gate.torn_sources(task) or self.agenda.gate.doubtful_sources(task)
         again = cause.because in (decisions.Because.RETRY, decisions.Because.STREAM)
         self.last_run_id += 1
         task.recipe = recipe
@@ -156,6 +156,7 @@ class Board:
                 written = {dataset.key: dataset.number for dataset in outputs if dataset.number}
                 if (size := versions.size_of(outputs)) is not None:
                     outcome = replace(outcome, figures={"bytes_written": size} | outcome.figures)
+            self.agenda.gate.note_doubt(task, read)
             self.vouch(task, Success(run.id, read, run.recipe))
         else:
             # What it left behind is not looked at, so it is no version.

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from scheduler.core.decisions import Because, Cause
+from scheduler.core.rosters import Roster
 from scheduler.core.tasks import Dataset, Task
 from scheduler.core.units import listed
 
@@ -16,7 +17,11 @@ def in_full(task: Task, cause: Cause, torn: Sequence[Dataset]) -> str:
         parts.append(f"after {origin}")
     if (ask := cause.ask or next(iter(task.asks.values()), None)) and ask.request.summary != origin:
         parts.append(f"for {ask.request.summary}")
-    mixed = f"; mixed: its branches read different versions of {names_of(torn)}" if torn else ""
+    mixed = (
+        f"; mixed: its branches may have read different versions of {names_of(torn)}"
+        if torn
+        else ""
+    )
     return ", ".join(parts) + mixed
 
 
@@ -35,7 +40,9 @@ def in_brief(task: Task, cause: Cause) -> str:
         case Because.CHANGE:
             return changed
         case Because.CRON:
-            return f"the cron time {clock_time(task, task.memory.owed[0])} of {task.name} came"
+            return (
+                f"the cron time {clock_time(task.roster, task.memory.owed[0])} of {task.name} came"
+            )
         case Because.DEADLINE:
             return f"{changed} and the deadline for the other inputs passed"
         case Because.RETRY:
@@ -57,8 +64,8 @@ def in_brief(task: Task, cause: Cause) -> str:
             return f"{listed(task.memory.deleted)} was missing"
 
 
-def clock_time(task: Task, at: float) -> str:
-    return datetime.fromtimestamp(at, task.roster.layout.zone).strftime("%Y-%m-%d %H:%M %Z")
+def clock_time(roster: Roster, at: float) -> str:
+    return datetime.fromtimestamp(at, roster.layout.zone).strftime("%Y-%m-%d %H:%M %Z")
 
 
 def names_of(datasets: Iterable[Dataset]) -> str:

@@ -19,7 +19,9 @@ class Changes:
     def observe(self, dataset: Dataset, sighting: Sighting, maker: Maker) -> bool:
         """Take in what was seen of a dataset's files. True if that made a new version."""
         memory, previous = dataset.memory, dataset.number
-        if not versions.files_left(memory, sighting) and not _may_be_empty(dataset, sighting, maker):
+        if not versions.files_left(memory, sighting) and not _may_be_empty(
+            dataset, sighting, maker
+        ):
             self._vanish(dataset, maker)
             return False
         if not sighting.changes and memory.present:
@@ -120,7 +122,7 @@ class Changes:
 def _may_be_empty(dataset: Dataset, sighting: Sighting, maker: Maker) -> bool:
     """An empty folder exists, except an output or a partition that someone else has emptied."""
     memory = dataset.memory
-    if not sighting.is_folder or maker.wrote and dataset.declarers:
+    if not sighting.is_folder or (maker.wrote and dataset.declarers):
         return sighting.is_folder
     if dataset.family:
         return memory.present and not memory.members

@@ -46,8 +46,17 @@ def close_request(board: Board, scope: Scope, now: float) -> None:
         is_shown = task.standing != "void" or task.key in named
         if board.tasks.get(task.key) is task and is_shown:
             status = explain(task, board.queue, now)
-            if status.state != "ok" or task in skipped:
-                leftovers.append(Leftover(task.name, task.key.partition or None, status.state, status.reason, task in skipped))
+            is_unmet = task in scope.asks and scope.asks[task].force and not scope.asks[task].spent
+            if status.state != "ok" or task in skipped or (is_unmet and task.has_expired_inputs()):
+                leftovers.append(
+                    Leftover(
+                        task.name,
+                        task.key.partition or None,
+                        status.state,
+                        status.reason,
+                        task in skipped,
+                    )
+                )
     # A paused job that had failed is not this request's failure, unless it was to be recovered.
     chain = (*scope.asks, *skipped) if isinstance(wish, Rerun) else scope.asks
     failed = any(task.memory.failure or task.failed_above for task in chain)

@@ -59,7 +59,9 @@ class Job(Struct, frozen=True, omit_defaults=True, kw_only=True):
     ] = None
     timezone: Annotated[
         str | None,
-        Field("--timezone ZONE", "Of its cron times and partitions. Default: this machine's.", f.zone),
+        Field(
+            "--timezone ZONE", "Of its cron times and partitions. Default: this machine's.", f.zone
+        ),
     ] = None
     catchup: Annotated[
         Literal["none", "latest", "all"] | None,
@@ -173,9 +175,7 @@ class Job(Struct, frozen=True, omit_defaults=True, kw_only=True):
         if self.atomic and not self.outputs:
             raise RefusedError("an atomic job has to publish something. Declare an output.")
         if self.streaming and (self.atomic or self.pool or self.cron or self.rule != "any"):
-            raise RefusedError(
-                "a streaming job always runs, so atomic, pool, cron and when do not apply. Drop them."
-            )
+            raise RefusedError("a streaming job always runs. Drop atomic, pool, cron and when.")
 
 
 class JobActions(Struct, frozen=True):
@@ -232,12 +232,15 @@ class DatasetSettings(Struct, frozen=True, omit_defaults=True):
 class Connection(Struct, frozen=True, omit_defaults=True):
     """A database that `db://NAME/…` datasets lie in. Without a URL it is only a name."""
 
-    url: Annotated[str | None, Field("", "A SQLAlchemy URL, which may name ${VARIABLES}.", f.text)] = None
+    url: Annotated[
+        str | None, Field("", "A SQLAlchemy URL, which may name ${VARIABLES}.", f.text)
+    ] = None
     dialect: Annotated[
         str | None, Field("--dialect NAME", "Its SQL dialect, where the URL does not say.", f.text)
     ] = None
     default_schema: Annotated[
-        str | None, Field("--default-schema NAME", "The schema of tables named without one.", f.text)
+        str | None,
+        Field("--default-schema NAME", "The schema of tables named without one.", f.text),
     ] = None
     aliases: Annotated[
         tuple[str, ...],

@@ -82,7 +82,9 @@ class Family:
         if len(self._memories) > _MOST_RECALLED_SINGLY:
             self._recall_all()
         if partition not in self._memories:
-            stored = None if self._has_all else self._recall.partition(self.name.text, partition.text)
+            stored = (
+                None if self._has_all else self._recall.partition(self.name.text, partition.text)
+            )
             self._memories[partition] = stored or DatasetMemory()
             for fixed, index in self._indexes.items():
                 index[_only(partition, fixed)].append(partition)

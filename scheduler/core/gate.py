@@ -48,6 +48,9 @@ class Gate:
         #: The readers whose last success read an older version of something.
         self._behind: dict[Task, set[Dataset]] = {}
 
+        #: The sources that changed under each reader's last run, which may have read either.
+        self._in_doubt: dict[Task, list[Dataset]] = {}
+
     def next_turn(self) -> None:
         self._turn += 1
 
@@ -96,11 +99,35 @@ class Gate:
         versions = defaultdict(set)
         for source in suspects:
             for reader in source.readers:
-                if reader.reacts and reader.feeds.get(source) and (reader is join or reader in above):
+                if (
+                    reader.reacts
+                    and reader.feeds.get(source)
+                    and (reader is join or reader in above)
+                ):
                     read = source.number if reader is join else reader.last_read.get(source.key)
                     versions[source].add(read)
         torn = (source for source, read in versions.items() if len(read - {None}) > 1)
         return sorted(torn, key=lambda source: source.key)
+
+    def note_doubt(self, reader: Task, read: Versions) -> None:
+        self._in_doubt.pop(reader, None)
+        if changed := [
+            source
+            for source in reader.triggers
+            if len(source.readers) > 1
+            and (source.unsettled_since or read.get(source.key, 0) != source.number)
+        ]:
+            self._in_doubt[reader] = changed
+
+    def doubtful_sources(self, join: Task) -> list[Dataset]:
+        """Those that changed while one of its branches was running, and that another reads too."""
+        if not self._in_doubt or not join.is_join:
+            return []
+        above = reach(join.upstream, lambda task: task.triggered_by)
+        suspects = {source for reader in above for source in self._in_doubt.get(reader, ())}
+        above.add(join)
+        shared = (source for source in suspects if len(above.intersection(source.readers)) > 1)
+        return sorted(shared, key=lambda source: source.key)
 
     def realign(self, join: Task) -> bool:
         """Release what its branches disagree on. If so, the join should wait for them."""
@@ -143,11 +170,15 @@ class Gate:
 
 def _groups(source: str, readers: Sequence[Task]) -> list[_Group]:
     group_of: dict[Task, _Group] = {}
+
+    def unclaimed_below(task: Task) -> Sequence[Task]:
+        return () if task in group_of else task.downstream
+
     for reader in readers:
         if reader in group_of:
             group_of[reader].readers.append(reader)
             continue
-        below = reach([reader], lambda task: () if task in group_of else task.downstream)
+        below = reach([reader], unclaimed_below)
         met = list({group_of[task]: None for task in below if task in group_of})
         group = max(met, key=lambda other: len(other.below), default=_Group(source, [], set()))
         group.readers.append(reader)
@@ -158,5 +189,3 @@ def _groups(source: str, readers: Sequence[Task]) -> list[_Group]:
         group.below |= below
         group_of |= dict.fromkeys(below, group)
     return list({group_of[reader]: None for reader in readers})
-
-

@@ -20,7 +20,7 @@ class UnsoundError(RefusedError):
 
     def __init__(self, message: str, *jobs: str) -> None:
         super().__init__(message)
-        self.jobs = jobs = {name: _without_offsets(job) for name, job in jobs.items()}
+        self.jobs = jobs
 
 
 def names_in(jobs: Iterable[Job], declared: Iterable[str], root: str) -> dict[str, Name]:
@@ -43,7 +43,7 @@ class Graph:
     def __init__(
         self, jobs: Mapping[str, Job], names: Mapping[str, Name], links: Mapping[str, Name]
     ) -> None:
-        self.jobs = jobs
+        self.jobs = jobs = {name: _without_offsets(job) for name, job in jobs.items()}
         self.names = names
         self.links = links
         #: The source tables whose changes nothing can see, and which count as existing.

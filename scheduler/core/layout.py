@@ -37,8 +37,12 @@ class Layout:
 
     def fits(self, partition: Partition) -> bool:
         """Whether that names one of its tasks."""
-        grain = partition.period.grain if partition.period else None
-        return grain is self.grain and tuple(key for key, _ in partition.free) == self.free
+        period, free = partition
+        keys = tuple(key for key, _ in free) if free else ()
+        return (period.grain if period else None) is self.grain and keys == self.free
+
+    def fits_text(self, text: str) -> bool:
+        return self.fits(parse_partition(text))
 
     def takes(self, partition: Partition) -> bool:
         """Whether data or the clock may make this task, rather than only a backfill."""

@@ -145,7 +145,9 @@ class Name:
     def _extent(self) -> tuple[Segment, ...]:
         """A last segment without an ending, like `*` or `{date}`, may well be a folder."""
         last = self.pattern[-1] if self.pattern else None
-        may_be_folder = isinstance(last, Wildcard) and "." not in str(last) and last is not ANY_DEPTH
+        may_be_folder = (
+            isinstance(last, Wildcard) and "." not in str(last) and last is not ANY_DEPTH
+        )
         return (*self.pattern, ANY_DEPTH) if may_be_folder else self.pattern
 
     def contains(self, other: "Name") -> bool:

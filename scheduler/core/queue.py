@@ -167,7 +167,11 @@ class Queue:
         if pool is not None and self._in_pool[pool] >= (slots := self._pools.get(pool, 1)):
             return NoSlot(f"pool {pool}", slots)
         share = None if backfill is None else self.backfill_slots.get(backfill)
-        return NoSlot("its backfill", share) if share and self._in_backfill[backfill] >= share else None
+        return (
+            NoSlot("its backfill", share)
+            if share and self._in_backfill[backfill] >= share
+            else None
+        )
 
     def _claim(self, task: Task) -> None:
         if not task.job.streaming:
@@ -203,7 +207,9 @@ class Queue:
                 yield from self._writing.get(other, ())
         for dataset in task.footprint:
             # An atomic writer leaves running readers their files, but still takes its turn.
-            yield from (r for r in self._reading.get(dataset, ()) if not (task.job.atomic and r.run))
+            yield from (
+                r for r in self._reading.get(dataset, ()) if not (task.job.atomic and r.run)
+            )
 
     def _is_ahead(self, rival: Task, place: _Place) -> bool:
         """No task overtakes one that it would lock out, unless that one is waiting for data."""

@@ -9,8 +9,10 @@ from scheduler.core import causes, cron
 from scheduler.core import decisions as d
 from scheduler.core.causes import names_of
 from scheduler.core.queue import Locked, NoSlot, Queue, Unsettled
+from scheduler.core.rosters import Roster
 from scheduler.core.tasks import Dataset, Task
 from scheduler.core.units import counted, format_elapsed, listed
+from scheduler.core.wiring import Wiring
 
 State = Literal["ok", "waiting", "queued", "running", "failed", "blocked", "outdated", "paused"]
 STATES: tuple[State, ...] = get_args(State)
@@ -56,6 +58,25 @@ def explain(task: Task, queue: Queue, now: float) -> Status:
         case d.OnHold():
             return Status("waiting", "Its outputs are being taken as they stand.")
     return _awaiting_data(task) or _at_rest(task, now)
+
+
+def explain_job(roster: Roster, wiring: Wiring, now: float) -> Status:
+    """For a partitioned job that has no task to speak for it."""
+    definition = roster.definition
+    if definition.paused:
+        return _with("paused", "It is paused", "Resume it", "resume", definition.name)
+    if definition.job.cron:
+        return Status("waiting", f"It has not run yet. {_next_time(roster, now)}.")
+    heads = [wiring.declared(template.family) for template in roster.layout.creators]
+    for head in heads:
+        parts = wiring.families[head.name.text].datasets.values()
+        for dataset in (each for each in (head, *parts) if each.error or each.unreadable):
+            why = _sentence(dataset.error or dataset.unreadable or "")
+            return Status("waiting", f"It waits for {dataset.name.text}: {why}")
+    if heads:
+        return Status("waiting", f"It waits for a partition of {names_of(heads)}.")
+    what = "No input gives it partitions"
+    return _with("waiting", what, "Run one", "run", definition.name, "--partition", "VALUE")
 
 
 def _blocked(roots: Sequence[Task]) -> Status:
@@ -105,7 +126,12 @@ def _awaiting_data(task: Task) -> Status | None:
         return None
     if task.has_expired_inputs():
         expired = _gaps([dataset for dataset in missing if dataset.has_expired])
-        return Status("ok", f"What it made stands, since {expired} has expired.")
+        if late := task.late_data():
+            what = f"{names_of(late)} changed, but it cannot run again without {expired} (expired)"
+            return Status("waiting", f"{what}. What it made stands until that is back.")
+        return Status(
+            "ok", f"What it made stands. It cannot run again without {expired} (expired)."
+        )
     return _missing(task, missing)
 
 
@@ -128,17 +154,19 @@ def _at_rest(task: Task, now: float) -> Status:
         return _not_reacting(task, changes)
     if task.memory.success is None:
         return _run_it("waiting", "It has no inputs to start it", "Run it", task)
-    return Status("ok", UP_TO_DATE)
+    is_next = task.job.cron and task.is_latest
+    return Status("ok", f"{UP_TO_DATE} {_next_time(task.roster, now)}." if is_next else UP_TO_DATE)
 
 
-def next_time(task: Task, now: float) -> str:
-    assert task.job.cron
-    at = next(cron.times_after(task.job.cron, task.job.timezone or "UTC", now))
-    return causes.clock_time(task, at)
+def _next_time(roster: Roster, now: float) -> str:
+    job = roster.definition.job
+    assert job.cron
+    at = next(cron.times_after(job.cron, job.timezone or "UTC", now))
+    return f"Its next cron time is {causes.clock_time(roster, at)}"
 
 
 def _on_the_clock(task: Task, now: float) -> Status:
-    coming = f"Its next cron time is {next_time(task, now)}"
+    coming = _next_time(task.roster, now)
     if task.memory.success is None:
         return _run_it("waiting", f"It has not run yet. {coming}", "Run it now", task)
     if changes := task.news():
@@ -162,7 +190,9 @@ def _not_reacting(task: Task, changes: Sequence[Dataset]) -> Status:
 def _missing(task: Task, missing: Sequence[Dataset]) -> Status:
     first = missing[0]
     if first.streams:
-        return Status("waiting", f"It waits for {first.streams[0].name} to announce {first.name.text}.")
+        return Status(
+            "waiting", f"It waits for {first.streams[0].name} to announce {first.name.text}."
+        )
     what = f"It waits for {_gaps(missing)}, which {'is' if len(missing) == 1 else 'are'} missing"
     if writers := [writer for writer in first.writers if writer is not task]:
         source = _root_of_waiting(writers[0])
@@ -210,7 +240,8 @@ def _holdup(task: Task) -> str:
 
 def _unsettled(dataset: Dataset) -> Status:
     why = dataset.unreadable or "it is still being written"
-    return Status("waiting", f"It waits for {dataset.name.text}: {why}.")
+    what = f"It waits for {dataset.name.text}: {why}"
+    return _with("waiting", what, "Have it taken as it stands", "notify", dataset.name.text)
 
 
 def _run_it(state: State, what: str, advice: str, task: Task) -> Status:

@@ -157,7 +157,8 @@ class Leader(Struct, frozen=True):
     url: str | None = None
     #: By version key: the datasets in the middle of changing, with the reason if there is one.
     unsettled: dict[str, str | None] = {}
-    errors: dict[str, str] = {}
+    #: Each with whether it leaves the dataset as good as missing.
+    errors: dict[str, tuple[str, bool]] = {}
     #: By task label.
     withheld: dict[str, Versions] = {}
 

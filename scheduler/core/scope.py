@@ -66,7 +66,9 @@ def scope_of(request: Request, wiring: Wiring) -> Scope:
         tasks = reach(named, lambda task: _below(wiring, task))
     else:
         whole = [wiring.rosters.get(key.job_id) for key in wish.tasks if not key.partition]
-        jobs = _related(wiring, list(filter(None, whole))) if wish.tasks else wiring.rosters.values()
+        jobs = (
+            _related(wiring, list(filter(None, whole))) if wish.tasks else wiring.rosters.values()
+        )
         scope.whole_jobs = set(jobs)
         tasks = reach(named, lambda task: _above(wiring, task, request.at))
         tasks |= {task for task in wiring.tasks.values() if scope.extends_to(task)}

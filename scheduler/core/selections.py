@@ -38,7 +38,9 @@ class Selection:
     def spelled_out(self, grain: Grain | None, zone: tzinfo) -> list[Partition]:
         """Every combination of the given values. They may still lack keys."""
         spans = (periods.span(a, b, grain, zone) for a, b in self.times) if grain else ()
-        times = [period for span in spans for period in islice(span, MOST_SELECTED + 1)]
+        times: list[Period | None] = [
+            period for span in spans for period in islice(span, MOST_SELECTED + 1)
+        ]
         pairs = ([(key, value) for value in values] for key, values in sorted(self.free.items()))
         combinations = product(times or [None], product(*pairs))
         found = [Partition(*each) for each in islice(combinations, MOST_SELECTED + 1)]

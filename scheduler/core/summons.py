@@ -25,7 +25,9 @@ def readers(wiring: Wiring, dataset: Dataset, *, uses: bool = False) -> None:
                 exists = roster.has(keys) or (creates and layout.takes(keys))
                 partitions = [keys] if exists else []
             else:
-                partitions = roster.known(keys) + (possible(wiring, roster, keys) if creates else [])
+                partitions = roster.known(keys) + (
+                    possible(wiring, roster, keys) if creates else []
+                )
             for partition in partitions:
                 wiring.task(roster, partition)
 
@@ -74,7 +76,9 @@ def keys_at(wiring: Wiring, family: Family, names: Iterable[Name]) -> Partition 
     return None
 
 
-def possible(wiring: Wiring, roster: Roster, keys: Partition = WHOLE) -> list[Partition]:
+def possible(
+    wiring: Wiring, roster: Roster, keys: Partition = WHOLE, *, since: bool = True
+) -> list[Partition]:
     """The job's partitions for which there is input, among those that agree with `keys`."""
     layout = roster.layout
     whole = [template for template in layout.creators if _fixes_all(roster, template)]
@@ -85,7 +89,7 @@ def possible(wiring: Wiring, roster: Roster, keys: Partition = WHOLE) -> list[Pa
         for template in layout.creators:
             offered = _offered(wiring, roster, template, keys)
             found = {a.merged(b) for a in found for b in offered if a.agrees_with(b)}
-    return sorted(each for each in found if layout.fits(each) and layout.takes(each))
+    return sorted(each for each in found if layout.fits(each) and (not since or layout.takes(each)))
 
 
 def _fixes_all(roster: Roster, template: Template) -> bool:

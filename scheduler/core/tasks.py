@@ -242,7 +242,11 @@ class Task:
             keyed = [dataset for dataset in self.triggers if dataset.family]
             takes_data = self.job.rule != "cron" and self.roster.layout.takes(self.partition)
             return "open" if takes_data and any(d.memory.present for d in keyed) else "void"
-        return "open" if self.news() and not self.has_expired_inputs() else "done"
+        return (
+            "open"
+            if self.late_data() or (self.news() and not self.has_expired_inputs())
+            else "done"
+        )
 
     def files_read(self) -> list[Dataset]:
         """Its reads, with each gather as the partitions of it that are on the board."""
@@ -287,6 +291,9 @@ class Task:
         if uses and among is self.triggers:
             among = self.reads
         return [d for d in among if d.memory.present and d.number > read.get(d.key, 0)]
+
+    def late_data(self) -> list[Dataset]:
+        return [dataset for dataset in self.news() if dataset.family]
 
     def outdated_parts(self) -> list[str]:
         """What in its command and scripts has changed since its last success."""

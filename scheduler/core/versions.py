@@ -71,7 +71,9 @@ def advance(
 
 
 def _is_file(dataset: Dataset) -> bool:
-    has_size = dataset.name.is_local or bool(dataset.memory.version and dataset.memory.version.size_bytes)
+    has_size = dataset.name.is_local or bool(
+        dataset.memory.version and dataset.memory.version.size_bytes
+    )
     return dataset.memory.present and has_size and not dataset.is_gather
 
 

@@ -12,7 +12,14 @@ from scheduler.core.families import Family
 from scheduler.core.graph import Graph
 from scheduler.core.names import Name
 from scheduler.core.partitions import WHOLE, Partition, Template, parse_partition, template_of
-from scheduler.core.records import DatasetMemory, JobMemory, Memory, Recall, TaskKey, split_version_key
+from scheduler.core.records import (
+    DatasetMemory,
+    JobMemory,
+    Memory,
+    Recall,
+    TaskKey,
+    split_version_key,
+)
 from scheduler.core.rosters import Roster
 from scheduler.core.tasks import Dataset, Task
 from scheduler.core.trie import Trie
@@ -75,6 +82,10 @@ class Wiring:
             family.datasets = {p: d for p, d in troubled if d.error or d.unsettled_since}
             family.forget()
 
+    @property
+    def size(self) -> int:
+        return len(self.tasks) + len(self._by_name)
+
     def roster_named(self, name: str) -> Roster:
         return self.rosters[self._catalog.jobs[name].job_id]
 
@@ -96,7 +107,9 @@ class Wiring:
         text, part = split_version_key(key)
         if text not in self.graph.names:
             return None
-        return self.part(self.families[text], parse_partition(part)) if part else self.declared(text)
+        return (
+            self.part(self.families[text], parse_partition(part)) if part else self.declared(text)
+        )
 
     def has(self, dataset: Dataset) -> bool:
         if (family := dataset.family) is None:
@@ -150,8 +163,13 @@ class Wiring:
             self.partitioned_readers[template.family if template else text].append(entry)
 
     def _fill(self, roster: Roster, stored: list[Partition]) -> None:
-        fits, always = roster.layout.fits, roster.memory.latest + roster.definition.paused_partitions
-        roster.tasks = {partition: task for partition, task in roster.tasks.items() if fits(partition)}
+        fits, always = (
+            roster.layout.fits,
+            roster.memory.latest + roster.definition.paused_partitions,
+        )
+        roster.tasks = {
+            partition: task for partition, task in roster.tasks.items() if fits(partition)
+        }
         for _, task in sorted(roster.tasks.items()):
             self._link_task(task)
         for partition in filter(fits, [WHOLE, *stored, *map(parse_partition, always)]):
@@ -198,7 +216,9 @@ class Wiring:
         for text, group in zip(job.reads, task.inputs, strict=True):
             is_trigger, template = text in job.inputs, template_of(text)
             group = [dataset for dataset in group if not self._is_own_write(task, dataset)]
-            task.feeds |= {dataset: is_trigger or task.feeds.get(dataset, False) for dataset in group}
+            task.feeds |= {
+                dataset: is_trigger or task.feeds.get(dataset, False) for dataset in group
+            }
             if not group:
                 continue
             if template and job.rule == "cron" and template.family in self.graph.unseen:

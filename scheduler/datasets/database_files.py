@@ -8,8 +8,7 @@ import time
 from scheduler.datasets.children import last_line, run_child
 from scheduler.datasets.connections import backend_of, expanded, file_of
 from scheduler.datasets.file_queries import Request, stamp_of
-from scheduler.datasets.guard import BusyError
-from scheduler.datasets.readings import Reading, SensorError
+from scheduler.datasets.readings import BusyError, Reading, SensorError
 from scheduler.datasets.tables import Query, Table
 
 POLL_INTERVAL_S = 1.0

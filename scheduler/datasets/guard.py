@@ -9,17 +9,13 @@ from concurrent.futures import Future
 from scheduler.core.units import format_duration, printable
 from scheduler.datasets import limits
 from scheduler.datasets.connections import secrets_in
-from scheduler.datasets.readings import Reading, SensorError
+from scheduler.datasets.readings import BusyError, Reading, SensorError
 
 _LONGEST_MESSAGE = 400
 _MOST_STUCK_READS = 3
 _SECRET_NAME = re.compile(r"PASS|_PWD|SECRET|TOKEN|CREDENTIAL|KEY(_ID)?$", re.IGNORECASE)
 #: A variable this short is a switch, and masking it would garble every message.
 _SHORTEST_SECRET = 3
-
-
-class BusyError(SensorError):
-    """A writer is at work, and there is no earlier reading to stand in. Try again soon."""
 
 
 class Guarded:

@@ -19,6 +19,10 @@ class SensorError(Exception):
     """A poll failed. The text is one line for users, and holds no password."""
 
 
+class BusyError(SensorError):
+    """A writer is at work, and there is no earlier reading to stand in. Try again soon."""
+
+
 class Sensor(Protocol):
     #: The time between polls, unless the dataset's settings give one.
     interval_s: float

@@ -29,7 +29,9 @@ class Alarms:
         self._clock.add_job(self._post, "interval", [call], seconds=seconds)
 
     def at(self, moment: float, call: Call) -> None:
-        self._clock.add_job(self._post, "date", [call], run_date=datetime.fromtimestamp(moment, UTC))
+        self._clock.add_job(
+            self._post, "date", [call], run_date=datetime.fromtimestamp(moment, UTC)
+        )
 
     def on_cron(self, schedules: Set[tuple[str, str]], call: Call) -> None:
         """Call at the times of these expressions, each with its zone, and no longer of others."""

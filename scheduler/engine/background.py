@@ -40,7 +40,14 @@ class Background:
     def fileno(self) -> int:
         return self._woken.fileno()
 
-    def do(self, work: Callable[[], T], then: Callable[[T], None], *, quick: bool = False, remote: bool = False) -> None:
+    def do(
+        self,
+        work: Callable[[], T],
+        then: Callable[[T], None],
+        *,
+        quick: bool = False,
+        remote: bool = False,
+    ) -> None:
         """Call `then` on the loop with the result of `work`: at once if that is `quick`.
 
         `remote` work may hang on a server, and has threads of its own so as to hold up no other.
@@ -54,7 +61,9 @@ class Background:
             then(done.result())
 
         self.under_way += 1
-        (self._remote_pool if remote else self._pool).submit(work).add_done_callback(lambda done: self.post(lambda: deliver(done)))
+        (self._remote_pool if remote else self._pool).submit(work).add_done_callback(
+            lambda done: self.post(lambda: deliver(done))
+        )
 
     def post(self, call: Callable[[], None]) -> None:
         """Have the loop make a call. Safe from any thread and from signal handlers."""

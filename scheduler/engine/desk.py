@@ -27,7 +27,13 @@ class Desk:
     """One that does not `take_work` leaves requests to run or rerun for a later leader."""
 
     def __init__(
-        self, board: Board, senses: Senses, runner: Runner, background: Background, *, take_work: bool
+        self,
+        board: Board,
+        senses: Senses,
+        runner: Runner,
+        background: Background,
+        *,
+        take_work: bool,
     ) -> None:
         self._board = board
         self._senses = senses
@@ -123,13 +129,17 @@ class Desk:
     def _cancel(self, request: Request, wish: r.Cancel) -> None:
         board, keys = self._board, set(wish.tasks)
         on_board = (*board.tasks.values(), *board.queue.running)
-        tasks = list({task: None for task in on_board if task.key in keys or task.key.whole in keys})
+        tasks = list(
+            {task: None for task in on_board if task.key in keys or task.key.whole in keys}
+        )
         if wish.run_id is not None:
             tasks = [task for task in tasks if task.run and task.run.id == wish.run_id]
         cancelled = {task.name: None for task in tasks if claims.drop(board, task) or task.run}
         for other in self.unanswered.values() if wish.run_id is None else ():
             if isinstance(other.wish, r.Work):
-                covered = {roster.definition.job_id: roster for roster in jobs_of(other, board.wiring)}
+                covered = {
+                    roster.definition.job_id: roster for roster in jobs_of(other, board.wiring)
+                }
                 dropped = tuple(key for key in wish.tasks if key.job_id in covered)
                 other.dropped += dropped
                 board.journal.requests[other.id] = other

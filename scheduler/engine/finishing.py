@@ -90,14 +90,20 @@ class Finishing:
         if poll.error or not any(found.entries for found in poll.found.values()):
             return {}
         differing = {d: sighting for d, (_, sighting) in poll.differences(self._board).items()}
-        polled = (d for d in self._board.footprint(self._task) if d.declared == poll.dataset.declared)
-        return {d: differing.get(d, Sighting({})) for d in polled if d in differing or d.memory.present}
+        polled = (
+            d for d in self._board.footprint(self._task) if d.declared == poll.dataset.declared
+        )
+        return {
+            d: differing.get(d, Sighting({})) for d in polled if d in differing or d.memory.present
+        }
 
     def _lacking(self, polls: list[Poll]) -> str | None:
         for poll in polls:
             text = poll.dataset.name.text
             # What a job sends to a web address need not be there to fetch.
-            is_file = poll.lists_files and not text.startswith("http") and not poll.dataset.name.pattern
+            is_file = (
+                poll.lists_files and not text.startswith("http") and not poll.dataset.name.pattern
+            )
             is_empty = not poll.error and not any(found.entries for found in poll.found.values())
             if is_file and is_empty and poll.dataset in self._task.writes:
                 return f"exit code 0, but its output {text} is missing"

@@ -63,7 +63,9 @@ def sensors_of(catalog: Catalog, graph: Graph, root: str) -> dict[str, Sensor]:
     sensors = {}
     for text, name in remote.items():
         settings = catalog.datasets.get(text, DatasetSettings())
-        is_wanted = text in read if is_remote_files(name) else text in starting and not graph.writers[text]
+        is_wanted = (
+            text in read if is_remote_files(name) else text in starting and not graph.writers[text]
+        )
         if is_wanted or settings.probe or settings.probe_sql:
             sensors[text] = sensor_for(name, settings, catalog.connections, root)
     return {text: sensor for text, sensor in sensors.items() if sensor}

@@ -4,7 +4,6 @@ import os
 import select
 import threading
 import time
-from collections.abc import Mapping
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,27 +12,29 @@ from msgspec.structs import replace
 
 from scheduler.core.definitions import Catalog
 from scheduler.core.errors import RefusedError
-from scheduler.core.names import Name
 from scheduler.core.records import Leader
 from scheduler.core.requests import Work
-from scheduler.core.tasks import Dataset
 from scheduler.datasets.files import stat_or_none
 from scheduler.engine.background import Background
 from scheduler.engine.desk import Desk
 from scheduler.engine.leadership import DRAIN, STOP, Bell
-from scheduler.engine.loading import graph_of, load_board
+from scheduler.engine.loading import assume_unseen_tables_exist, graph_of, load_board
 from scheduler.engine.observer import Observer
+from scheduler.engine.poller import Poller
 from scheduler.engine.runner import Runner
+from scheduler.engine.senses import Senses
 from scheduler.engine.settings import Settings
 from scheduler.execution.local import LocalExecutor
 from scheduler.store import catalog, journal, memory, requests
 from scheduler.store.database import Store, Transaction
 
 if TYPE_CHECKING:
-    from scheduler.engine.lookout import Lookout
+    from scheduler.engine.vigil import Vigil
 
 #: The store is read this often without a ring, in case a command died between the two.
 _LONGEST_WAIT_S = 5.0
+#: How many tasks and datasets may gather on the board before it is tidied.
+_UNTIDY_SIZE = 5000
 
 
 class Engine:
@@ -65,7 +66,7 @@ class Engine:
         self._until_request = until_request
         self._background = Background()
         self._executor = LocalExecutor(state_dir, settings.log_limit_bytes)
-        self._lookout: Lookout | None = None
+        self._vigil: Vigil | None = None
         self._stopping = self._draining = False
         #: Someone else may have written to the store.
         self._rang = True
@@ -81,8 +82,8 @@ class Engine:
             cleanup.callback(self._background.close)
             cleanup.callback(self._executor.close)
             self._set_up()
-            if self._lookout:
-                cleanup.callback(self._lookout.close)
+            if self._vigil:
+                cleanup.callback(self._vigil.close)
             bell = cleanup.enter_context(closing(Bell(self._state_dir)))
             self.ready = True
             self.stirred.set()
@@ -90,6 +91,7 @@ class Engine:
                 self._turn()
                 if self._is_done():
                     break
+                self._tidy()
                 self._wait(bell)
             if self._leader.mode == "up":
                 with self._store.write() as tx:
@@ -106,38 +108,34 @@ class Engine:
             self._definition_event = tx.last_definition_event
         with self._store.read() as connection:
             root, slots = str(self._state_dir.parent), self._leader.slots
-            board = self._board = load_board(connection, root, slots=slots, autonomous=mode == "up")
+            board = self._board = load_board(
+                self._store, connection, root, slots=slots, autonomous=mode == "up"
+            )
             self._dataset_ids = catalog.dataset_ids(connection)
-        self._links: Mapping[str, Name] = board.graph.links
-        self._observer = (
-            self._keep_watch() if mode == "up" else Observer(board, self._background, None)
-        )
+        self._senses = self._keep_watch() if mode == "up" else self._look_when_asked()
         self._runner = Runner(
-            board, self._executor, self._observer, self._background, self._state_dir
+            board, self._executor, self._senses, self._background, self._state_dir
         )
         self._desk = Desk(
-            board,
-            self._observer,
-            self._runner,
-            self._background,
-            take_work=mode != "brief",
+            board, self._senses, self._runner, self._background, take_work=mode != "brief"
         )
         self._runner.adopt(launch=mode != "brief")
-        self._runner.follow_definitions()
+        self._tidy_size = 0
+        self._follow_definitions()
 
-    def _keep_watch(self) -> Observer:
-        # Imported here because only `sched up` needs watchdog and APScheduler.
-        from scheduler.datasets.writing import Writes
-        from scheduler.engine.lookout import Lookout
+    def _keep_watch(self) -> Senses:
+        from scheduler.engine.vigil import Vigil  # only `sched up` needs watchdog and APScheduler
 
-        writes = Writes(watching=self._settings.watch)
-        observer = Observer(self._board, self._background, writes)
-        self._lookout = Lookout(
-            self._board, observer, writes, self._background, self._settings, self._follow_links
+        self._vigil = Vigil(
+            self._board, self._background, self._settings, lambda: self._define(self._board.catalog)
         )
-        # Whatever changed while nothing was watching.
-        observer.refresh(self._board.datasets.values())
-        return observer
+        return self._vigil.senses
+
+    def _look_when_asked(self) -> Senses:
+        board, background = self._board, self._background
+        return Senses(
+            board, background, Observer(board, background, None), Poller(board, background, None)
+        )
 
     def _turn(self) -> None:
         self._runner.collect()
@@ -163,7 +161,7 @@ class Engine:
 
     def _observe(self) -> None:
         now = time.time()
-        self._observer.tick(now)
+        self._senses.observer.tick(now)
         self._board.advance(now)
         self._desk.answer_served(now)
 
@@ -176,33 +174,33 @@ class Engine:
             self._desk.take(request)
 
     def _define(self, definitions: Catalog) -> None:
-        board = self._board
+        self._board.define(definitions, graph_of(definitions, self._board.root))
+        assume_unseen_tables_exist(self._board)
+        self._follow_definitions()
 
-        def how_it_is_seen(dataset: Dataset) -> object:
-            link = board.graph.links.get(dataset.name.text)
-            return link, dataset.settings, dataset.writers, dataset.streams
-
-        before = {dataset: how_it_is_seen(dataset) for dataset in board.datasets.values()}
-        board.define(definitions, graph_of(definitions, board.root))
+    def _follow_definitions(self) -> None:
         self._runner.follow_definitions()
-        if self._lookout:
-            self._lookout.follow_definitions()
-            self._observer.refresh(
-                d for d in board.datasets.values() if before.get(d) != how_it_is_seen(d)
-            )
+        self._senses.poller.follow_definitions()
+        if self._vigil:
+            self._vigil.follow_definitions()
 
-    def _follow_links(self, links: Mapping[str, Name]) -> None:
-        if links != self._links:
-            self._links = links
-            self._define(self._board.catalog)
+    def _tidy(self) -> None:
+        """At a quiet moment, let go of the partitions that have come to rest."""
+        board = self._board
+        if board.wiring.size < 2 * self._tidy_size + _UNTIDY_SIZE or not board.wiring.families:
+            return
+        is_busy = board.scopes or board.queue or board.journal or self._background.under_way
+        if not is_busy and self._senses.observer.is_resting and not self._desk.unanswered:
+            board.tidy()
+            self._tidy_size = board.wiring.size
 
     def _news(self) -> Leader:
         """What `why` needs to know and cannot find in the store."""
-        troubled = self._observer.troubled
+        troubled = self._senses.troubled
         return replace(
             self._leader,
-            unsettled={d.name.text: d.unreadable for d in troubled if not d.error},
-            errors={d.name.text: d.error for d in troubled if d.error},
+            unsettled={d.key: d.unreadable for d in troubled if not d.error},
+            errors={d.key: (d.error, d.incomplete) for d in troubled if d.error},
             withheld=self._board.agenda.gate.withheld(),
         )
 
@@ -228,7 +226,7 @@ class Engine:
 
     def _wait(self, bell: Bell) -> None:
         now = time.time()
-        alarms = (self._observer.due_at, self._board.agenda.next_alarm_at)
+        alarms = (self._senses.observer.due_at, self._board.agenda.next_alarm_at)
         waits = [at - now for at in alarms if at is not None]
         poll_s = self._executor.poll_interval_s
         waits.append(_LONGEST_WAIT_S if poll_s is None else poll_s)

@@ -69,8 +69,9 @@ class Observer:
         self.troubled: set[Dataset] = set()
 
     @property
-    def idle(self) -> bool:
-        return not self._pending and not self._in_flight
+    def is_resting(self) -> bool:
+        """Whether all that it has yet to look at is known to be left waiting."""
+        return not self._in_flight and self._pending.keys() <= self.troubled
 
     @property
     def due_at(self) -> float | None:
@@ -164,7 +165,7 @@ class Observer:
         if not (self._writes and pending) or dataset.unsettled_since is None:
             return None
         look = self._plan(dataset, pending)
-        if look is None or pending.announced_by:
+        if look is None or pending.as_they_stand:
             return None
         try:
             firm = _firmest(_waits(self._writes, dataset, look.survey()))
@@ -242,7 +243,9 @@ def _hold_back(
     waits = _waits(writes, dataset, survey)
     if survey.gone and stirred_at:
         # A folder that is being deleted must not be taken as a smaller one.
-        rest = settling(stirred_at, settle_s) if settle_s else Wait(stirred_at + AFTER_CLOSE_S, None)
+        rest = (
+            settling(stirred_at, settle_s) if settle_s else Wait(stirred_at + AFTER_CLOSE_S, None)
+        )
         if rest.until > now:
             return _Result(wait=Wait(rest.until, rest.reason and f"it {rest.reason}"))
     if firm := _firmest(waits):

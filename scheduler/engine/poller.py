@@ -124,12 +124,14 @@ class Poller:
 
     def _take_in(self, polled: _Polled, poll: Poll, by: Maker | None, last_run_id: int) -> None:
         board, now = self._board, time.time()
-        polled.failures = polled.failures + 1 if poll.error else 0
+        polled.failures = polled.failures + 1 if poll.error and not poll.is_busy else 0
         if poll.error:
-            self._report(polled.dataset, poll.error)
+            self._report(polled.dataset, None if poll.is_busy and self._alarms else poll.error)
             return
         holdups: dict[Dataset, str | None] = {
-            dataset: None for dataset in self.troubled if dataset.declared == polled.dataset.declared
+            dataset: None
+            for dataset in self.troubled
+            if dataset.declared == polled.dataset.declared
         }
         before, polled.settling = polled.settling, {}
         for dataset, (found, seen) in poll.differences(board).items():
@@ -144,7 +146,9 @@ class Poller:
                     polled.settling[dataset] = (sighting, since)
                     holdups[dataset] = f"it has to rest for {format_duration(settle_s)}"
             if not holdups[dataset]:
-                board.data.observe(dataset, sighting, by or Maker(now, f"{dataset.name.text} changed"))
+                board.data.observe(
+                    dataset, sighting, by or Maker(now, f"{dataset.name.text} changed")
+                )
         for dataset, holdup in holdups.items():
             self._report(dataset, holdup, incomplete=True)
 
@@ -157,7 +161,9 @@ class Poller:
         interval_s = settings.poll_s or polled.sensor.interval_s
         backoff_s = min(interval_s * 2.0 ** min(polled.failures, 16), _LONGEST_BACKOFF_S)
         settled = (since + (settings.settle_s or 0) for _, since in polled.settling.values())
-        return min([time.time() + max(interval_s, backoff_s), *(() if polled.failures else settled)])
+        return min(
+            [time.time() + max(interval_s, backoff_s), *(() if polled.failures else settled)]
+        )
 
 
 def _lists_files(dataset: Dataset) -> bool:

@@ -11,8 +11,8 @@ from scheduler.core.partitions import WHOLE, Partition
 from scheduler.core.records import DatasetMemory, Member, Sighting
 from scheduler.core.tasks import Dataset
 from scheduler.datasets import markers
-from scheduler.datasets.discovery import partition_called
-from scheduler.datasets.readings import Entry, Reading, Sensor, SensorError
+from scheduler.datasets.discovery import partition_of
+from scheduler.datasets.readings import BusyError, Entry, Reading, Sensor, SensorError
 
 
 @dataclass(slots=True)
@@ -49,12 +49,15 @@ class Poll:
     lists_files: bool
     found: dict[Partition, Found] = field(default_factory=dict)
     error: str | None = None
+    #: The error is only that a writer is at work.
+    is_busy: bool = False
 
     def carry_out(self, board: Board) -> "Poll":
         """May run in a thread."""
         try:
             self.found = self._sorted_out(board, self.sensor.read())
         except SensorError as error:
+            self.is_busy = isinstance(error, BusyError)
             self.error = str(error)
         return self
 
@@ -85,8 +88,7 @@ class Poll:
         template, name = family.template, family.name
         grouped: dict[Partition, dict[str, Entry]] = defaultdict(dict)
         for path, entry in reading.items():
-            keys = template.bind(path) if self.lists_files else partition_called(template, name, path)
-            if keys and template.is_complete(keys):
+            if keys := partition_of(template, name, path, self.lists_files):
                 grouped[keys][path if self.lists_files else ""] = entry
         if reading and not grouped and not self.lists_files:
             raise SensorError(
@@ -99,5 +101,7 @@ class Poll:
         for partition, entries in grouped.items():
             folder = "/".join(template.name_of(partition, board.root).base[len(name.base) :])
             inside = {path[len(folder) :].lstrip("/"): entry for path, entry in entries.items()}
-            found[partition] = Found(inside, marks.get(posixpath.dirname(folder) if "" in inside else folder))
+            found[partition] = Found(
+                inside, marks.get(posixpath.dirname(folder) if "" in inside else folder)
+            )
         return found

@@ -1,27 +1,20 @@
 """Seeing runs through: launching their commands, and turning each exit into an outcome."""
 
+import os
+import time
+from pathlib import Path
+
+from scheduler.core.board import Board
+from scheduler.core.records import Outcome, Run
+from scheduler.core.tasks import Task
+from scheduler.datasets.recipes import Recipes
+from scheduler.engine.background import Background
 from scheduler.engine.finishing import Finishing, Sightings
 from scheduler.engine.senses import Senses
 from scheduler.execution.environment import Environment, UnlaunchableError
-import os
-import time
-from dataclasses import dataclass, field
-from pathlib import Path
-
-from msgspec.structs import replace
-
-from scheduler.core.board import Board
-from scheduler.core.records import Outcome, Run, Sighting
-from scheduler.core.tasks import Dataset, Task
-from scheduler.core.units import printable
-from scheduler.datasets.recipes import Recipes
-from scheduler.engine import looks
-from scheduler.engine.background import Background
-from scheduler.engine.observer import Observer
-from scheduler.execution import environment
 from scheduler.execution.local import LocalExecutor
 from scheduler.execution.outcomes import outcome_of
-from scheduler.execution.outputs import OutputError, Outputs
+from scheduler.execution.outputs import Outputs
 from scheduler.execution.protocol import Exit
 
 

@@ -37,7 +37,7 @@ class Senses:
         *,
         as_they_stand: bool = False,
     ) -> None:
-        """Look now, and call `then` once all have been seen. A family's head stands for all of it."""
+        """Look now, and call `then` once all are seen. A family's head stands for all of it."""
         wiring, wanted = self._board.wiring, dict.fromkeys(datasets)
         local = [dataset for dataset in wanted if dataset.name.is_local]
         families = [family for dataset in local if (family := wiring.family_headed_by(dataset))]
@@ -71,4 +71,6 @@ class Senses:
                     found += [board.wiring.part(family, partition) for partition in result]
             then(found)
 
-        self._background.do(lambda: {f: search(f) for f in families}, put_on_board, quick=not families)
+        self._background.do(
+            lambda: {f: search(f) for f in families}, put_on_board, quick=not families
+        )

@@ -1,6 +1,5 @@
 """Counting tasks as done without running them: `sched accept` and `--baseline`."""
 
-from scheduler.core.rosters import Roster
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -9,6 +8,7 @@ from scheduler.core import summons
 from scheduler.core.board import Board
 from scheduler.core.records import Sighting, Success, TaskKey
 from scheduler.core.requests import Request
+from scheduler.core.rosters import Roster
 from scheduler.core.tasks import Dataset, Task
 from scheduler.core.versions import Maker
 from scheduler.datasets.recipes import Recipes
@@ -21,7 +21,9 @@ _Seen = dict[Task, dict[Dataset, Sighting]]
 
 
 class Vouching:
-    def __init__(self, board: Board, senses: Senses, background: Background, recipes: Recipes) -> None:
+    def __init__(
+        self, board: Board, senses: Senses, background: Background, recipes: Recipes
+    ) -> None:
         self._board = board
         self._senses = senses
         self._background = background

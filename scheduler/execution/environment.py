@@ -30,7 +30,9 @@ class Environment:
         self._environ = environ
         #: Any job can see the variables that a connection names, so they are masked in all logs.
         self._passwords: list[str] = []
-        if urls := [connection.url for connection in catalog.connections.values() if connection.url]:
+        if urls := [
+            connection.url for connection in catalog.connections.values() if connection.url
+        ]:
             from scheduler.datasets.connections import secrets_in
 
             self._passwords = [secret for url in urls for secret in secrets_in(url, environ)]

@@ -4,7 +4,6 @@ An atomic job writes into a hidden folder beside each output. Publishing first r
 inode is to end up where, so a successor can repeat it from any point.
 """
 
-from scheduler.core.layout import names_in_run
 import ctypes
 import json
 import os
@@ -12,7 +11,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from scheduler.core.names import Kind, Name, parse
+from scheduler.core.layout import names_in_run
+from scheduler.core.names import Kind, Name
 from scheduler.core.records import Run
 
 _AT_FDCWD = -100

@@ -1,135 +1,71 @@
-"""Asking the scheduler to run, rerun, stop or accept things."""
+"""Steering the scheduler without running anything: notify, pause, cancel and accept."""
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from datetime import UTC
 
-from msgspec import Struct
+from msgspec.structs import replace
 
-from scheduler.core import claims, decisions, reasons
 from scheduler.core import requests as r
-from scheduler.core.board import Board
 from scheduler.core.definitions import Definition
-from scheduler.core.errors import RefusedError
+from scheduler.core.errors import RefusedError, at
+from scheduler.core.graph import Graph
 from scheduler.core.names import Kind, parse
+from scheduler.core.partitions import WHOLE, template_of
 from scheduler.core.reasons import command
-from scheduler.core.records import Outcome, TaskKey
+from scheduler.core.records import TaskKey, version_key
+from scheduler.core.selections import select
 from scheduler.core.tasks import Task
-from scheduler.core.units import listed
-from scheduler.core.versions import Maker
 from scheduler.engine.loading import graph_of
-from scheduler.operations import following
+from scheduler.operations import choosing, following
 from scheduler.operations.naming import Filter, find_datasets, find_job
 from scheduler.operations.snapshot import snapshot
 from scheduler.operations.states import jobs_matching
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog, history, memory, requests
+from scheduler.store import catalog, history, memory
 
 
-@dataclass(frozen=True)
-class Order:
-    """A request to run or rerun that has been checked, and not yet stored."""
-
-    wish: r.Work
-    words: str
-
-
-class Step(Struct, frozen=True):
-    """One line of a dry run."""
-
-    job: str
-    partition: str | None
-    #: "may run" depends on whether what runs before it changes its outputs.
-    action: Literal["runs", "may run", "skipped", "waits"]
-    reason: str
-
-
-def order_run(workspace: Workspace, names: Sequence[str]) -> Order:
-    named = _startable(workspace, names)
-    return Order(r.Update(_keys(named)), command("run", *(d.name for d in named)))
-
-
-def order_rerun(workspace: Workspace, names: Sequence[str], *, force: bool) -> Order:
-    named = _startable(workspace, names)
-    words = command("rerun --force" if force else "rerun", *(d.name for d in named))
-    return Order(r.Rerun(_keys(named), force), words)
-
-
-def order_recovery(workspace: Workspace, *, force: bool) -> Order | None:
-    """A rerun of all that has failed, if anything has."""
-    following.record_ended_runs(workspace)
-    with workspace.store.read() as connection:
-        streams = {d.job_id for d in catalog.load(connection).jobs.values() if d.job.streaming}
-        failed = memory.failures(connection).keys() - memory.live_run_ids(connection).keys()
-    keys = tuple(sorted(key for key in failed if key.job_id not in streams))
-    return Order(r.Rerun(keys, force), "sched rerun --failed") if keys else None
-
-
-def place(workspace: Workspace, order: Order) -> int:
-    return following.ask(workspace, order.wish, order.words)
-
-
-def covered_by(workspace: Workspace, request_id: int) -> tuple[TaskKey, ...]:
-    """The tasks that a request may run. Empty until a scheduler has taken it up."""
-    with workspace.store.read() as connection:
-        return requests.get(connection, request_id).covers
-
-
-def rehearse(workspace: Workspace, order: Order) -> list[Step]:
-    """Play the request through the real decisions, as if each run changed its outputs."""
-    taken = snapshot(workspace, autonomous=False)
-    board, now = taken.board, taken.at
-    for task in list(board.queue.running):
-        if not task.job.streaming:
-            _pretend_success(board, task, now)
-    scope = claims.open_request(board, r.Request(0, order.wish, order.words))
-    certain = {task for task in scope.asks if decisions.cause_to_run(task, now)}
-    steps: dict[Task, Step] = {}
-    while ready := board.next_to_start(now):
-        is_certain = ready in certain or ready.wanted
-        run = board.start(ready, ready.recipe or {}, now)
-        reason = run.cause if is_certain else f"if {_inputs_from(ready, steps)} changes"
-        steps[ready] = Step(ready.name, None, "runs" if is_certain else "may run", reason)
-        _pretend_success(board, ready, now)
-    for task in (*scope.asks, *scope.skipped):
-        state, reason, _ = reasons.explain(task, board.queue, now)
-        if task in scope.skipped:
-            steps[task] = Step(task.name, None, "skipped", why_skipped(task.definition))
-        elif task not in steps and state != "ok":
-            steps[task] = Step(task.name, None, "waits", reason)
-    return list(steps.values())
-
-
-def why_skipped(definition: Definition) -> str:
-    if definition.paused:
-        return "it is paused"
-    return "it runs only when named" if definition.job.rule == "manual" else "it is --no-replay"
-
-
-def notify(workspace: Workspace, names: Sequence[str]) -> r.Answer:
-    graph = graph_of(workspace.catalog(), str(workspace.root))
+def notify(workspace: Workspace, names: Sequence[str], partitions: Sequence[str] = ()) -> r.Answer:
+    root = str(workspace.root)
+    graph = graph_of(workspace.catalog(), root)
     found = [find_datasets(workspace, graph, name) for name in names]
-    datasets = tuple({text: None for _, overlapping in found for text in overlapping})
-    wish = r.Notify(datasets, _calling_run(workspace))
+    keys = [
+        key
+        for text, overlaps in found
+        for key in _notified(graph, root, text, overlaps, partitions)
+    ]
+    wish = r.Notify(tuple(dict.fromkeys(keys)), _calling_run(workspace))
     return _ask(workspace, wish, command("notify", *(text for text, _ in found)))
 
 
-def set_paused(workspace: Workspace, names: Sequence[str], only: Filter, paused: bool) -> list[str]:
-    """Returns the jobs for which that is a change."""
+def set_paused(
+    workspace: Workspace,
+    names: Sequence[str],
+    only: Filter,
+    partitions: Sequence[str],
+    paused: bool,
+) -> list[str]:
+    """Returns the jobs for which that is a change. Resuming a job resumes its partitions too."""
     only.check(workspace.catalog())
-    chosen = {definition.job_id for definition in jobs_matching(workspace, names, only)}
+    chosen = jobs_matching(workspace, names, only)
+    held: dict[int, set[str]] = {definition.job_id: set() for definition in chosen}
+    for task in _selected(workspace, chosen, partitions) if partitions else ():
+        held[task.key.job_id].add(task.key.partition)
+    changed = []
     with workspace.store.write(workspace.author) as tx:
-        current = catalog.load(tx.connection).jobs.values()
-        changing = [d for d in current if d.job_id in chosen and d.paused != paused]
-        for definition in changing:
-            catalog.set_paused(tx, definition, paused)
+        for old in catalog.load(tx.connection).jobs.values():
+            if old.job_id in held and (new := _paused(old, held[old.job_id], paused)) != old:
+                catalog.set_paused(tx, old, new)
+                changed.append(new)
     workspace.ring()
-    return [definition.name for definition in changing]
+    following.stop_unwanted_streams(workspace, changed if paused else ())
+    return [definition.name for definition in changed]
 
 
-def cancel(workspace: Workspace, names: Sequence[str], only: Filter) -> r.Answer:
-    """Stop jobs or one run, and wait until the processes are gone."""
+def cancel(
+    workspace: Workspace, names: Sequence[str], only: Filter, partitions: Sequence[str] = ()
+) -> r.Answer:
+    """Stop jobs, some of their partitions or one run, and wait until the processes are gone."""
     following.record_ended_runs(workspace)
     if len(names) == 1 and names[0].isdecimal() and names[0] not in workspace.catalog().jobs:
         run_id = int(names[0][:18])
@@ -139,51 +75,92 @@ def cancel(workspace: Workspace, names: Sequence[str], only: Filter) -> r.Answer
                 raise RefusedError(f"there is no run {run_id}. `sched runs` lists them.")
         return _ask(workspace, r.Cancel(live, run_id), command("cancel", *names))
     only.check(workspace.catalog())
-    keys = _keys(jobs_matching(workspace, names, only))
-    return _ask(workspace, r.Cancel(keys), command("cancel", *names))
+    chosen = jobs_matching(workspace, names, only)
+    keys = [TaskKey(definition.job_id) for definition in chosen]
+    if partitions:
+        keys = [task.key for task in _selected(workspace, chosen, partitions)]
+    return _ask(workspace, r.Cancel(tuple(keys)), command("cancel", *names))
 
 
-def accept(workspace: Workspace, name: str) -> r.Answer:
-    following.record_ended_runs(workspace)
-    with workspace.store.read() as connection:
-        definition = find_job(catalog.load(connection), name)
-        key = TaskKey(definition.job_id)
-        has_failed = key in memory.failures(connection).keys() - memory.live_run_ids(connection)
-    if not has_failed:
+def accept(workspace: Workspace, name: str, partitions: Sequence[str] = ()) -> r.Answer:
+    board = snapshot(workspace, autonomous=False, glance=False).board
+    definition = find_job(board.catalog, name)
+    selection = choosing.selection_for(definition, partitions)
+    failed = choosing.failed(board.wiring.rosters[definition.job_id])
+    if not (tasks := [task for task in failed if selection.admits(task.partition)]):
         raise RefusedError(
-            f'job "{definition.name}" has not failed, so there is nothing to accept. '
-            f"See `{command('why', definition.name)}`."
+            f'job "{definition.name}" has not failed{" there" if partitions else ""}, so there is '
+            f"nothing to accept. See `{command('why', definition.name)}`."
         )
-    for text in definition.job.outputs:
-        output = parse(text, str(workspace.root))
+    # A partition may be given up on, as when its input was bad and has been taken away.
+    for output in (d.name for task in tasks if not task.key.partition for d in task.writes):
         if output.kind in (Kind.FILE, Kind.FOLDER) and not os.path.exists(output.base_path):
             raise RefusedError(
-                f'job "{definition.name}" left no {text} to accept. '
+                f'job "{definition.name}" left no {output.text} to accept. '
                 f"Put it in place, or run `{command('rerun', definition.name)}`."
             )
-    return _ask(workspace, r.Accept((key,)), command("accept", definition.name))
+    wish = r.Accept(tuple(task.key for task in tasks))
+    return _ask(workspace, wish, command("accept", definition.name))
 
 
 def _ask(workspace: Workspace, wish: r.Wish, words: str) -> r.Answer:
     return following.answer_to(workspace, following.ask(workspace, wish, words))
 
 
-def _keys(definitions: Sequence[Definition]) -> tuple[TaskKey, ...]:
-    return tuple(TaskKey(definition.job_id) for definition in definitions)
+def _selected(
+    workspace: Workspace, chosen: Sequence[Definition], partitions: Sequence[str]
+) -> list[Task]:
+    board = snapshot(workspace, autonomous=False).board
+    return [
+        task
+        for definition in chosen
+        for task in choosing.selected(
+            board,
+            board.wiring.rosters[definition.job_id],
+            choosing.selection_for(definition, partitions),
+        )
+    ]
 
 
-def _startable(workspace: Workspace, names: Sequence[str]) -> list[Definition]:
-    named = jobs_matching(workspace, names, Filter()) if names else []
-    for definition in named:
-        name = definition.name
-        if definition.paused:
-            raise RefusedError(f'job "{name}" is paused. First run `{command("resume", name)}`.')
-        if definition.job.streaming:
-            raise RefusedError(
-                f'job "{name}" streams, so `sched up` keeps it running. '
-                f"Restart it with `{command('cancel', name)}`."
-            )
-    return named
+def _paused(old: Definition, partitions: set[str], paused: bool) -> Definition:
+    if not partitions:
+        return replace(
+            old, paused=paused, paused_partitions=old.paused_partitions if paused else ()
+        )
+    if old.paused and not paused:
+        raise RefusedError(f'all of job "{old.name}" is paused. Resume it without --partition.')
+    held = (
+        {*old.paused_partitions, *partitions} if paused else {*old.paused_partitions} - partitions
+    )
+    return replace(old, paused_partitions=tuple(sorted(held)))
+
+
+def _notified(
+    graph: Graph, root: str, text: str, overlapping: Sequence[str], partitions: Sequence[str]
+) -> list[str]:
+    """The version keys of all that shares data with a name, or with those partitions of it."""
+    templates = list(filter(None, map(template_of, [text, *overlapping])))
+    named = [graph.links.get(text) or parse(text, root)]
+    with at(f'dataset "{text}": --partition'):
+        template = templates[0] if templates else None
+        selection = select(
+            partitions, bool(template and template.grain), template.free if template else ()
+        )
+        if template and selection:
+            spelled = selection.spelled_out(template.grain, UTC)
+            named = [template.name_of(partition, root) for partition in spelled]
+        elif template_of(text) and not named[0].is_local:
+            raise RefusedError("it is missing. Say which partition has changed.")
+    keys = []
+    for name in named:
+        for other in graph.overlapping(name):
+            spelling = next(s for s in graph.spellings(other) if s.overlaps(name))
+            below, family = "/".join(name.base[len(spelling.base) :]), template_of(other)
+            if (partition := family.bind(below) if family else WHOLE) is not None:
+                keys.append(version_key(other, partition.text))
+    if not keys:
+        raise RefusedError(f'"{text}" is no partition of {overlapping[0]}. Check its keys.')
+    return keys
 
 
 def _calling_run(workspace: Workspace) -> int | None:
@@ -192,20 +169,5 @@ def _calling_run(workspace: Workspace) -> int | None:
     if os.environ.get("SCHED_WORKSPACE") != str(workspace.root):
         return None
     with workspace.store.read() as connection:
-        return next(
-            (i for i in memory.live_run_ids(connection).values() if str(i) == claimed), None
-        )
-
-
-def _inputs_from(task: Task, earlier: dict[Task, Step]) -> str:
-    fed = (d.name.text for d in task.reads if any(writer in earlier for writer in d.writers))
-    return listed(fed).replace(" and ", " or ")
-
-
-def _pretend_success(board: Board, task: Task, now: float) -> None:
-    assert task.run
-    maker = Maker(now, task.run.origin, task.run.id, task.run.replay, wrote=True)
-    for dataset in task.footprint:
-        if dataset.name.is_local and dataset not in task.reads:
-            board.announce(dataset, maker)
-    board.finish(task, Outcome("succeeded", now), {})
+        live = memory.live_run_ids(connection).values()
+    return next((run_id for run_id in live if str(run_id) == claimed), None)

@@ -12,7 +12,7 @@ from scheduler.core.errors import RefusedError, at
 from scheduler.core.reasons import command
 from scheduler.core.records import TaskKey
 from scheduler.core.requests import Baseline
-from scheduler.operations import drafts, following
+from scheduler.operations import backlog, drafts, following
 from scheduler.operations.drafts import Change, Draft, Plan, Written
 from scheduler.operations.naming import find_job
 from scheduler.operations.paths import Folder
@@ -42,14 +42,20 @@ def check(workspace: Workspace, draft: Draft, current: Catalog) -> Plan:
 
 
 def submit(workspace: Workspace, draft: Draft, *, dry_run: bool = False) -> list[Change]:
-    if dry_run:
-        return check(workspace, draft, workspace.catalog()).changes
+    if dry_run or draft.may_have_keys:
+        # Before the transaction, since counting partitions may take a server's time.
+        plan = check(workspace, draft, workspace.catalog())
+        backlog.check(workspace, plan)
+        if dry_run:
+            return plan.changes
     with workspace.store.write(workspace.author) as tx:
         plan = check(workspace, draft, catalog.load(tx.connection))
         job_ids = _store(tx, plan)
         # In the same transaction, or a running scheduler could start the job first.
         request_id = _ask_for_baselines(tx, plan, draft, job_ids)
     workspace.ring()
+    gone = [old for name, old in plan.before.jobs.items() if name not in plan.after.jobs]
+    following.stop_unwanted_streams(workspace, gone)
     if request_id is not None:
         following.answer_to(workspace, request_id)
     return plan.changes
@@ -69,6 +75,7 @@ def unregister(workspace: Workspace, names: Sequence[str]) -> list[Change]:
         for definition in doomed.values():
             catalog.remove(tx, definition)
     workspace.ring()
+    following.stop_unwanted_streams(workspace, doomed.values())
     return [Change("job", name, "removed") for name in doomed]
 
 
@@ -94,6 +101,8 @@ def _store(tx: Transaction, plan: Plan) -> dict[str, int]:
         what = ", ".join(difference.field for difference in change.differences)
         if change.kind == "pool" and change.action != "unchanged":
             catalog.set_pools(tx, {name: after.pools[name]})
+        elif change.kind == "connection" and change.action != "unchanged":
+            catalog.set_connection(tx, name, after.connections[name])
         elif change.kind == "dataset" and before.datasets.get(name) != after.datasets[name]:
             catalog.set_dataset(tx, name, after.datasets[name], what or "declared")
         elif change.kind == "job" and change.action == "removed":
@@ -106,7 +115,9 @@ def _store(tx: Transaction, plan: Plan) -> dict[str, int]:
             defined += [(new, "job.changed", what)] if new.job != old.job else []
             moved += [new] if (new.origin, new.local_env) != (old.origin, old.local_env) else []
             if new.paused != old.paused:
-                catalog.set_paused(tx, new, new.paused)
+                catalog.set_paused(tx, old, new)
+            if (new.job.cron, new.job.timezone) != (old.job.cron, old.job.timezone):
+                catalog.reschedule(tx, new)
     catalog.define(tx, defined)
     catalog.relocate(tx, moved)
     return job_ids
@@ -121,7 +132,7 @@ def _ask_for_baselines(
     if not names:
         return None
     keys = {name: TaskKey(job_ids[name]) for name in names}
-    live = memory.live_run_ids(tx.connection)
+    live = {key.whole for key in memory.live_run_ids(tx.connection)}
     if running := [name for name, key in keys.items() if key in live]:
         raise RefusedError(
             f'job "{running[0]}" is running, so its outputs cannot be taken as a baseline. '

@@ -1,6 +1,6 @@
 """One job, dataset or run in full, its log, and two runs side by side."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -11,17 +11,18 @@ from sqlalchemy import Connection
 from scheduler.core.errors import RefusedError
 from scheduler.core.fields import spelled
 from scheduler.core.names import parse
+from scheduler.core.partitions import WHOLE
 from scheduler.core.reasons import command
-from scheduler.core.records import TaskKey
 from scheduler.core.units import printable
 from scheduler.datasets.recipes import DEFINITION, Recipes
 from scheduler.execution.logs import Log
 from scheduler.operations import listings
+from scheduler.operations.choosing import selection_for
 from scheduler.operations.drafts import Difference, differences
 from scheduler.operations.following import record_ended_runs
 from scheduler.operations.naming import find_either
 from scheduler.operations.snapshot import Snapshot, snapshot
-from scheduler.operations.states import status_of
+from scheduler.operations.states import summary_of
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history, memory
 from scheduler.store.history import RunRecord, VersionRecord
@@ -48,28 +49,35 @@ class Comparison(Struct, frozen=True):
     figures: list[Difference]
 
 
-def show(workspace: Workspace, written: str) -> dict[str, Any]:
+def show(workspace: Workspace, written: str, partitions: Sequence[str] = ()) -> dict[str, Any]:
     """Its `kind` is "job", "dataset" or "run"."""
     if _run_id(workspace, written) is not None:
         return {"kind": "run", **asdict(find_run(workspace, written))}
     taken = snapshot(workspace)
     kind, name = find_either(workspace, taken.board.graph, written)
+    if partitions and kind != "job":
+        raise RefusedError("--partition needs a job. Name the one whose partition is meant.")
     with workspace.store.read() as connection:
-        found = (_job if kind == "job" else _dataset)(connection, taken, name)
+        found = (
+            _job(connection, taken, name, partitions)
+            if kind == "job"
+            else _dataset(connection, taken, name)
+        )
     return {**found, "kind": kind}
 
 
-def find_run(workspace: Workspace, written: str) -> RunRecord:
+def find_run(workspace: Workspace, written: str, partitions: Sequence[str] = ()) -> RunRecord:
     """The run with this number, or the latest of the job with this name."""
     record_ended_runs(workspace)
     run_id = _run_id(workspace, written)
     job_ids = listings.ids_named(workspace, written) if run_id is None else []
+    admits = listings.partition_test(workspace, written if run_id is None else None, partitions)
     with workspace.store.read() as connection:
         if run_id is not None:
             if run := history.run(connection, run_id):
                 return run
             raise RefusedError(f"there is no run {written}. `sched runs` lists them.")
-        for run in history.runs(connection, job_ids=job_ids, limit=1):
+        for run in history.runs(connection, job_ids=job_ids, partitions=admits, limit=1):
             return run
     raise RefusedError(f'job "{written}" has not run yet. See `{command("why", written)}`.')
 
@@ -115,12 +123,16 @@ def _run_id(workspace: Workspace, written: str) -> int | None:
     return int(digits[:18])
 
 
-def _job(connection: Connection, taken: Snapshot, name: str) -> dict[str, Any]:
+def _job(
+    connection: Connection, taken: Snapshot, name: str, partitions: Sequence[str]
+) -> dict[str, Any]:
     definition = taken.board.catalog.jobs[name]
-    status = status_of(taken, taken.board.tasks[TaskKey(definition.job_id)])
+    status = summary_of(taken, taken.board.wiring.rosters[definition.job_id], partitions)
+    admits = selection_for(definition, partitions).admits_text if partitions else None
     past = history.definitions(connection, definition.job_id)
     return {
         **listings.job_listing(definition),
+        "partition": status.partition,
         "state": status.state,
         "reason": status.reason,
         "tracked_code": Recipes(taken.board.root).code_of(definition.job),
@@ -129,22 +141,31 @@ def _job(connection: Connection, taken: Snapshot, name: str) -> dict[str, Any]:
             {"at": new.at, "author": new.author, "differences": differences(old.job, new.job)}
             for old, new in zip([past[0], *past], past, strict=False)
         ],
-        "runs": list(history.runs(connection, job_ids=[definition.job_id], limit=RECENT)),
+        "runs": list(
+            history.runs(connection, job_ids=[definition.job_id], partitions=admits, limit=RECENT)
+        ),
     }
 
 
 def _dataset(connection: Connection, taken: Snapshot, name: str) -> dict[str, Any]:
     board = taken.board
-    if name not in board.datasets:
+    if name not in board.graph.names:
         holder = board.graph.overlapping(parse(name, board.root))[0]
         raise RefusedError(f'"{name}" is part of {holder}. See `{command("show", holder)}`.')
-    dataset, readers = board.datasets[name], listings.readers_by_dataset(board.graph).get(name, [])
+    dataset, readers = (
+        board.wiring.declared(name),
+        listings.readers_by_dataset(board.graph).get(name, []),
+    )
+    family = board.wiring.family_headed_by(dataset)
     listing = asdict(listings.dataset_listing(dataset, board.catalog, board.graph, readers))
     return {
         **spelled(dataset.settings),
         **listing,
         "dataset_kind": listing["kind"],
-        "files": len(dataset.memory.members) if dataset.name.is_local else None,
+        "files": len(dataset.memory.members) if dataset.name.is_local and not family else None,
+        "partitions": sum(memory.present for _, memory in family.matching(WHOLE))
+        if family
+        else None,
         "versions": history.versions(connection, name, RECENT),
     }
 
@@ -163,7 +184,7 @@ def _differing_versions(
         DatasetDifference(
             d.field, d.before, d.after, _differing_files(connection, d.before, d.after)
         )
-        for d in _differing(*({v.dataset: v for v in versions} for versions in (before, after)))
+        for d in _differing(*({v.label: v for v in versions} for versions in (before, after)))
     ]
 
 
@@ -173,7 +194,12 @@ def _differing_files(
     if before is None or after is None:
         return {}
     ranges = list(
-        history.files_changed(connection, before.dataset, *sorted((before.version, after.version)))
+        history.files_changed(
+            connection,
+            before.dataset,
+            before.partition or "",
+            *sorted((before.version, after.version)),
+        )
     )
     old, new = (
         {path for path, since, until in ranges if since <= v.version < (until or v.version + 1)}

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from types import TracebackType
 from typing import Self
@@ -11,8 +11,9 @@ from typing import Self
 from filelock import FileLock
 from sqlalchemy import Connection
 
-from scheduler.core.records import Leader
-from scheduler.core.requests import Answer, Wish, Withdraw
+from scheduler.core.definitions import Definition
+from scheduler.core.records import Leader, TaskKey
+from scheduler.core.requests import Answer, Cancel, Wish, Withdraw
 from scheduler.engine.leadership import take_lead
 from scheduler.engine.loop import Engine
 from scheduler.execution.local import has_ended
@@ -150,6 +151,14 @@ def record_ended_runs(workspace: Workspace) -> None:
         live = memory.live_run_ids(connection).values()
     if _any_ended(workspace, live) and (lock := take_lead(workspace.state_dir)):
         Leading(workspace, lock, Leader(os.getpid(), "brief", 0)).join()
+
+
+def stop_unwanted_streams(workspace: Workspace, definitions: Iterable[Definition]) -> None:
+    """A scheduler stops a stream that is paused or removed. With none up, this does."""
+    if not workspace.is_led() and (
+        keys := [TaskKey(d.job_id) for d in definitions if d.job.streaming]
+    ):
+        answer_to(workspace, ask(workspace, Cancel(tuple(keys)), "the end of a stream"))
 
 
 def _any_ended(workspace: Workspace, run_ids: Collection[int]) -> bool:

@@ -7,18 +7,20 @@ from typing import Any
 
 import yaml
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scheduler.core import fields
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Catalog, Connection
 from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.fields import Located, fields_of
+from scheduler.datasets import connections as urls
 from scheduler.operations.drafts import Draft, Written, read_pool_size
 from scheduler.operations.naming import Filter
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
 from scheduler.operations.yaml_tree import Entries, Fill, escape_variables, read_documents
 
-SECTIONS = ("jobs", "defaults", "datasets", "pools")
+SECTIONS = ("jobs", "defaults", "datasets", "connections", "pools")
 
 _ENDINGS = (".yaml", ".yml")
 
@@ -61,8 +63,17 @@ def export(catalog: Catalog, folder: Folder, only: Filter) -> dict[str, Any]:
         for name, settings in catalog.datasets.items()
         if only.admits(name, settings.owner, settings.tags)
     }
-    sections = {"pools": catalog.pools, "datasets": datasets}
+    connections = {
+        name: spelled_connection(name, each, folder) for name, each in catalog.connections.items()
+    }
+    sections = {"connections": connections, "pools": catalog.pools, "datasets": datasets}
     return {name: section for name, section in sections.items() if section} | {"jobs": jobs}
+
+
+def spelled_connection(name: str, connection: Connection, folder: Folder) -> dict[str, Any]:
+    """With a variable in the place of its password."""
+    url = connection.url and urls.relocated(urls.masked(connection.url, name), folder.spell_path)
+    return fields.spelled(replace(connection, url=url))
 
 
 def to_yaml(document: dict[str, Any]) -> str:
@@ -107,6 +118,10 @@ class _Source:
         draft.jobs += (self._written("job", jobs, name, defaults) for name in jobs)
         datasets = self._section(sections, "datasets", "PATH: {owner: NAME}")
         draft.datasets += (self._written("dataset", datasets, name, Entries()) for name in datasets)
+        connections = self._section(sections, "connections", "NAME: {url: …}")
+        draft.connections += (
+            self._written("connection", connections, n, Entries()) for n in connections
+        )
         pools = self._section(sections, "pools", "NAME: 2")
         for name, slots in pools.items():
             with at(f'{self._label}:{pools.lines[name]}: pool "{name}"'):

@@ -1,19 +1,24 @@
 """Lists of jobs, datasets, runs and events."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
 from msgspec import Struct
 
 from scheduler.core.definitions import Catalog, Definition, Job
+from scheduler.core.errors import RefusedError
 from scheduler.core.fields import fields_of
 from scheduler.core.graph import Graph
+from scheduler.core.partitions import template_of
 from scheduler.core.tasks import Dataset
 from scheduler.lineage.owners import owners_of
+from scheduler.operations.choosing import selection_for
 from scheduler.operations.following import BATCH_S, record_ended_runs
+from scheduler.operations.job_files import spelled_connection
 from scheduler.operations.naming import Filter, find_job, plain_job_name
+from scheduler.operations.paths import Folder
 from scheduler.operations.snapshot import snapshot
 from scheduler.operations.states import jobs_matching
 from scheduler.operations.workspace import Workspace
@@ -35,6 +40,8 @@ class DatasetListing(Struct, frozen=True):
     version: int | None
     size_bytes: int | None
     changed_at: datetime | None
+    #: Why the last look at it gave nothing.
+    error: str | None
     writers: list[str]
     readers: list[str]
 
@@ -44,7 +51,12 @@ def job_listing(definition: Definition) -> dict[str, Any]:
         key: entry.field.show(getattr(definition.job, entry.attribute))
         for key, entry in fields_of(Job).items()
     }
-    return {"name": definition.name, "cron": None, **values, "paused": definition.paused}
+    return {
+        "name": definition.name,
+        **values,
+        "when": definition.job.rule,
+        "paused": definition.paused,
+    }
 
 
 def jobs(workspace: Workspace, only: Filter) -> list[dict[str, Any]]:
@@ -56,12 +68,20 @@ def datasets(workspace: Workspace, only: Filter) -> list[DatasetListing]:
     board = snapshot(workspace).board
     readers = readers_by_dataset(board.graph)
     listings = (
-        dataset_listing(dataset, board.catalog, board.graph, readers.get(text, []))
-        for text, dataset in sorted(board.datasets.items())
+        dataset_listing(
+            board.wiring.declared(text), board.catalog, board.graph, readers.get(text, [])
+        )
+        for text in sorted(board.graph.names)
     )
     return [
         d for d in listings if only.admits(d.name, d.owner, d.tags) and only.admits_state(d.state)
     ]
+
+
+def connections(workspace: Workspace) -> list[dict[str, Any]]:
+    here = Folder(str(workspace.here), str(workspace.root))
+    found = sorted(workspace.catalog().connections.items())
+    return [{"name": name, **spelled_connection(name, each, here)} for name, each in found]
 
 
 def readers_by_dataset(graph: Graph) -> dict[str, list[str]]:
@@ -86,32 +106,57 @@ def dataset_listing(
         tags=dataset.settings.tags,
         source=not graph.writers[text],
         version=version.number if version else None,
-        size_bytes=version.size_bytes if version else None,
+        size_bytes=version.size_bytes if version and not template_of(text) else None,
         changed_at=history.moment(version.at) if version else None,
+        error=dataset.error,
         writers=list(graph.writers[text]),
         readers=readers,
     )
 
 
-def runs(workspace: Workspace, name: str | None, only: Filter, limit: int) -> list[RunRecord]:
+def runs(
+    workspace: Workspace, name: str | None, only: Filter, limit: int, partitions: Sequence[str] = ()
+) -> list[RunRecord]:
     """Newest first. A `limit` of 0 is none."""
     record_ended_runs(workspace)
-    job_ids = _job_ids(workspace, name, only)
+    job_ids, admits = _job_ids(workspace, name, only), partition_test(workspace, name, partitions)
     with workspace.store.read() as connection:
-        return list(
-            history.runs(connection, job_ids=job_ids, states=only.states, limit=limit or None)
+        found = history.runs(
+            connection, job_ids=job_ids, states=only.states, partitions=admits, limit=limit or None
         )
+        return list(found)
+
+
+def partition_test(
+    workspace: Workspace, name: str | None, partitions: Sequence[str]
+) -> Callable[[str], bool] | None:
+    if not partitions:
+        return None
+    if name is None:
+        raise RefusedError("--partition needs a job. Name the one whose partition is meant.")
+    return selection_for(find_job(workspace.catalog(), name), partitions).admits_text
 
 
 def events(
-    workspace: Workspace, name: str | None, only: Filter, limit: int, *, follow: bool
+    workspace: Workspace,
+    name: str | None,
+    only: Filter,
+    limit: int,
+    partitions: Sequence[str] = (),
+    *,
+    follow: bool,
 ) -> Iterator[Sequence[Event]]:
     """The last events, oldest first; and with `follow`, each later batch."""
     job_ids, last, seen = _job_ids(workspace, name, only), limit or None, 0
+    admits = partition_test(workspace, name, partitions)
     while True:
         record_ended_runs(workspace)
         with workspace.store.read() as connection:
-            batch = history.events(connection, after_id=seen, job_ids=job_ids, last=last)
+            batch = history.events(
+                connection, after_id=seen, job_ids=job_ids, last=None if admits else last
+            )
+            if admits:
+                batch = [event for event in batch if admits(event.partition or "")][-(last or 0) :]
             seen, last = history.last_event_id(connection), None
         yield batch
         if not follow:

@@ -9,6 +9,7 @@ from scheduler.core import names
 from scheduler.core.definitions import Catalog, Definition, namespace_of
 from scheduler.core.errors import RefusedError, nearest
 from scheduler.core.graph import Graph
+from scheduler.core.partitions import family_of
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
 
@@ -97,7 +98,8 @@ def _datasets(workspace: Workspace, graph: Graph, written: str) -> tuple[str, li
     root = str(workspace.root)
     written = written.removeprefix("dataset:")
     texts = [
-        Folder(folder, root).dataset(written, graph.names) for folder in (str(workspace.here), root)
+        family_of(Folder(folder, root).dataset(written, graph.names))
+        for folder in (str(workspace.here), root)
     ]
     for text in texts:
         if text in graph.names:

@@ -7,6 +7,7 @@ from functools import cache
 
 from scheduler.core import names
 from scheduler.core.errors import RefusedError
+from scheduler.core.partitions import template_of
 
 
 class Folder:
@@ -22,12 +23,13 @@ class Folder:
             written = names.escape(os.path.expanduser("~")) + written[1:]
         text = names.canonical(written, self._root, self._path)
         name = names.parse(text, self._root)
+        template_of(text)  # refuses keys that contradict each other
         if text.startswith("/") and (door := _door_to(self._root, name.base)):
             inside = names.escape(self._root) + text[len(names.escape(door)) :]
             text = names.canonical(inside, self._root, self._path)
         if name.is_local and text.split("/")[0] == ".sched":
             raise RefusedError(f'"{written}" lies in the store of sched. Keep data outside it.')
-        if name.kind is names.Kind.FILE and text not in known:
+        if name.kind is names.Kind.FILE and not template_of(text) and text not in known:
             is_folder = f"{text}/" in known or os.path.isdir(name.base_path)
             return f"{text}/" if is_folder else text
         return text

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from scheduler.core import claims
+from scheduler.core import claims, clock
 from scheduler.core.board import Board
 from scheduler.core.records import Leader, Member, Sighting
 from scheduler.core.requests import Work
@@ -33,24 +33,31 @@ class Snapshot:
         return self.leader is not None and self.leader.mode == "up"
 
 
-def snapshot(workspace: Workspace, *, autonomous: bool = True) -> Snapshot:
-    """One that is not `autonomous` has nothing due but what is then asked of it."""
+def snapshot(workspace: Workspace, *, autonomous: bool = True, glance: bool = True) -> Snapshot:
+    """One that is not `autonomous` has nothing due but what is then asked of it.
+
+    With `glance`, and no scheduler watching, files that have changed since the last are seen.
+    """
     record_ended_runs(workspace)
-    is_led = workspace.is_led()
-    with workspace.store.read() as connection:
-        leader = memory.leader(connection) if is_led else None
+    is_led, store = workspace.is_led(), workspace.store
+    with store.read() as connection:
+        last = memory.leader(connection)
+        leader = last if is_led else None
         slots = leader.slots if leader and leader.slots else workspace.settings.slots
-        board = load_board(connection, str(workspace.root), slots=slots, autonomous=autonomous)
+        board = load_board(
+            store, connection, str(workspace.root), slots=slots, autonomous=autonomous
+        )
         stored = requests.unanswered(connection) if autonomous else []
     taken = Snapshot(board, leader, time.time())
-    if leader and taken.is_watched:
-        _take_notes(board, leader, taken.at)
-    else:
-        for dataset in board.datasets.values():
-            _glance(board, dataset, taken.at)
+    if last:
+        _take_notes(taken, last)
+    if glance and not taken.is_watched:
+        _glance_at_all(board, taken.at)
+    if autonomous:
+        clock.strike(board, taken.at)
     recipes = Recipes(board.root)
     for task in board.tasks.values():
-        task.recipe = recipes.of(task.job) if task.memory.success else None
+        task.recipe = recipes.of(task.job) if task.memory.success and task.is_latest else None
     for request in stored:
         if isinstance(request.wish, Work):
             claims.open_request(board, request)
@@ -58,13 +65,33 @@ def snapshot(workspace: Workspace, *, autonomous: bool = True) -> Snapshot:
     return taken
 
 
-def _take_notes(board: Board, leader: Leader, now: float) -> None:
-    for text, dataset in board.datasets.items():
-        if text in leader.unsettled:
-            board.unsettle(dataset, now, leader.unsettled[text] or "it keeps changing")
-        board.report_error(dataset, leader.errors.get(text))
-    for task in board.tasks.values():
-        task.withheld = leader.withheld.get(task.name, {})
+def _take_notes(taken: Snapshot, last: Leader) -> None:
+    """From a leader that is gone, only how its last polls failed still holds."""
+    board = taken.board
+    for key, (error, incomplete) in last.errors.items():
+        dataset = board.wiring.at_key(key)
+        if dataset and (taken.is_watched or not dataset.name.is_local):
+            board.data.report_error(dataset, error, incomplete=incomplete)
+    if not taken.is_watched:
+        return
+    for key, reason in last.unsettled.items():
+        if dataset := board.wiring.at_key(key):
+            board.data.unsettle(dataset, taken.at, reason or "it keeps changing")
+    for task in board.tasks.values() if last.withheld else ():
+        task.withheld = last.withheld.get(task.label, {})
+
+
+def _glance_at_all(board: Board, now: float) -> None:
+    for dataset in list(board.wiring.datasets.values()):
+        _glance(board, dataset, now)
+    for family in board.wiring.families.values():
+        try:
+            partitions = looks.suspect_partitions(board, family) if family.name.is_local else []
+        except OSError as error:
+            board.data.report_error(family.head, files.unreadable(error))
+            continue
+        for partition in partitions:
+            _glance(board, board.wiring.part(family, partition), now)
 
 
 def _glance(board: Board, dataset: Dataset, now: float) -> None:
@@ -74,6 +101,9 @@ def _glance(board: Board, dataset: Dataset, now: float) -> None:
     known = dataset.memory.members
     try:
         survey = look.survey()
+        if awaited := look.awaited(survey):
+            board.data.report_error(dataset, awaited)
+            return
         resized = {
             path: _unread(status)
             for path, status in survey.suspects.items()
@@ -82,10 +112,10 @@ def _glance(board: Board, dataset: Dataset, now: float) -> None:
         survey.suspects = {p: s for p, s in survey.suspects.items() if p not in resized}
         sighting: Sighting = look.sight(survey)
     except OSError as error:
-        board.report_error(dataset, files.unreadable(error))
+        board.data.report_error(dataset, files.unreadable(error))
         return
     maker = Maker(now, f"{dataset.name.text} changed")
-    board.observe(dataset, replace(sighting, changes=sighting.changes | resized), maker)
+    board.data.observe(dataset, replace(sighting, changes=sighting.changes | resized), maker)
 
 
 def _unread(status: os.stat_result) -> Member:

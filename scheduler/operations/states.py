@@ -1,6 +1,6 @@
 """What each task is doing, and why."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct
@@ -9,16 +9,21 @@ from msgspec.structs import replace
 from scheduler.core import decisions, reasons
 from scheduler.core.definitions import Definition
 from scheduler.core.reasons import State
-from scheduler.core.tasks import Task
+from scheduler.core.rosters import Roster
+from scheduler.core.tasks import QUIET, Task
 from scheduler.execution.logs import Log
+from scheduler.operations import choosing
 from scheduler.operations.naming import Filter, find_job
 from scheduler.operations.snapshot import Snapshot, snapshot
 from scheduler.operations.workspace import Workspace
+from scheduler.store import memory
 
 LOG_LINES_SHOWN = 10
+#: Beyond these, failures come without their logs.
+MOST_LOGS = 5
 
 
-class TaskStatus(Struct, frozen=True):
+class TaskStatus(Struct, frozen=True, gc=False):
     job: str
     partition: str | None
     state: State
@@ -27,19 +32,24 @@ class TaskStatus(Struct, frozen=True):
     remedy: str | None
     owner: str
     #: The failures at the root of what holds it up.
-    blocked_by: list[str]
-    last_run: int | None
+    blocked_by: tuple[str, ...] = ()
+    last_run: int | None = None
+
+    @property
+    def label(self) -> str:
+        return f"{self.job}[{self.partition}]" if self.partition else self.job
 
 
 class RootFailure(Struct, frozen=True):
     """A failure with none above it, and all that it holds up."""
 
     job: str
+    partition: str | None
     owner: str
     run: int
     error: str
     log: list[str]
-    #: The blocked jobs, by owner.
+    #: The blocked tasks, by owner.
     blocks: dict[str, list[str]]
     remedy: str
 
@@ -48,43 +58,74 @@ class Report(Struct, frozen=True):
     tasks: list[TaskStatus]
     failures: list[RootFailure]
     is_watched: bool
+    #: By job and state, how many partitions at rest were counted rather than listed.
+    unlisted: Counter[tuple[str, State]]
 
 
-def status(workspace: Workspace, names: Sequence[str] = (), only: Filter | None = None) -> Report:
+def status(
+    workspace: Workspace,
+    names: Sequence[str] = (),
+    only: Filter | None = None,
+    partitions: Sequence[str] = (),
+    *,
+    list_all: bool = False,
+) -> Report:
     taken, only = snapshot(workspace), only or Filter()
-    named = {find_job(taken.board.catalog, name).job_id for name in names}
-    shown = {
-        task: found
-        for task in taken.board.tasks.values()
-        if (not named or task.key.job_id in named)
-        and only.admits_job(task.definition)
-        and only.admits_state((found := status_of(taken, task)).state)
-    }
-    return Report(list(shown.values()), _failures(workspace, taken, shown), taken.is_watched)
+    catalog, rosters = taken.board.catalog, taken.board.wiring.rosters
+    named = [rosters[find_job(catalog, name).job_id] for name in names] or rosters.values()
+    chosen = [roster for roster in dict.fromkeys(named) if only.admits_job(roster.definition)]
+    if partitions and not names:
+        chosen = [roster for roster in chosen if roster.layout.is_partitioned]
+    tasks = {roster: _tasks_of(taken, roster, partitions) for roster in chosen}
+    taken.board.advance(taken.at)
+    report = Report([], [], taken.is_watched, Counter())
+    shown = []
+    for roster in chosen:
+        found = {task: status_of(taken, task) for task in tasks[roster]}
+        shown += [task for task, row in found.items() if only.admits_state(row.state)]
+        rows = list(found.values())
+        if roster.layout.is_partitioned and not partitions:
+            rows = _with_those_at_rest(workspace, taken, roster, rows, report, list_all)
+        report.tasks.extend(row for row in rows if only.admits_state(row.state))
+    unlisted = {key: n for key, n in report.unlisted.items() if n and only.admits_state(key[1])}
+    return replace(report, failures=_failures(workspace, taken, shown), unlisted=Counter(unlisted))
 
 
-def why(workspace: Workspace, name: str) -> Report:
-    """Like `status` of one job, with its reason followed up to the task at the root of it."""
+def why(workspace: Workspace, name: str, partitions: Sequence[str] = ()) -> Report:
+    """Like `status` of one job, with each reason followed up to the task at the root of it."""
     taken = snapshot(workspace)
-    job_id = find_job(taken.board.catalog, name).job_id
-    tasks = [task for task in taken.board.tasks.values() if task.key.job_id == job_id]
-    found = [_down_to_the_root(taken, task) for task in tasks]
-    return Report(found, _failures(workspace, taken, tasks), taken.is_watched)
+    roster = taken.board.wiring.rosters[find_job(taken.board.catalog, name).job_id]
+    tasks = _tasks_of(taken, roster, partitions)
+    taken.board.advance(taken.at)
+    found = {task: _down_to_the_root(taken, task) for task in tasks}
+    notable = [row for row in found.values() if partitions or row.state != "ok"]
+    rows = notable or [row for task, row in found.items() if task.is_latest]
+    failures = _failures(workspace, taken, tasks)
+    return Report(rows or [_without_tasks(taken, roster)], failures, taken.is_watched, Counter())
+
+
+def summary_of(taken: Snapshot, roster: Roster, partitions: Sequence[str]) -> TaskStatus:
+    """For a whole job: its first task that is not up to date, or else its last."""
+    tasks = _tasks_of(taken, roster, partitions)
+    taken.board.advance(taken.at)
+    rows = [status_of(taken, task) for task in tasks]
+    last = rows[-1] if rows else _without_tasks(taken, roster)
+    return next((row for row in rows if row.state != "ok"), last)
 
 
 def failures_above(workspace: Workspace, names: Collection[str]) -> list[RootFailure]:
     """The root failures of those of these jobs that have failed or are blocked."""
-    taken, wanted = snapshot(workspace), set(names)
+    taken, wanted = snapshot(workspace, glance=False), set(names)
     return _failures(workspace, taken, (t for t in taken.board.tasks.values() if t.name in wanted))
 
 
 def holdup(workspace: Workspace, request_id: int) -> str:
     """What the first task that a request still waits for is itself waiting for."""
-    taken = snapshot(workspace)
-    for task in taken.board.tasks.values():
-        if request_id in task.asks:
-            found = _down_to_the_root(taken, task)
-            return f"{found.job} is {found.state}. {found.reason}"
+    taken = snapshot(workspace, glance=False)
+    asked = (task for task in taken.board.tasks.values() if request_id in task.asks)
+    if first := min(asked, key=lambda task: task.rank, default=None):
+        found = _down_to_the_root(taken, first)
+        return f"{found.label} is {found.state}. {found.reason}"
     return ""
 
 
@@ -102,7 +143,7 @@ def status_of(taken: Snapshot, task: Task) -> TaskStatus:
     state, reason, remedy = reasons.explain(task, taken.board.queue, taken.at)
     in_hand = taken.is_watched or (taken.leader and task.requests)
     if state == "queued" and not in_hand:
-        remedy = "sched up" if task.job.streaming else "sched run"
+        remedy = "sched up" if task.job.streaming or task.memory.owed else "sched run"
         reason += f" No scheduler is up: start it with `{remedy}`."
     return TaskStatus(
         job=task.name,
@@ -111,8 +152,52 @@ def status_of(taken: Snapshot, task: Task) -> TaskStatus:
         reason=reason,
         remedy=remedy,
         owner=task.job.owner,
-        blocked_by=sorted(root.name for root in task.blockers),
+        blocked_by=tuple(sorted(root.label for root in task.blockers)),
         last_run=task.run.id if task.run else task.memory.last_run_id or None,
+    )
+
+
+def _tasks_of(taken: Snapshot, roster: Roster, partitions: Sequence[str]) -> list[Task]:
+    if selection := choosing.selection_for(roster.definition, partitions) if partitions else None:
+        return choosing.selected(taken.board, roster, selection)
+    return [
+        task
+        for _, task in sorted(roster.tasks.items())
+        if task.standing != "void"
+        or task.signal != QUIET
+        or (task.is_paused and not roster.definition.paused)
+    ]
+
+
+def _with_those_at_rest(
+    workspace: Workspace,
+    taken: Snapshot,
+    roster: Roster,
+    rows: list[TaskStatus],
+    report: Report,
+    list_all: bool,
+) -> list[TaskStatus]:
+    """Add the partitions that are not on the board, to the rows or to the report's count."""
+    definition = roster.definition
+    resting = _without_tasks(taken, roster)
+    if not definition.paused:
+        resting = replace(resting, state="ok", reason=reasons.UP_TO_DATE, remedy=None)
+    with workspace.store.read() as connection:
+        done = memory.done_partitions(connection, definition.job_id)
+    on_board = {task.key.partition for task in roster.tasks.values()}
+    done = [text for text in done if text not in on_board and roster.layout.fits_text(text)]
+    if list_all:
+        rows = rows + [replace(resting, partition=text) for text in done]
+        rows.sort(key=lambda row: row.partition or "")
+    else:
+        report.unlisted[definition.name, resting.state] = len(done)
+    return rows if rows or done else [_without_tasks(taken, roster)]
+
+
+def _without_tasks(taken: Snapshot, roster: Roster) -> TaskStatus:
+    state, reason, remedy = reasons.explain_job(roster, taken.board.wiring, taken.at)
+    return TaskStatus(
+        roster.definition.name, None, state, reason, remedy, roster.definition.job.owner
     )
 
 
@@ -123,31 +208,33 @@ def _down_to_the_root(taken: Snapshot, task: Task) -> TaskStatus:
     own, above = status_of(taken, task), status_of(taken, root)
     if root is task:
         return own
-    reason = f"{own.reason} At the root, {root.name} is {above.state}. {above.reason}"
+    reason = f"{own.reason} At the root, {root.label} is {above.state}. {above.reason}"
     return replace(own, reason=reason, remedy=above.remedy)
 
 
 def _failures(workspace: Workspace, taken: Snapshot, tasks: Iterable[Task]) -> list[RootFailure]:
     roots = {root for task in tasks for root in task.blockers or [task] if _is_stuck(root)}
     blocks: dict[Task, dict[str, list[str]]] = {root: defaultdict(list) for root in roots}
-    for task in taken.board.tasks.values():
+    for task in sorted(taken.board.tasks.values(), key=lambda task: task.rank) if roots else ():
         for root in task.blockers & roots:
-            blocks[root][task.job.owner].append(task.name)
+            blocks[root][task.job.owner].append(task.label)
     return [
         RootFailure(
             job=root.name,
+            partition=root.key.partition or None,
             owner=root.job.owner,
             run=failure.run_id,
             error=failure.error,
-            log=Log(workspace.state_dir, failure.run_id).tail(LOG_LINES_SHOWN),
+            log=Log(workspace.state_dir, failure.run_id).tail(LOG_LINES_SHOWN)
+            if i < MOST_LOGS
+            else [],
             blocks=dict(blocks[root]),
             remedy=status_of(taken, root).remedy or reasons.command("rerun", root.name),
         )
-        for root in sorted(roots, key=lambda root: root.rank)
+        for i, root in enumerate(sorted(roots, key=lambda root: root.rank))
         if (failure := root.memory.failure)
     ]
 
 
 def _is_stuck(task: Task) -> bool:
-    is_busy = task.decision is not None and task.decision.busy
-    return task.memory.failure is not None and not is_busy and not task.job.streaming
+    return task.memory.failure is not None and not task.signal.busy and not task.job.streaming

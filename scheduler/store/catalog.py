@@ -1,14 +1,14 @@
 """Reading and writing definitions."""
 
-from scheduler.core import definitions
-from scheduler.core.partitions import family_of
-from scheduler.core.units import listed
 from collections.abc import Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 from sqlalchemy.dialects.sqlite import insert as upsert
 
+from scheduler.core import definitions
 from scheduler.core.definitions import Catalog, DatasetSettings, Definition
+from scheduler.core.partitions import family_of
+from scheduler.core.units import listed
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
 
@@ -39,7 +39,9 @@ def load(connection: Connection) -> Catalog:
         jobs={row.name: Definition(*row) for row in jobs},
         datasets=dict(connection.execute(declared).all()),
         pools=dict(connection.execute(select(t.pools.c.name, t.pools.c.slots)).all()),
-        connections=dict(connection.execute(select(t.connections.c.name, t.connections.c.settings)).all()),
+        connections=dict(
+            connection.execute(select(t.connections.c.name, t.connections.c.settings)).all()
+        ),
     )
 
 

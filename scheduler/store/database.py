@@ -70,9 +70,11 @@ class Transaction:
         )
         return self.last_event
 
-    def definition_event(self, kind: str, text: str, **subject: int) -> int:
+    def definition_event(
+        self, kind: str, text: str, job_id: int | None = None, dataset_id: int | None = None
+    ) -> int:
         """An event after which the scheduler must read the definitions again."""
-        self.last_definition_event = self.event(kind, text, **subject)
+        self.last_definition_event = self.event(kind, text, job_id=job_id, dataset_id=dataset_id)
         return self.last_definition_event
 
     def commit(self) -> None:

@@ -1,10 +1,9 @@
 """Reading the past: runs, versions, definitions and events, in the form that users see."""
 
-from collections.abc import Callable
-from itertools import islice
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import islice
 from typing import Any
 
 from msgspec import Struct
@@ -29,6 +28,10 @@ class VersionRecord(Struct, frozen=True):
     at: datetime
     #: None for a change from outside.
     run: int | None
+
+    @property
+    def label(self) -> str:
+        return f"{self.dataset}[{self.partition}]" if self.partition else self.dataset
 
 
 class RunRecord(Struct, frozen=True):
@@ -77,7 +80,8 @@ def moment(seconds: float) -> datetime:
 
 
 _VERSIONS = select(
-    t.datasets.c.name, *t.versions.c["number", "fingerprint", "size_bytes", "at", "run_id", "partition"]
+    t.datasets.c.name,
+    *t.versions.c["number", "fingerprint", "size_bytes", "at", "run_id", "partition"],
 ).join_from(t.versions, t.datasets)
 
 
@@ -182,7 +186,9 @@ def _run_records(
 ) -> Iterator[RunRecord]:
     link = t.run_versions.c
     query = (
-        _VERSIONS.add_columns(link.run_id.label("linked_run"), link.written, link.partition.label("linked_partition"))
+        _VERSIONS.add_columns(
+            link.run_id.label("linked_run"), link.written, link.partition.label("linked_partition")
+        )
         .join(
             t.run_versions,
             (link.dataset_id == t.versions.c.dataset_id) & (link.number == t.versions.c.number),
@@ -191,7 +197,9 @@ def _run_records(
     )
     touched: dict[tuple[int, bool], list[VersionRecord]] = defaultdict(list)
     for version in connection.execute(query):
-        touched[version.linked_run, version.written].append(_version(version, version.linked_partition))
+        touched[version.linked_run, version.written].append(
+            _version(version, version.linked_partition)
+        )
     for row in rows:
         yield RunRecord(
             id=row.id,

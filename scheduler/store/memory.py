@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select, update
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, select, update
 
 from scheduler.core.definitions import Definition
 from scheduler.core.records import (
@@ -32,11 +32,15 @@ def _dataset_queries(*conditions: str) -> _Queries:
         return [columns[each] == bindparam(each) for each in conditions]
 
     state, member = t.dataset_states.c, t.members.c
-    states = select(t.datasets.c.name, *state["partition", "version", "present", "last_original", "file"])
+    states = select(
+        t.datasets.c.name, *state["partition", "version", "present", "last_original", "file"]
+    )
     members = select(t.datasets.c.name, *member["partition", "path", "member"])
     return (
         states.join_from(t.datasets, t.dataset_states).where(*where(state.partition)),
-        members.join_from(t.datasets, t.members).where(member.until.is_(None), *where(member.partition)),
+        members.join_from(t.datasets, t.members).where(
+            member.until.is_(None), *where(member.partition)
+        ),
     )
 
 
@@ -93,13 +97,8 @@ def load(connection: Connection) -> Memory:
     )
 
 
-def done_count(connection: Connection, job_id: int) -> int:
-    """How many of a job's partitions have succeeded and have nothing to do."""
-    query = select(func.count()).where(t.tasks.c.job_id == job_id, t.tasks.c.standing == "done")
-    return connection.execute(query).scalar_one()
-
-
 def done_partitions(connection: Connection, job_id: int) -> list[str]:
+    """Those of a job's partitions that have succeeded and have nothing to do."""
     query = select(t.tasks.c.partition).where(
         t.tasks.c.job_id == job_id, t.tasks.c.standing == "done"
     )
@@ -126,7 +125,9 @@ def _datasets(
 ) -> dict[tuple[str, str], DatasetMemory]:
     states, members = (connection.execute(query, values) for query in queries)
     found = {
-        (name, partition): DatasetMemory(version, present, last_original, {"": file} if file else {})
+        (name, partition): DatasetMemory(
+            version, present, last_original, {"": file} if file else {}
+        )
         for name, partition, version, present, last_original, file in states
     }
     for name, partition, path, member in members:

@@ -1,8 +1,8 @@
 """The schema. Change it only together with a migration in `alembic/versions`.
 
 History is append-only: definitions, runs, versions, members and events. The present lives in
-`jobs`, `job_states`, `tasks` and `dataset_states`, which is all that start-up reads. Times are seconds since
-the epoch, ids are never reused, and names are labels.
+`jobs`, `job_states`, `tasks` and `dataset_states`, which is all that start-up reads. Times are
+seconds since the epoch, ids are never reused, and names are labels.
 """
 
 from typing import Any
@@ -219,7 +219,9 @@ members = Table(
     Column("since", _Id, primary_key=True),
     Column("until", _Id),
     Column("member", Json(Member), nullable=False),
-    _partial_index("current_members", "dataset_id", "partition", "path", where="until IS NULL", unique=True),
+    _partial_index(
+        "current_members", "dataset_id", "partition", "path", where="until IS NULL", unique=True
+    ),
 )
 
 runs = Table(

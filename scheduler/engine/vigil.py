@@ -1,0 +1,83 @@
+"""What only `sched up` does: watch files, poll, and hear the clock."""
+
+import time
+from collections.abc import Callable, Mapping
+
+from scheduler.core import clock
+from scheduler.core.board import Board
+from scheduler.core.names import Name
+from scheduler.core.tasks import Dataset
+from scheduler.datasets.writing import Writes
+from scheduler.engine.alarms import Alarms
+from scheduler.engine.background import Background
+from scheduler.engine.lookout import Lookout
+from scheduler.engine.observer import Observer
+from scheduler.engine.poller import Poller
+from scheduler.engine.senses import Senses
+from scheduler.engine.settings import Settings
+
+
+class Vigil:
+    """`on_relinked` is called when a symlink has come to lead elsewhere."""
+
+    def __init__(
+        self,
+        board: Board,
+        background: Background,
+        settings: Settings,
+        on_relinked: Callable[[], None],
+    ) -> None:
+        self._board = board
+        self._on_relinked = on_relinked
+        self._links = {text: link for text, link in board.graph.links.items() if link.is_local}
+        self._seen_as: dict[Dataset, object] = {}
+        #: No cron time is struck before what changed while nothing was watching has been seen.
+        self._is_awake = False
+        self._alarms = Alarms(background)
+        writes = Writes(watching=settings.watch)
+        observer, poller = (
+            Observer(board, background, writes),
+            Poller(board, background, self._alarms),
+        )
+        self.senses = Senses(board, background, observer, poller)
+        on_links = self._follow_links if settings.watch else None
+        self._lookout = Lookout(board, self.senses, writes, background, on_links)
+        self._alarms.every(settings.scan_interval_s, self._lookout.scan)
+        # A timer that was set before the machine slept, or its clock was set, rings late.
+        self._alarms.every(clock.ON_TIME_S / 2, self._strike)
+
+    def follow_definitions(self) -> None:
+        """Look at each dataset that is new, or is now to be seen in another way."""
+        board, before = self._board, self._seen_as
+        self._lookout.follow_definitions()
+        local = (board.wiring.declared(t) for t, name in board.graph.names.items() if name.is_local)
+        self._seen_as = {dataset: self._how_it_is_seen(dataset) for dataset in local}
+        changed = [dataset for dataset, how in self._seen_as.items() if before.get(dataset) != how]
+        jobs = (definition.job for definition in board.catalog.jobs.values())
+        schedules = {(job.cron, job.timezone or "UTC") for job in jobs if job.cron}
+        self._alarms.on_cron(schedules, self._strike)
+        plain = [dataset for dataset in changed if not board.wiring.family_headed_by(dataset)]
+        self.senses.refresh(plain, self._wake)
+        self.senses.refresh(filter(board.wiring.family_headed_by, changed))
+
+    def close(self) -> None:
+        self._alarms.close()
+        self._lookout.close()
+
+    def _wake(self) -> None:
+        self._is_awake = True
+        self._strike()
+
+    def _strike(self) -> None:
+        if self._is_awake:
+            clock.strike(self._board, time.time())
+
+    def _how_it_is_seen(self, dataset: Dataset) -> object:
+        graph, text = self._board.graph, dataset.name.text
+        writers = [(graph.jobs[w].outputs, graph.jobs[w].streaming) for w in graph.writers[text]]
+        return graph.links.get(text), dataset.settings, writers
+
+    def _follow_links(self, links: Mapping[str, Name]) -> None:
+        if links != self._links:
+            self._links = dict(links)
+            self._on_relinked()
