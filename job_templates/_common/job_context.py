@@ -5,7 +5,7 @@ import runpy
 import sys
 from itertools import count, takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 TIME_KEYS = ("hour", "date", "week", "month")
 
@@ -51,6 +51,12 @@ def listed(variable: str) -> list[str]:
 def report(**figures: object) -> None:
     with open(os.environ["SCHED_REPORT"], "a", encoding="utf-8") as file:
         file.writelines(f"{key}={value}\n" for key, value in figures.items())
+
+
+def fail(error: object) -> NoReturn:
+    """End the run. sched quotes a log's last line, and a database's first one says the most."""
+    headline, _, details = str(error).strip().partition("\n")
+    sys.exit(f"{details}\n{headline}".strip())
 
 
 def from_script(name: str) -> Any:

@@ -9,6 +9,8 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import job_context as job
+
 try:
     import duckdb
 except ImportError:
@@ -32,7 +34,7 @@ def scratch_database() -> Iterator[Any]:
             with duckdb.connect(config=config) as connection:
                 yield connection
         except duckdb.Error as error:
-            sys.exit(str(error))
+            job.fail(error)
 
 
 def ending_of(path: str) -> str:

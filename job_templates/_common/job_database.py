@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+import job_context as job
+
 BATCH_ROWS = 5_000
 LOCK_WAIT_S = 600
 
@@ -122,7 +124,7 @@ def _on_duckdb(url: str, read_only: bool) -> Iterator[Database]:
             yield Database(connection, "duckdb", "qmark")
             connection.commit()
     except duckdb.Error as error:
-        sys.exit(str(error))
+        job.fail(error)
 
 
 def _open_duckdb(path: str, read_only: bool) -> Any:
@@ -156,4 +158,4 @@ def _on_sqlalchemy(url: str, read_only: bool) -> Iterator[Database]:
                 connection.exec_driver_sql("BEGIN" if read_only else "BEGIN IMMEDIATE")
             yield Database(connection, engine.dialect.name, engine.dialect.paramstyle)
     except sqlalchemy.exc.DBAPIError as error:
-        sys.exit(str(error.orig))
+        job.fail(error.orig)

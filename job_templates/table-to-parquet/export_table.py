@@ -17,7 +17,6 @@ import job_database
 from job_database import Database, Table
 
 MOST_DIGITS = 38
-MAX_ROW_BYTES = 2**26
 TYPES = {
     bool: "BOOLEAN",
     int: "BIGINT",
@@ -105,16 +104,19 @@ def chosen_columns(database: Database, table: Table) -> list[Column]:
 
 def write_rows(rows: Iterable[Sequence[Any]], columns: list[Column], output: str) -> int:
     with tempfile.NamedTemporaryFile("w", suffix=".jsonl") as spool:
+        longest = 2**20
         for row in rows:
             texts = [column.text_of(value) for column, value in zip(columns, row, strict=True)]
-            spool.write(json.dumps({"row": texts}) + "\n")
+            longest = max(longest, spool.write(json.dumps({"row": texts}) + "\n"))
         spool.flush()
         selected = ", ".join(column.selected(n) for n, column in enumerate(columns, 1))
         query = (
             f"SELECT {selected} FROM read_ndjson(?, columns = {{'row': 'VARCHAR[]'}}, "
-            f"maximum_object_size = {MAX_ROW_BYTES})"
+            f"maximum_object_size = {longest})"
         )
         with job_data_files.scratch_database() as connection:
+            # More threads would hold row groups in memory, to write them in order.
+            connection.execute("SET threads = 1")
             return job_data_files.write(connection, query, [spool.name], output)
 
 

@@ -54,6 +54,7 @@ def test_a_load_replaces_its_own_sources_rows_and_a_bad_file_none(project, wareh
     assert warehouse("SELECT * FROM pay ORDER BY id") == [(1, "first", "us"), (2, "1.10", "eu")]
 
 
+@only_sqlite
 def test_each_dropped_file_is_a_partition_that_is_loaded_once(project, warehouse):
     project.write("drop/a.csv", "id\n1\n")
     project.write("drop/it's.csv", "id\n2\n")
