@@ -193,8 +193,8 @@ class Wiring:
             (dataset.streams if task.job.streaming else dataset.writers).append(task)
 
     def _link_task(self, task: Task) -> None:
-        job = task.job
         task.unlink()
+        job = task.job
         task.inputs = [self._datasets_of(task, text) for text in job.reads]
         task.reads = list({dataset: None for group in task.inputs for dataset in group})
         task.writes = [self._datasets_of(task, text)[0] for text in job.outputs]
