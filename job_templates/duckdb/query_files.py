@@ -34,10 +34,11 @@ def files_of_each_input() -> list[list[str]]:
 
 
 def lies_in(location: str, path: str) -> bool:
-    wildcards = {"**/": "(?:.*/)?", "*": "[^/]*"}
-    parts = re.split(r"(\*\*/|\*)", location.rstrip("/"))
+    """A window's location has one of its partitions on each line."""
+    wildcards = {"**/": "(?:.*/)?", "*": "[^/]*", "\n": "|"}
+    parts = re.split(r"(\*\*/|\*|\n)", location)
     pattern = "".join(wildcards.get(part) or re.escape(part) for part in parts)
-    return re.fullmatch(f"{pattern}(?:/.*)?", path) is not None
+    return re.fullmatch(f"(?:{pattern})(?:/.*)?", path) is not None
 
 
 if __name__ == "__main__":
