@@ -164,7 +164,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("job_id", "partition"),
         sqlite_with_rowid=False,
     )
-    op.create_index("tasks_by_standing", "tasks", ["job_id", "standing", "partition"], unique=False)
+    op.create_index(
+        "partitions_by_standing",
+        "tasks",
+        ["job_id", "standing", "partition"],
+        unique=False,
+        sqlite_where=sa.text("partition != ''"),
+    )
     op.create_table(
         "versions",
         sa.Column("dataset_id", ID, nullable=False),

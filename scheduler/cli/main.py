@@ -1,6 +1,8 @@
 """The `sched` command. A subcommand's module is imported only when it is used."""
 
+import atexit
 import errno
+import gc
 import importlib
 import sys
 from pathlib import Path
@@ -127,6 +129,9 @@ def sched(folder: Path | None) -> None:
 
 
 def main() -> None:
+    # Loading makes many objects and next to no garbage, and collecting would take a fifth of it.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # Whatever the locale, a name that it cannot spell must not end a command.
         if hasattr(stream, "reconfigure"):

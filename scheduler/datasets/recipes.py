@@ -21,13 +21,29 @@ class Recipes:
     def __init__(self, root: str) -> None:
         self._root = root
         self._known: dict[str, dict[str, Member]] = {}
+        #: By `id`, since a job has a dict in it. Keeping the job keeps its id from being reused.
+        self._fixed: dict[int, tuple[Job, str, list[names.Name]]] = {}
 
     def of(self, job: Job) -> Recipe:
-        what_runs = (job.command, job.shell, job.cwd, job.env, job.secrets, job.reads, job.outputs)
-        recipe = {DEFINITION: xxh3_64_hexdigest(msgspec.json.encode(what_runs, order="sorted"))}
-        for text in self.code_of(job):
-            recipe[text] = self._digest(names.parse(text, self._root))
-        return recipe
+        """As the files are now. What follows from the definition alone is worked out once."""
+        if id(job) not in self._fixed:
+            what_runs = (
+                job.command,
+                job.shell,
+                job.cwd,
+                job.env,
+                job.secrets,
+                job.reads,
+                job.outputs,
+            )
+            digest = xxh3_64_hexdigest(msgspec.json.encode(what_runs, order="sorted"))
+            code = [names.parse(text, self._root) for text in self.code_of(job)]
+            self._fixed[id(job)] = (job, digest, code)
+        _, digest, code = self._fixed[id(job)]
+        return {DEFINITION: digest} | {name.text: self._digest(name) for name in code}
+
+    def forget_definitions(self) -> None:
+        self._fixed.clear()
 
     def code_of(self, job: Job) -> list[str]:
         """The code files, named like datasets. What the job itself writes is not its code."""

@@ -35,6 +35,7 @@ class Runner:
         self._state_dir = state_dir
         #: The tasks whose commands have not been heard to exit, by run.
         self._running: dict[int, Task] = {}
+        self._outputs_by_run: dict[int, Outputs] = {}
         #: Waiting for the commit: runs that are to be launched, and those that have ended.
         self._unlaunched: list[Task] = []
         self._ended: list[Run] = []
@@ -57,6 +58,7 @@ class Runner:
         self._executor.sweep(lambda i: i <= self._board.last_run_id and i not in self._running)
 
     def follow_definitions(self) -> None:
+        self.recipes.forget_definitions()
         self._environment = Environment(self._board.catalog, self._board.root, os.environ)
         self._executor.set_environment(self._environment.inherited())
         for task in self._board.queue.running:
@@ -79,7 +81,7 @@ class Runner:
         for task in unlaunched:
             self._launch(task)
         for run in ended:
-            self._outputs(run).forget()
+            self._outputs_by_run.pop(run.id).forget()
             self._executor.forget(run.id)
 
     def cancel(self, run: Run) -> None:
@@ -95,7 +97,9 @@ class Runner:
             self._finish(exit_)
 
     def _outputs(self, run: Run) -> Outputs:
-        return Outputs(run, self._board.root, self._state_dir)
+        if run.id not in self._outputs_by_run:
+            self._outputs_by_run[run.id] = Outputs(run, self._board.root, self._state_dir)
+        return self._outputs_by_run[run.id]
 
     def _launch(self, task: Task) -> None:
         run = task.run

@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from types import TracebackType
-from typing import Self
+from typing import Self, get_args
 
 from filelock import FileLock
 from sqlalchemy import Connection
 
 from scheduler.core.definitions import Definition
-from scheduler.core.records import Leader, TaskKey
+from scheduler.core.records import Ending, Leader, TaskKey
 from scheduler.core.requests import Answer, Cancel, Wish, Withdraw
 from scheduler.engine.leadership import take_lead
 from scheduler.engine.loop import Engine
@@ -23,6 +23,8 @@ from scheduler.store.history import Event
 
 #: Events are read in batches, this far apart, so that reporting never slows the loop.
 BATCH_S = 0.05
+
+_RUN_EVENTS = ("run.started", *(f"run.{ending}" for ending in get_args(Ending)))
 
 OnEvents = Callable[[Sequence[Event]], None]
 
@@ -108,7 +110,11 @@ class Following:
                 leading.join()
             with self._workspace.store.read() as connection:
                 over = is_over(connection)
-                events = history.events(connection, after_id=self._last_event) if on_events else []
+                events = (
+                    history.events(connection, after_id=self._last_event, kinds=_RUN_EVENTS)
+                    if on_events
+                    else []
+                )
             if on_events:
                 self._last_event = events[-1].id if events else self._last_event
                 on_events(events)

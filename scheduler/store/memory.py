@@ -3,7 +3,17 @@
 from collections import defaultdict
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    Table,
+    and_,
+    bindparam,
+    select,
+    text,
+    update,
+)
 
 from scheduler.core.definitions import Definition
 from scheduler.core.records import (
@@ -11,6 +21,7 @@ from scheduler.core.records import (
     Leader,
     Memory,
     Run,
+    Standing,
     TaskKey,
     TaskMemory,
     Versions,
@@ -24,12 +35,22 @@ _LIVE = t.runs.c.ended_at.is_(None)
 _Queries = tuple[Select[*tuple[Any, ...]], Select[*tuple[Any, ...]]]
 
 
+def _standing(*standings: Standing) -> ColumnElement[bool]:
+    return and_(text(t.PARTITIONED), t.tasks.c.standing.in_(standings))
+
+
 def _dataset_queries(*conditions: str) -> _Queries:
     """For the states and for the files of the datasets with a given name, partition or both."""
 
-    def where(partition: ColumnElement[str]) -> list[ColumnElement[bool]]:
-        columns = {"name": t.datasets.c.name, "partition": partition}
-        return [columns[each] == bindparam(each) for each in conditions]
+    def where(table: Table) -> list[ColumnElement[bool]]:
+        columns = {"name": t.datasets.c.name, "partition": table.c.partition}
+        # Naming every dataset makes it look each one up, rather than scan all partitions.
+        every = (
+            []
+            if "name" in conditions
+            else [table.c.dataset_id.in_(select(t.datasets.c.id).correlate(None))]
+        )
+        return [*every, *(columns[each] == bindparam(each) for each in conditions)]
 
     state, member = t.dataset_states.c, t.members.c
     states = select(
@@ -37,10 +58,8 @@ def _dataset_queries(*conditions: str) -> _Queries:
     )
     members = select(t.datasets.c.name, *member["partition", "path", "member"])
     return (
-        states.join_from(t.datasets, t.dataset_states).where(*where(state.partition)),
-        members.join_from(t.datasets, t.members).where(
-            member.until.is_(None), *where(member.partition)
-        ),
+        states.join_from(t.datasets, t.dataset_states).where(*where(t.dataset_states)),
+        members.join_from(t.datasets, t.members).where(member.until.is_(None), *where(t.members)),
     )
 
 
@@ -75,7 +94,7 @@ class StoredRecall:
 
     def task_partitions(self, job_id: int) -> list[str]:
         query = select(t.tasks.c.partition).where(
-            t.tasks.c.job_id == job_id, t.tasks.c.standing.in_(["open", "done"])
+            t.tasks.c.job_id == job_id, _standing("open", "done")
         )
         with self._store.read() as connection:
             return list(connection.scalars(query))
@@ -84,9 +103,8 @@ class StoredRecall:
 def load(connection: Connection) -> Memory:
     """None of this grows with history, or with the number of partitions that are at rest."""
     current = select(t.jobs.c.id).where(t.jobs.c.removed_at.is_(None))
-    tasks = select(*t.tasks.c["job_id", "partition", "memory"]).where(
-        t.tasks.c.job_id.in_(current), t.tasks.c.standing == "open"
-    )
+    rows = select(*t.tasks.c["job_id", "partition", "memory"]).where(t.tasks.c.job_id.in_(current))
+    tasks = rows.where(t.tasks.c.partition == "").union_all(rows.where(_standing("open")))
     datasets = _datasets(connection, _UNPARTITIONED, partition="")
     return Memory(
         datasets={name: memory for (name, _), memory in datasets.items()},
@@ -99,9 +117,7 @@ def load(connection: Connection) -> Memory:
 
 def done_partitions(connection: Connection, job_id: int) -> list[str]:
     """Those of a job's partitions that have succeeded and have nothing to do."""
-    query = select(t.tasks.c.partition).where(
-        t.tasks.c.job_id == job_id, t.tasks.c.standing == "done"
-    )
+    query = select(t.tasks.c.partition).where(t.tasks.c.job_id == job_id, _standing("done"))
     return list(connection.scalars(query))
 
 

@@ -71,6 +71,9 @@ def _partial_index(name: str, *columns: str, where: str, unique: bool = False) -
 #: SQLite keeps a row under its key only if that is spelled INTEGER, which has 64 bits there.
 _Id = BigInteger().with_variant(Integer, "sqlite")
 
+#: A query has to spell this out to be served by the index on it.
+PARTITIONED = "partition != ''"
+
 metadata = MetaData()
 
 #: One row, which every writing transaction locks.
@@ -169,8 +172,8 @@ tasks = Table(
     Column("partition", Text, primary_key=True),
     Column("standing", Text, nullable=False),
     Column("memory", Json(TaskMemory), nullable=False),
-    Index("tasks_by_standing", "job_id", "standing", "partition"),
-    sqlite_with_rowid=False,
+    _partial_index("partitions_by_standing", "job_id", "standing", "partition", where=PARTITIONED
+    ),,
 )
 
 job_states = Table(
