@@ -1,17 +1,19 @@
 """The command line: `python -m benchmarks [NAME...] [--repeat N]`."""
 
 import os
+from collections.abc import Callable, Iterator
 
 import click
 
-from benchmarks import reaction, report, throughput
+from benchmarks import partitions, reaction, report, throughput
 from benchmarks.tools import BenchmarkError
 
-WORKLOADS = {
+WORKLOADS: dict[str, Callable[[int, int], Iterator[object]]] = {
     "layered": throughput.layered,
     "chain": throughput.chain,
     "fan": throughput.fan,
     "reaction": reaction.reaction,
+    "partitions": partitions.partitions,
 }
 
 

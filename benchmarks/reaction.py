@@ -19,8 +19,8 @@ REST_S = 0.5
 TIMEOUT_S = 30
 
 # The command announces itself on a named pipe, so one clock times both ends and nothing polls.
-_SIGNAL = "started.fifo"
-_PROBE = Job("probe", ("data/probe_source",), prologue=f"echo > ../{_SIGNAL}; ")
+SIGNAL = "started.fifo"
+_PROBE = Job("probe", ("data/probe_source",), prologue=f"echo > ../{SIGNAL}; ")
 
 
 def reaction(repeat: int, slots: int) -> Iterator[Row]:
@@ -35,18 +35,18 @@ def reaction(repeat: int, slots: int) -> Iterator[Row]:
 def _delays_s(bystanders: Graph, slots: int) -> list[float]:
     with TemporaryDirectory(prefix="sched-benchmark-") as scratch:
         sched = Sched([_PROBE, *bystanders], Path(scratch, "sched"), slots)
-        os.mkfifo(Path(scratch, _SIGNAL))
+        os.mkfifo(Path(scratch, SIGNAL))
         # Open for writing too, so that opening does not block and reading never meets an end.
-        with FileIO(Path(scratch, _SIGNAL), "r+") as signal:
+        with FileIO(Path(scratch, SIGNAL), "r+") as signal:
             sched.register()
             sched.build()
             _await_start(signal)
             source = sched.folder / _PROBE.inputs[0]
             with sched.up():
-                return [_delay_s(source, f"{change}\n", signal) for change in range(CHANGES)]
+                return [delay_s(source, f"{change}\n", signal) for change in range(CHANGES)]
 
 
-def _delay_s(source: Path, content: str, signal: FileIO) -> float:
+def delay_s(source: Path, content: str, signal: FileIO) -> float:
     # Each change should find the scheduler idle, with the run before it finished.
     if select.select([signal], [], [], REST_S)[0]:
         raise BenchmarkError("The job started although its input had not changed.")

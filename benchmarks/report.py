@@ -28,6 +28,15 @@ class Row:
         return f"| {self.label} | {times} | {self.sched_s / self.make_s:.2f} |"
 
 
+@dataclass(frozen=True)
+class Size:
+    label: str
+    size_bytes: int
+
+    def __str__(self) -> str:
+        return f"| {self.label} | {self.size_bytes / 2**20:.0f} MB | | |"
+
+
 def conditions(repeat: int, slots: int) -> str:
     memory_gib = psutil.virtual_memory().total / 2**30
     versions = [run(tool, "--version").splitlines()[0] for tool in (SCHED, "make")]

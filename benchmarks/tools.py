@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import yaml
 
 from benchmarks.graphs import Graph, write_sources
@@ -103,7 +104,7 @@ class Sched(Tool):
         run(SCHED, "status", folder=self.folder)
 
     @contextmanager
-    def up(self) -> Iterator[None]:
+    def up(self) -> Iterator[psutil.Process]:
         """Keep the scheduler watching for the length of the block."""
         # A file, since a pipe that nobody drains would fill and stall the scheduler.
         log = self.folder.with_suffix(".log")
@@ -117,7 +118,7 @@ class Sched(Tool):
             )
         try:
             _wait_until_ready(process, log)
-            yield
+            yield psutil.Process(process.pid)
             run(SCHED, "down", folder=self.folder)
         finally:
             _end(process)
