@@ -162,7 +162,6 @@ def upgrade() -> None:
             ["jobs.id"],
         ),
         sa.PrimaryKeyConstraint("job_id", "partition"),
-        sqlite_with_rowid=False,
     )
     op.create_index(
         "partitions_by_standing",

@@ -172,8 +172,7 @@ tasks = Table(
     Column("partition", Text, primary_key=True),
     Column("standing", Text, nullable=False),
     Column("memory", Json(TaskMemory), nullable=False),
-    _partial_index("partitions_by_standing", "job_id", "standing", "partition", where=PARTITIONED
-    ),,
+    _partial_index("partitions_by_standing", "job_id", "standing", "partition", where=PARTITIONED),
 )
 
 job_states = Table(
