@@ -23,6 +23,8 @@ class _Line(NamedTuple):
     pool: str | None
     #: The request, if it runs only for a backfill.
     backfill: int | None
+    #: An output at which it takes turns with other tasks, as all do with `--each`.
+    shared: Dataset | None
 
 
 class _Place(NamedTuple):
@@ -139,7 +141,12 @@ class Queue:
             return stream
         if self._in_use >= self.slots:
             return None
-        lines = [places for line, places in self._lines.items() if not self._limit_on(line)]
+        taken = {line.shared for line in self.running.values() if line.shared}
+        lines = [
+            places
+            for line, places in self._lines.items()
+            if line.shared not in taken and not self._limit_on(line)
+        ]
         for place in lines[0] if len(lines) == 1 else merge(*lines):
             if not self._data_obstacle(place):
                 return place.task
@@ -154,7 +161,9 @@ class Queue:
 
     def _line_of(self, task: Task, job: Job) -> _Line:
         for_backfill = task.asks and task.asks.keys() <= self.backfill_slots.keys()
-        return _Line(job.pool, min(task.asks) if for_backfill and not task.memory.owed else None)
+        backfill = min(task.asks) if for_backfill and not task.memory.owed else None
+        shared = next((dataset for dataset in task.writes if len(dataset.declarers) > 1), None)
+        return _Line(job.pool, backfill, None if job.streaming else shared)
 
     def _count(self, line: _Line, job: Job, step: int) -> None:
         if not job.streaming:
@@ -163,7 +172,7 @@ class Queue:
             self._in_backfill[line.backfill] += step
 
     def _limit_on(self, line: _Line) -> NoSlot | None:
-        pool, backfill = line
+        pool, backfill, _ = line
         if pool is not None and self._in_pool[pool] >= (slots := self._pools.get(pool, 1)):
             return NoSlot(f"pool {pool}", slots)
         share = None if backfill is None else self.backfill_slots.get(backfill)
@@ -192,7 +201,7 @@ class Queue:
             since = dataset.unsettled_since
             if dataset.unreadable or (since is not None and since <= place.ready_at + PATIENCE_S):
                 return Unsettled(dataset)
-        for rival in self._rivals(task):
+        for rival in self._rivals(task, place.line.shared):
             if rival is not task and (rival.run or self._is_ahead(rival, place)):
                 return Locked(by=rival)
         for stray in self.strays:
@@ -200,11 +209,13 @@ class Queue:
                 return Locked(by=stray)
         return None
 
-    def _rivals(self, task: Task) -> Iterator[Task]:
+    def _rivals(self, task: Task, shared: Dataset | None) -> Iterator[Task]:
         """The ready and running tasks that must not run at the same time as this one starts."""
         for dataset in (*task.reads, *task.writes):
             for other in dataset.overlaps:
-                yield from self._writing.get(other, ())
+                writers = self._writing.get(other, {})
+                # Thousands may be in line for it, and the line keeps them in order.
+                yield from (t for t in self.running if t in writers) if other is shared else writers
         for dataset in task.footprint:
             # An atomic writer leaves running readers their files, but still takes its turn.
             yield from (

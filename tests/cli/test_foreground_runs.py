@@ -13,7 +13,7 @@ def planned(project, *args):
 
 
 def test_only_what_a_change_reaches_is_run(chain):
-    assert planned(chain, "run") == {"clean": "runs", "eu/sum": "may run", "report": "may run"}
+    assert planned(chain, "run") == {"clean": "runs", "eu/sum": "runs", "report": "runs"}
     assert ran(chain, "run", "eu/sum") == ["clean", "eu/sum"]
     assert ran(chain, "run") == ["report"]
     chain.write("raw.csv", "a\nb\n")

@@ -37,7 +37,9 @@ def matches(parts, path):
 
 @cache
 def paths_of(text):
-    parts = [*text.rstrip("/").split("/"), *["**"] * text.endswith("/")]
+    last = text.rpartition("/")[2]
+    may_be_folder = not last or "*" in last
+    parts = [*text.rstrip("/").split("/"), *["**"] * may_be_folder]
     return {path for path in PATHS if matches(parts, path)}
 
 

@@ -20,8 +20,9 @@ from scheduler.engine.observer import Observer
 def test_a_task_that_has_waited_long_does_not_start_on_an_upload_that_has_just_begun(tmp_path):
     root, now = str(tmp_path.resolve()), time.time()
     catalog = Catalog({"load": Definition(1, 1, "load", Job(command=":", inputs=("raw",)))})
-    board = Board(catalog, graph_of(catalog, root), Memory(), root=root, slots=1, autonomous=True)
-    raw = board.datasets["raw"]
+    graph = graph_of(catalog, root)
+    board = Board(catalog, graph, Memory(), recall=None, root=root, slots=1, autonomous=True)
+    raw = board.wiring.datasets["raw"]
     (tmp_path / "raw").write_text("whole")
     with closing(Background()) as background, open(tmp_path / "raw", "ab", buffering=0) as upload:
         as_it_stands = Observer(board, background, None)

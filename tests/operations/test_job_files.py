@@ -151,7 +151,7 @@ def test_a_dry_run_and_a_repeat_store_nothing(office):
 
 def test_applying_never_lifts_a_pause(office):
     office.apply("jobs: {a: {command: x}}")
-    acting.set_paused(office.workspace, ["a"], Filter(), paused=True)
+    acting.set_paused(office.workspace, ["a"], Filter(), (), paused=True)
     office.apply("jobs: {a: {command: y, paused: false}}")
     assert office.workspace.catalog().jobs["a"].paused
 

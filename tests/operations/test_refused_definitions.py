@@ -127,10 +127,10 @@ def test_a_misspelt_choice_of_jobs_does_not_pass_for_a_pause(office, names, only
         "jobs: {billing/eu/load: {command: x, outputs: a.csv, owner: finance, tags: daily}}"
     )
     with pytest.raises(RefusedError) as caught:
-        acting.set_paused(office.workspace, names, only, paused=True)
+        acting.set_paused(office.workspace, names, only, (), paused=True)
     assert said in str(caught.value)
     right = Filter(("finance",), ("daily",), ("billing/", "billing/eu"))
-    assert acting.set_paused(office.workspace, [], right, paused=True) == ["billing/eu/load"]
+    assert acting.set_paused(office.workspace, [], right, (), paused=True) == ["billing/eu/load"]
 
 
 @pytest.mark.parametrize(
