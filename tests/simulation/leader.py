@@ -4,7 +4,7 @@ from scheduler.core import claims
 from scheduler.core import requests as r
 from scheduler.core.journal import Answered
 from scheduler.core.records import Outcome, Success
-from scheduler.core.scope import scope_of
+from scheduler.core.scope import jobs_of
 from scheduler.core.versions import Maker
 from tests.simulation.store import graph_of
 from tests.simulation.watcher import Watcher
@@ -60,7 +60,7 @@ class Leader:
 
     def _look_at_everything(self):
         if self.board.autonomous:
-            self.watcher.refresh(self.board.datasets.values())
+            self.watcher.refresh(map(self.board.wiring.declared, self.board.graph.names))
 
     def _collect(self):
         for task in list(self.board.queue.running):
@@ -68,7 +68,7 @@ class Leader:
             command = self._world.commands[run.id]
             if command.ending:
                 succeeded = command.ending == "succeeded"
-                seen = self.watcher.at_outputs(task, run.definition) if succeeded else {}
+                seen = self.watcher.at_outputs(task) if succeeded else {}
                 self.board.finish(task, Outcome(command.ending, command.ended_at), seen)
                 if run.definition.job.outputs != task.job.outputs:
                     self._look_at_everything()  # stands in for the periodic scan
@@ -79,8 +79,9 @@ class Leader:
             case r.Update() | r.Rerun():
                 return self._open(request)
             case r.Notify(texts):
-                for text in board.datasets.keys() & texts:
-                    board.announce(board.datasets[text], Maker(self._world.now, request.summary))
+                for text in board.wiring.datasets.keys() & texts:
+                    maker = Maker(self._world.now, request.summary)
+                    board.data.announce(board.wiring.datasets[text], maker)
             case r.Cancel(keys):
                 for task in self._tasks(keys):
                     claims.drop(board, task)
@@ -93,17 +94,17 @@ class Leader:
         return board.journal.facts.append(Answered(request, r.Answer(changed=changed)))
 
     def _open(self, request):
-        tasks = scope_of(request, self.board.tasks).asks
-        self.watcher.refresh([d for task in tasks for d in (*task.reads, *task.writes)])
+        wiring = self.board.wiring
+        self.watcher.refresh(wiring.declared_by(jobs_of(request, wiring)))
         for task in claims.open_request(self.board, request).asks:
             task.recipe = recipe_of(task)
 
     def _accept(self, request, task):
         failure = task.memory.failure
-        self.watcher.refresh(task.reads)
+        self.watcher.refresh(task.files_read())
         maker = Maker(self._world.now, request.summary, failure.run_id, wrote=True)
-        read, seen = dict(failure.read), self.watcher.at_outputs(task, task.definition)
-        self.board.publish(task, task.definition, seen, maker, read)
+        read, seen = dict(failure.read), self.watcher.at_outputs(task)
+        self.board.publish(task, seen, maker, read)
         self.board.vouch(task, Success(failure.run_id, read, recipe_of(task)))
         task.memory.deleted = tuple(d.name.text for d in task.writes if not d.memory.present)
         return task.name

@@ -94,9 +94,9 @@ class Referee:
         truth, disk = self.truth, self._world.disk
         name, job = truth.tasks[key].name, truth.tasks[key].job
         stale = [text for text in truth.stale_inputs(key) if disk.read(text)]
-        if not stale or truth.is_stopped(key) or job.no_replay or job.when == "manual":
+        if not stale or truth.is_stopped(key) or job.no_replay or job.rule == "manual":
             return
-        if job.when == "all" and not job.deadline_s and stale != truth.triggers(key):
+        if job.rule == "all" and not job.deadline_s and stale != truth.triggers(key):
             return
         missing = [text for text in job.reads if not disk.read(text)]
         if missing:
@@ -154,7 +154,7 @@ class Referee:
         if last and key not in truth.failure:
             has_cause = self._has_cause_since(last)
             self.require(has_cause, "stops early", f"{command.name} ran with nothing new")
-            is_named = command.job.when != "manual" or truth.has_open_request
+            is_named = command.job.rule != "manual" or truth.has_open_request
             self.require(is_named, "manual waits", f"nobody asked for {command.name}")
 
     def _has_cause_since(self, command):
@@ -172,7 +172,7 @@ class Referee:
         branches = [
             (other, last)
             for other in truth.branches(key)
-            if truth.tasks[other].job.when == "any" and (last := truth.success.get(other))
+            if truth.tasks[other].job.rule == "any" and (last := truth.success.get(other))
         ]
         if command.run.mixed or len(set(truth.writers(command.job.reads)) - {key}) < 2:
             return

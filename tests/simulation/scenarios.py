@@ -105,7 +105,7 @@ class Scenario:
         truth = self._truth
         for key in truth.below(root):
             name, job = truth.tasks[key].name, truth.tasks[key].job
-            if job.when == "manual":
+            if job.rule == "manual":
                 self._require(name not in started, "one rerun", f"it started {name}")
             elif not (job.no_replay or truth.tasks[key].paused or truth.is_blocked(key)):
                 is_behind = key in truth.failure or truth.stale_inputs(key)

@@ -1,12 +1,15 @@
-"""What survives a crash: the records that a journal names, as bytes."""
+"""What survives a crash: the records that a journal names, as bytes. It mirrors the real store."""
+
+from collections import defaultdict
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from scheduler.core.board import Board
 from scheduler.core.definitions import Catalog
 from scheduler.core.graph import Graph, names_in
 from scheduler.core.journal import Answered, Ended, Started
-from scheduler.core.records import DatasetMemory, Memory, Run, TaskMemory
+from scheduler.core.records import DatasetMemory, JobMemory, Memory, Run, TaskMemory
 from scheduler.core.requests import Request
 
 ROOT = "/workspace"
@@ -18,14 +21,19 @@ def graph_of(catalog):
 
 
 class Store:
+    """It is also the board's `Recall`."""
+
     def __init__(self):
         self.catalog = Catalog()
         self.answers = {}
+        self.standings = {}
         self._last_run_id = 0
-        self._datasets, self._tasks, self._runs, self._requests = {}, {}, {}, {}
+        self._jobs, self._tasks, self._runs, self._requests = {}, {}, {}, {}
+        #: By declared name, then by partition.
+        self._datasets = defaultdict(dict)
 
-    def submit(self, wish, summary):
-        request = Request(len(self._requests) + len(self.answers) + 1, wish, summary)
+    def submit(self, wish, summary, now):
+        request = Request(len(self._requests) + len(self.answers) + 1, wish, summary, now)
         self._requests[request.id] = msgpack.encode(request)
         return request.id
 
@@ -34,11 +42,22 @@ class Store:
         return [msgpack.decode(raw, type=Request) for id_, raw in stored if id_ > after_id]
 
     def task(self, key):
-        return msgpack.decode(self._tasks[key], type=TaskMemory)
+        raw = self._tasks.get(key)
+        return raw and msgpack.decode(raw, type=TaskMemory)
 
-    def dataset(self, text):
-        raw = self._datasets.get(text)
-        return msgpack.decode(raw, type=DatasetMemory) if raw else DatasetMemory()
+    def task_partitions(self, job_id):
+        standings = self.standings.items()
+        return [key.partition for key, it in standings if key.job_id == job_id and it != "void"]
+
+    def partition(self, family, partition):
+        raw = self._datasets[family].get(partition)
+        return raw and msgpack.decode(raw, type=DatasetMemory)
+
+    def partitions(self, family):
+        return {part: self.partition(family, part) for part in self._datasets[family] if part}
+
+    def dataset(self, text, partition=""):
+        return self.partition(text, partition) or DatasetMemory()
 
     def save(self, journal):
         for request in journal.requests.values():
@@ -52,18 +71,33 @@ class Store:
                 case Answered(request, answer):
                     del self._requests[request.id]
                     self.answers[request.id] = answer
-        for dataset in journal.datasets:
-            self._datasets[dataset.name.text] = msgpack.encode(dataset.memory)
+        for dataset, paths in journal.datasets.items():
+            self._save_dataset(dataset, paths)
         for task in journal.tasks:
+            self.standings[task.key] = task.memory.standing = task.standing
             self._tasks[task.key] = msgpack.encode(task.memory)
+        for roster in journal.rosters:
+            self._jobs[roster.definition.job_id] = msgpack.encode(roster.memory)
 
     def load_board(self, slots, autonomous):
         job_ids = {definition.job_id for definition in self.catalog.jobs.values()}
+        open_ = (key for key, standing in self.standings.items() if standing == "open")
         memory = Memory(
             datasets={text: self.dataset(text) for text in self._datasets},
-            tasks={key: self.task(key) for key in self._tasks if key.job_id in job_ids},
+            jobs={id_: msgpack.decode(raw, type=JobMemory) for id_, raw in self._jobs.items()},
+            tasks={key: self.task(key) for key in open_ if key.job_id in job_ids},
             runs=[msgpack.decode(raw, type=Run) for raw in self._runs.values()],
             last_run_id=self._last_run_id,
         )
         graph = graph_of(self.catalog)
-        return Board(self.catalog, graph, memory, root=ROOT, slots=slots, autonomous=autonomous)
+        return Board(
+            self.catalog, graph, memory, self, root=ROOT, slots=slots, autonomous=autonomous
+        )
+
+    def _save_dataset(self, dataset, changed_paths):
+        """Of a folder's members, only those that the journal names are written."""
+        declared, part, memory = dataset.declared, dataset.partition.text, dataset.memory
+        members = self.dataset(declared, part).members
+        members |= {path: memory.members.get(path) for path in sorted({"", *changed_paths})}
+        kept = {path: member for path, member in members.items() if member}
+        self._datasets[declared][part] = msgpack.encode(replace(memory, members=kept))

@@ -64,14 +64,14 @@ class Truth:
 
     def can_be_rebuilt(self, name):
         return not name.endswith("/") and any(
-            self.is_free(key) and self.triggers(key) and self.tasks[key].job.when != "manual"
+            self.is_free(key) and self.triggers(key) and self.tasks[key].job.rule != "manual"
             for key, made in self.success.items()
             if key in self.tasks and name in made.paths and made.ending == "succeeded"
         )
 
     def follows_changes(self, key):
         job = self.tasks[key].job
-        return job.when == "any" and not job.no_replay and self.is_free(key)
+        return job.rule == "any" and not job.no_replay and self.is_free(key)
 
     def stale_inputs(self, key):
         """The inputs that hold something other than what its last success read."""

@@ -217,7 +217,7 @@ class World:
         self.referee.truth.redefined()
 
     def _ask(self, wish, *words):
-        request_id = self.store.submit(wish, " ".join(words))
+        request_id = self.store.submit(wish, " ".join(words), self.now)
         self.note(f"request {request_id}: {' '.join(words)}")
         self.referee.truth.requests[request_id] = wish
         return request_id
