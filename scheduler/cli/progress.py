@@ -79,6 +79,8 @@ class Progress:
             self._running[event.run] = label
             return None
         self._running.pop(event.run, None)
+        if verb == "deferred":
+            return None
         self.run_ids.append(event.run)
         self._done.add(label)
         self._total = max(self._total, len(self._done) + len(self._running))

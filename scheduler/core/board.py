@@ -14,7 +14,7 @@ from scheduler.core.agenda import Agenda
 from scheduler.core.changes import Changes
 from scheduler.core.definitions import Catalog
 from scheduler.core.graph import Graph
-from scheduler.core.journal import Ended, Journal, Started
+from scheduler.core.journal import Deferred, Ended, Journal, Started
 from scheduler.core.layout import names_in_run
 from scheduler.core.names import Name
 from scheduler.core.partitions import WHOLE, parse_partition
@@ -170,6 +170,16 @@ class Board:
                 self.agenda.serve(task, request_id)
         self.agenda.gate.served(task)
         self.journal.facts.append(Ended(run, outcome, written, memory.retry_at))
+        self.touch(task)
+
+    def defer(self, task: Task) -> None:
+        """Take back a run that never began. See `Queue.ahead`."""
+        run, task.run = task.run, None
+        assert run
+        self.queue.vacate(task, run.definition.job)
+        for ask in task.asks.values():
+            ask.spent = task.memory.last_run_id > (ask.request.after_run_id or 0)
+        self.journal.facts.append(Deferred(run))
         self.touch(task)
 
     def publish(

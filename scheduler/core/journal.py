@@ -22,6 +22,13 @@ class Ended:
 
 
 @dataclass(frozen=True, slots=True)
+class Deferred:
+    """A run was recorded ahead of its slot, got none in time, and never began."""
+
+    run: Run
+
+
+@dataclass(frozen=True, slots=True)
 class Versioned:
     dataset: Dataset
     version: Version
@@ -38,7 +45,7 @@ class Answered:
     answer: Answer
 
 
-Fact = Started | Ended | Versioned | Vanished | Answered
+Fact = Started | Ended | Deferred | Versioned | Vanished | Answered
 
 
 @dataclass(slots=True)

@@ -65,6 +65,8 @@ Obstacle = NoSlot | Locked | Unsettled
 class Queue:
     def __init__(self, slots: int, root: str) -> None:
         self.slots = slots
+        #: How many runs may be recorded beyond the slots, to wait for one at the keeper.
+        self.ahead = 0
         self.running: dict[Task, _Line] = {}
         #: Tasks that run under an earlier definition, which the wiring no longer shows.
         self.strays: list[Task] = []
@@ -83,6 +85,10 @@ class Queue:
         #: The ready and running tasks that name each dataset.
         self._writing: dict[Dataset, dict[Task, None]] = defaultdict(dict)
         self._reading: dict[Dataset, dict[Task, None]] = defaultdict(dict)
+
+    @property
+    def in_use(self) -> int:
+        return self._in_use
 
     def __bool__(self) -> bool:
         return bool(self._places or self._streams)
@@ -139,7 +145,7 @@ class Queue:
         """The first ready task that nothing stands in the way of."""
         for stream in self._streams:
             return stream
-        if self._in_use >= self.slots:
+        if self._in_use >= self.slots + self.ahead:
             return None
         taken = {line.shared for line in self.running.values() if line.shared}
         lines = [
@@ -149,7 +155,11 @@ class Queue:
         ]
         for place in lines[0] if len(lines) == 1 else merge(*lines):
             if not self._data_obstacle(place):
-                return place.task
+                return (
+                    place.task
+                    if self._in_use < self.slots or _can_be_deferred(place.task)
+                    else None
+                )
         return None
 
     def obstacle(self, task: Task) -> Obstacle | None:
@@ -241,3 +251,8 @@ class Queue:
             share(task.reads + task.writes, other.outputs)
             or (not task.job.atomic and share(task.writes, other.reads))
         )
+
+
+def _can_be_deferred(task: Task) -> bool:
+    """Starting uses up a cron time or a retry, which could not be given back after a crash."""
+    return not task.memory.owed and task.memory.retry_at is None

@@ -146,6 +146,8 @@ class Outcome(Struct, frozen=True):
     exit_code: int | None = None
     error: str | None = None
     figures: Figures = {}
+    #: When its process began, if it did.
+    started_at: float | None = None
 
 
 class Leader(Struct, frozen=True):

@@ -232,9 +232,13 @@ class Engine:
         waits.append(_LONGEST_WAIT_S if poll_s is None else poll_s)
         if self._board.journal or self._board.agenda.is_stale:
             waits.append(0)
-        sources = [bell.fileno(), self._background.fileno(), self._executor.fileno()]
+        sources = [bell.fileno(), self._background.fileno()]
+        if lull_s := self._runner.lull_s:
+            waits.append(lull_s)
+        elif (keeper := self._executor.fileno()) is not None:
+            sources.append(keeper)
         wait_s = max(0, min(waits))
-        readable, _, _ = select.select([fd for fd in sources if fd is not None], [], [], wait_s)
+        readable, _, _ = select.select(sources, [], [], wait_s)
         if self._background.fileno() in readable:
             self._background.make_calls()
         if bell.fileno() in readable or (not readable and wait_s == _LONGEST_WAIT_S):

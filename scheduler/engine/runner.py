@@ -10,6 +10,7 @@ from scheduler.core.tasks import Task
 from scheduler.datasets.recipes import Recipes
 from scheduler.engine.background import Background
 from scheduler.engine.finishing import Finishing, Sightings
+from scheduler.engine.pace import Pace
 from scheduler.engine.senses import Senses
 from scheduler.execution.environment import Environment, UnlaunchableError
 from scheduler.execution.local import LocalExecutor
@@ -29,6 +30,7 @@ class Runner:
     ) -> None:
         self.recipes = Recipes(board.root)
         self._board = board
+        self._pace = Pace(board.queue.slots)
         self._executor = executor
         self._senses = senses
         self._background = background
@@ -36,6 +38,8 @@ class Runner:
         #: The tasks whose commands have not been heard to exit, by run.
         self._running: dict[int, Task] = {}
         self._outputs_by_run: dict[int, Outputs] = {}
+        #: The runs that were recorded before a slot was free, until they are launched.
+        self._ahead: set[int] = set()
         #: Waiting for the commit: runs that are to be launched, and those that have ended.
         self._unlaunched: list[Task] = []
         self._ended: list[Run] = []
@@ -67,12 +71,18 @@ class Runner:
                 self.cancel(task.run)  # it would never end by itself
 
     def start_ready(self) -> None:
-        now = time.time()
+        now, queue = time.time(), self._board.queue
         while task := self._board.next_to_start(now):
             if self._senses.observer.confirm_inputs(task):
                 run = self._board.start(task, self.recipes.of(task.job), now)
                 self._running[run.id] = task
                 self._unlaunched.append(task)
+                if queue.in_use > queue.slots:
+                    self._ahead.add(run.id)
+
+    @property
+    def lull_s(self) -> float:
+        return self._pace.lull_s(self._board.queue.in_use)
 
     def after_commit(self) -> None:
         """Act on what the store now holds."""
@@ -81,7 +91,8 @@ class Runner:
         for task in unlaunched:
             self._launch(task)
         for run in ended:
-            self._outputs_by_run.pop(run.id).forget()
+            self._outputs(run).forget()
+            del self._outputs_by_run[run.id]
             self._executor.forget(run.id)
 
     def cancel(self, run: Run) -> None:
@@ -94,7 +105,10 @@ class Runner:
 
     def collect(self) -> None:
         for exit_ in self._executor.poll():
+            self._pace.note(exit_.ended_at - exit_.started_at if exit_.started_at else None)
             self._finish(exit_)
+        # The keeper can count only its own commands.
+        self._board.queue.ahead = 0 if self._executor.has_adopted else self._pace.ahead
 
     def _outputs(self, run: Run) -> Outputs:
         if run.id not in self._outputs_by_run:
@@ -104,8 +118,13 @@ class Runner:
     def _launch(self, task: Task) -> None:
         run = task.run
         assert run
+        slots = self._board.queue.slots if run.id in self._ahead else None
+        self._ahead.discard(run.id)
         try:
-            self._executor.launch(self._environment.launch_for(task, self._outputs(run)))
+            launch = self._environment.launch_for(task, self._outputs(run))
+            self._executor.launch(
+                launch._replace(takes_slot=not run.definition.job.streaming, slots=slots)
+            )
         except UnlaunchableError as error:
             self._finish(Exit.without_status(run.id, "unstarted", str(error)))
 
@@ -113,6 +132,11 @@ class Runner:
         task = self._running.pop(exit_.run_id)
         run = task.run
         assert run
+        if exit_.ending == "deferred":
+            self._board.defer(task)
+            self.cancelling.discard(run.id)
+            self._ended.append(run)
+            return
 
         def record(outcome: Outcome, sightings: Sightings) -> None:
             self._board.finish(task, outcome, sightings)

@@ -10,6 +10,7 @@ import os
 import select
 import signal
 import time
+from collections import deque
 from contextlib import suppress
 
 from scheduler.execution.command import Capture, Command
@@ -23,6 +24,7 @@ from scheduler.execution.spawning import SIGNALS_TO_RESTORE, Spawner, StartError
 from scheduler.execution.start_records import Claims, remove_stale_locks
 
 PATROL_INTERVAL_S = 0.1
+LONGEST_WAIT_FOR_SLOT_S = 0.2
 
 
 class Keeper:
@@ -38,6 +40,8 @@ class Keeper:
         self._unreaped: dict[int, Command] = {}  # By pid.
         self._commands: dict[int, Command] = {}  # By run id.
         self._captures: dict[int, Capture] = {}  # By file descriptor.
+        self._in_slots: set[int] = set()  # Run ids.
+        self._waiting: deque[tuple[Launch, float]] = deque()  # Each with its deadline.
         self._patrol_at_s = 0.0
         self._poller = select.poll()
         self._poller.register(self._inbox.fd, select.POLLIN)
@@ -58,6 +62,7 @@ class Keeper:
                     self._close_if_at_end(capture)
             if time.monotonic() >= self._patrol_at_s:
                 self._patrol()
+            self._launch_waiting()
         self._claims.close()
 
     def _wait(self) -> list[int]:
@@ -76,19 +81,33 @@ class Keeper:
             if kind == "environment":
                 self._spawner.base_env = body
             else:
-                self._launch(Launch._make(body))
+                self._waiting.append(
+                    (Launch._make(body), time.monotonic() + LONGEST_WAIT_FOR_SLOT_S)
+                )
+                self._launch_waiting()
         if self._inbox.is_closed:
             self._poller.unregister(self._inbox.fd)
 
-    def _launch(self, launch: Launch) -> None:
+    def _launch_waiting(self) -> None:
+        while self._waiting:
+            launch, deadline_s = self._waiting[0]
+            has_slot = launch.slots is None or len(self._in_slots) < launch.slots
+            if not has_slot and time.monotonic() < deadline_s:
+                return
+            self._waiting.popleft()
+            self._launch(launch, has_slot)
+
+    def _launch(self, launch: Launch, has_slot: bool) -> None:
         run_id = launch.run_id
         try:
             if not self._claims.claim(run_id):
                 self._outbox.send("taken", run_id)
             elif self._live.has(run_id, "cancel"):
                 self._publish(Exit.without_status(run_id, "cancelled"))
-            else:
+            elif has_slot:
                 self._start(launch)
+            else:
+                self._publish(Exit.without_status(run_id, "deferred"))
         except (StartError, OSError, ValueError) as error:  # ValueError: a NUL in a string.
             self._publish(Exit.without_status(run_id, "unstarted", f"cannot start: {error}"))
 
@@ -100,6 +119,8 @@ class Keeper:
         command = Command(launch, pid, started_at, Capture(output_fd, masker, log), self._live)
         self._claims.note_leader(launch.run_id, command.leader)
         self._commands[launch.run_id] = self._unreaped[pid] = command
+        if launch.takes_slot:
+            self._in_slots.add(launch.run_id)
         self._captures[output_fd] = command.capture
         self._poller.register(output_fd, select.POLLIN)
 
@@ -134,6 +155,7 @@ class Keeper:
             self._publish(result)
             self._claims.release(command.run_id)
             del self._commands[command.run_id]
+            self._in_slots.discard(command.run_id)
 
     def _close_if_at_end(self, capture: Capture) -> None:
         # A capture that closed earlier may have passed its descriptor's number on to another.

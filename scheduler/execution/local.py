@@ -84,6 +84,11 @@ class LocalExecutor:
         """Whether a dead keeper's processes are being killed, with "lost" exits to follow."""
         return any(run.is_orphaned for run in self._adopted.values())
 
+    @property
+    def has_adopted(self) -> bool:
+        """Whether another keeper runs some of its commands."""
+        return bool(self._adopted)
+
     def poll(self) -> list[Exit]:
         """The runs that have ended since the last call."""
         if self._keeper:

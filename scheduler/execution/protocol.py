@@ -9,7 +9,7 @@ import os
 import time
 from typing import Any, Literal, NamedTuple
 
-Ending = Literal["exited", "timeout", "cancelled", "lost", "unstarted"]
+Ending = Literal["exited", "timeout", "cancelled", "lost", "unstarted", "deferred"]
 
 Kind = Literal[
     "environment",  # To the keeper: the base environment of later launches.
@@ -33,6 +33,9 @@ class Launch(NamedTuple):
     folders: list[str]  # Absolute; made before the command starts.
     inputs: list[str]  # The lines of $SCHED_INPUT_LIST.
     changed: list[str]  # The lines of $SCHED_CHANGED_LIST.
+    takes_slot: bool = True
+    # Start only while fewer than this many take a slot. If that is not soon, it ends "deferred".
+    slots: int | None = None
 
 
 class Exit(NamedTuple):

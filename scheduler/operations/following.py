@@ -24,7 +24,7 @@ from scheduler.store.history import Event
 #: Events are read in batches, this far apart, so that reporting never slows the loop.
 BATCH_S = 0.05
 
-_RUN_EVENTS = ("run.started", *(f"run.{ending}" for ending in get_args(Ending)))
+_RUN_EVENTS = ("run.started", "run.deferred", *(f"run.{ending}" for ending in get_args(Ending)))
 
 OnEvents = Callable[[Sequence[Event]], None]
 

@@ -4,10 +4,19 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from sqlalchemy import Table, bindparam, insert, update
+from sqlalchemy import Table, bindparam, delete, insert, update
 from sqlalchemy.dialects.sqlite import insert as upsert
 
-from scheduler.core.journal import Answered, Ended, Fact, Journal, Started, Vanished, Versioned
+from scheduler.core.journal import (
+    Answered,
+    Deferred,
+    Ended,
+    Fact,
+    Journal,
+    Started,
+    Vanished,
+    Versioned,
+)
 from scheduler.core.records import Versions, split_version_key
 from scheduler.core.tasks import Dataset
 from scheduler.core.units import format_elapsed
@@ -27,6 +36,10 @@ def _replacing(table: Table, *columns: str) -> Prepared:
 
 
 _END_RUN = Prepared(update(t.runs).where(t.runs.c.id == bindparam("of")))
+_DROP_RUN_VERSIONS = Prepared(
+    delete(t.run_versions).where(t.run_versions.c.run_id == bindparam("of"))
+)
+_DROP_RUN = Prepared(delete(t.runs).where(t.runs.c.id == bindparam("of")))
 _START_RUN = Prepared(insert(t.runs))
 _ADD_RUN_VERSION = Prepared(insert(t.run_versions))
 _ADD_VERSION = Prepared(insert(t.versions))
@@ -47,6 +60,7 @@ _PUT_REQUEST = _replacing(t.requests, "request", "answer")
 
 #: Ends come before starts, or the unique indexes would see two of a kind.
 _ORDER = (
+    *(_DROP_RUN_VERSIONS, _DROP_RUN),
     *(_END_RUN, _START_RUN, _ADD_RUN_VERSION, _ADD_VERSION, _END_MEMBER, _PUT_MEMBER),
     *(_PUT_DATASET, _PUT_TASK, _PUT_JOB, _PUT_REQUEST),
 )
@@ -85,6 +99,11 @@ class _Batch:
                 self._started(fact)
             case Ended():
                 self._ended(fact)
+            case Deferred(run):
+                text = "no slot came free, so it is queued again"
+                self._tx.event("run.deferred", text, **run.key._asdict(), run_id=run.id)
+                self.add(_DROP_RUN_VERSIONS, of=run.id)
+                self.add(_DROP_RUN, of=run.id)
             case Versioned():
                 self._versioned(fact)
             case Vanished(dataset):
@@ -142,7 +161,8 @@ class _Batch:
 
     def _ended(self, fact: Ended) -> None:
         run, outcome = fact.run, fact.outcome
-        text = outcome.error or format_elapsed(outcome.ended_at - run.started_at)
+        started_at = outcome.started_at or min(run.started_at, outcome.ended_at)
+        text = outcome.error or format_elapsed(outcome.ended_at - started_at)
         if fact.retry_at is not None:
             text += f"; again in {format_elapsed(fact.retry_at - outcome.ended_at)}"
         self._tx.event(f"run.{outcome.ending}", text, **run.key._asdict(), run_id=run.id)
@@ -150,6 +170,7 @@ class _Batch:
             _END_RUN,
             of=run.id,
             state=outcome.ending,
+            started_at=started_at,
             ended_at=outcome.ended_at,
             exit_code=outcome.exit_code,
             error=outcome.error,
