@@ -4,11 +4,11 @@ import os
 from collections import defaultdict
 from collections.abc import Mapping
 
-from scheduler.core import periods
 from scheduler.core.names import Name
 from scheduler.core.partitions import Partition, Template, parse_partition
 from scheduler.core.records import DatasetMemory
 from scheduler.datasets import files
+from scheduler.datasets.probed_partitions import partition_called
 
 
 def stamps_on_disk(
@@ -42,32 +42,5 @@ def suspects(
 
 def partition_of(template: Template, name: Name, member: str, is_file: bool) -> Partition | None:
     """The partition that a polled member belongs to."""
-    keys = template.bind(member) if is_file else _partition_called(template, name, member)
+    keys = template.bind(member) if is_file else partition_called(template, name, member)
     return keys if keys and template.is_complete(keys) else None
-
-
-def _partition_called(template: Template, name: Name, said: str) -> Partition | None:
-    """What a probe means by `20270104`, `ymd=20270104`, `2027-01-04/eu` or the like."""
-    parts = said.split("/")
-    # A query gives the columns that the name fixes, too: `region=eu/day={date}`.
-    fixed = [segment.partition("=")[2] for segment in name.base[2:] if "=" in segment]
-    values = [part.partition("=")[2] or part for part in parts]
-    if fixed and len(values) == len(fixed) + len(name.pattern):
-        if values[: len(fixed)] != fixed:
-            return None
-        values = values[len(fixed) :]
-    prefixes = ["".join(str(segment).partition("=")[:2]) for segment in name.pattern]
-    labelled = (p + v if p.endswith("=") else v for p, v in zip(prefixes, values, strict=False))
-    for path in (said, "/".join(labelled)):
-        if (partition := template.bind(path)) and template.is_complete(partition):
-            return partition
-    # Not in the name's own format, as when a query gives a date.
-    times = {value: periods.try_parse(value) for value in values} if template.grain else {}
-    time = next(
-        (v for v, period in times.items() if period and period.grain is template.grain), None
-    )
-    rest = [value for value in values if value != time]
-    if len(rest) != len(template.free) or (template.grain and time is None):
-        return None
-    free = sorted(zip(template.free_as_written, rest, strict=True))
-    return Partition(times[time] if time else None, tuple(free))

@@ -2,12 +2,14 @@
 
 import posixpath
 import time
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
 
 from scheduler.core.names import ANY_DEPTH, Name, Wildcard
 from scheduler.core.units import format_duration
 from scheduler.datasets import limits
 from scheduler.datasets.files import is_ignored
+from scheduler.datasets.impatient_pool import ImpatientPool
 from scheduler.datasets.readings import Reading, SensorError
 from scheduler.datasets.remote_stores import Listing, Store, opened
 
@@ -37,11 +39,11 @@ class _Walk:
 
     def read(self) -> Reading:
         folders = [""]
-        with ThreadPoolExecutor(_PARALLEL_LISTINGS) as pool:
+        places = _PARALLEL_LISTINGS if self._store.is_flat else 1
+        with closing(ImpatientPool(places, patience_s=None)) as pool:
             while folders:
-                together = self._store.is_flat and len(folders) > 1
-                visits = pool.map(self._visit, folders) if together else map(self._visit, folders)
-                folders = [inner for found in visits for inner in found]
+                visits = [pool.submit(partial(self._visit, folder)) for folder in folders]
+                folders = [inner for visit in visits for inner in visit.result()]
         return self._reading
 
     def _visit(self, folder: str) -> list[str]:
@@ -78,7 +80,8 @@ class _Walk:
     def _prefix_at(self, position: int) -> str:
         segment = self._name.pattern[position] if position < len(self._name.pattern) else ""
         if isinstance(segment, Wildcard):
-            return segment.parts[0]
+            # Its spelling departs from its first part where the digits of a time key begin.
+            return posixpath.commonprefix([segment.parts[0], str(segment)])
         return segment if isinstance(segment, str) else ""
 
     def _is_member(self, segments: list[str]) -> bool:

@@ -9,7 +9,7 @@ from scheduler.core.definitions import Connection, DatasetSettings
 from scheduler.core.errors import nearest
 from scheduler.core.names import Name
 from scheduler.datasets import database_files, remote_stores, tables
-from scheduler.datasets.connections import backend_of, expanded, missing_extra
+from scheduler.datasets.connections import backend_of, expanded, missing_extra, secrets_in
 from scheduler.datasets.database_servers import read_query
 from scheduler.datasets.guard import Guarded
 from scheduler.datasets.mysql_tables import read_mysql_table
@@ -31,7 +31,7 @@ def sensor_for(
 ) -> Sensor | None:
     """None where only a job's success or `sched notify` can tell of a change."""
     if settings.probe:
-        return Guarded(partial(read_probe, settings.probe, name, root))
+        return Guarded(partial(_probe, settings.probe, name, root, connections))
     if lack := _lacking_package(name, connections):
         sensor = _sensor(name, settings, connections, root)
         return sensor and Guarded(partial(_fail, lack))
@@ -82,6 +82,12 @@ def _sensor(
         return _query_sensor(name, settings.probe_sql, url, root)
     table = tables.table_of(name, connection.default_schema)
     return table and _table_sensor(table, url, root)
+
+
+def _probe(command: str, name: Name, root: str, connections: Mapping[str, Connection]) -> Reading:
+    urls = (connection.url or "" for connection in connections.values())
+    passwords = [secret for url in urls for secret in secrets_in(url, os.environ)]
+    return read_probe(command, name, root, passwords)
 
 
 def _query_sensor(name: Name, sql: str, url: str, root: str) -> Sensor:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 
 from scheduler.core.definitions import DEFAULT_SHELL
 from scheduler.core.names import Name
@@ -14,12 +15,12 @@ from scheduler.datasets.tables import is_partitioned
 _NAMED_VARIABLE = re.compile(r"\$\{?([A-Za-z_][A-Za-z0-9_]*)")
 
 
-def read_probe(command: str, name: Name, root: str) -> Reading:
+def read_probe(command: str, name: Name, root: str, passwords: Iterable[str]) -> Reading:
     env = {key: value for key, value in os.environ.items() if not key.startswith("SCHED_")}
     argv = [*DEFAULT_SHELL.split(), "-c", command]
     finished = run_child("the probe", argv, root, env | {"SCHED_DATASET": name.text})
     if code := finished.exit_code:
-        secrets = secrets_among(env, also=_NAMED_VARIABLE.findall(command))
+        secrets = [*passwords, *secrets_among(env, also=_NAMED_VARIABLE.findall(command))]
         complaint = last_line(without(secrets, finished.complaints))
         ending = f"exited with {code}" if code > 0 else f"was killed by signal {-code}"
         raise SensorError(f"the probe {ending}" + (f": {complaint}" if complaint else "."))
@@ -36,4 +37,5 @@ def _parsed(output: str, name: Name) -> Reading:
             "some of the probe's lines have no tab. Print only partition<TAB>value lines, "
             "and send the rest to standard error."
         )
-    return reading_of([line.strip()] for line in lines)
+    # Bare names, as SHOW PARTITIONS prints them, show that partitions come and go.
+    return reading_of(([line.strip()] for line in lines), int(is_partitioned(name)))
