@@ -1,5 +1,6 @@
 """Running a sensor's child process, with bounds on its time and its output."""
 
+import atexit
 import os
 import selectors
 import signal
@@ -15,6 +16,8 @@ from scheduler.datasets.readings import SensorError
 
 _CHUNK_BYTES = 64 * 1024
 _EXIT_CHECK_S = 0.05
+#: The process groups of the children that are running.
+_groups: set[int] = set()
 
 
 class Finished(NamedTuple):
@@ -35,16 +38,30 @@ def run_child(what: str, argv: Sequence[str], cwd: str, env: Mapping[str, str]) 
         stderr=subprocess.PIPE,
         start_new_session=True,
     ) as child:
+        _groups.add(child.pid)
         try:
             return _follow(what, child)
         except BaseException:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(child.pid, signal.SIGKILL)
+            _kill(child.pid)
             raise
+        finally:
+            _groups.discard(child.pid)
 
 
 def last_line(text: str) -> str:
     return text.strip().rpartition("\n")[2]
+
+
+@atexit.register
+def _kill_all() -> None:
+    """Nobody would be left to stop a probe that hangs."""
+    for group in list(_groups):
+        _kill(group)
+
+
+def _kill(group: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(group, signal.SIGKILL)
 
 
 def _follow(what: str, child: subprocess.Popen[bytes]) -> Finished:

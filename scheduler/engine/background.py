@@ -7,6 +7,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
 
+from scheduler.datasets.impatient_pool import ImpatientPool
+
 T = TypeVar("T")
 
 #: Enough that a few huge files being hashed leave room for the small looks.
@@ -30,7 +32,7 @@ def after_all(count: int, then: Callable[[], None]) -> Callable[[], None]:
 class Background:
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="sched-background")
-        self._remote_pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="sched-poll")
+        self._remote_pool = ImpatientPool(_THREADS)
         self._calls: deque[Callable[[], None]] = deque()
         self._woken, self._waker = socket.socketpair()
         self._woken.setblocking(False)
@@ -78,7 +80,7 @@ class Background:
             self._calls.popleft()()
 
     def close(self) -> None:
-        self._remote_pool.shutdown(wait=False, cancel_futures=True)
+        self._remote_pool.close()
         self._pool.shutdown(cancel_futures=True)
         self._woken.close()
         self._waker.close()

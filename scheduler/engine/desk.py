@@ -123,7 +123,8 @@ class Desk:
         keys = parse_partition(part)
         if family.template.is_complete(keys):
             return [wiring.part(family, keys)]
-        known = () if family.name.is_local else family.matching(keys)
+        is_seen = family.name.is_local or self._senses.poller.sees(family.head)
+        known = () if is_seen else family.matching(keys)
         return [family.head, *(wiring.part(family, p) for p, memory in known if memory.present)]
 
     def _cancel(self, request: Request, wish: r.Cancel) -> None:

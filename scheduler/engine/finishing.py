@@ -11,6 +11,7 @@ from scheduler.core.tasks import Dataset, Task
 from scheduler.core.units import printable
 from scheduler.engine import looks
 from scheduler.engine.background import Background
+from scheduler.engine.poller import must_exist
 from scheduler.engine.polls import Poll
 from scheduler.engine.senses import Senses
 from scheduler.execution.outputs import OutputError, Outputs
@@ -83,7 +84,8 @@ class Finishing:
                 seen |= self._shown_by(poll)
             self._end(self._lacking(polls), seen)
 
-        self._background.do(look_at_all, end, quick=not polls and looks.are_quick(planned))
+        is_quick = not polls and looks.are_quick(planned)
+        self._background.do(look_at_all, end, quick=is_quick, remote=bool(polls))
 
     def _shown_by(self, poll: Poll) -> Sightings:
         """Where a poll shows nothing, the write counts as a change, as it does without one."""
@@ -94,19 +96,15 @@ class Finishing:
             d for d in self._board.footprint(self._task) if d.declared == poll.dataset.declared
         )
         return {
-            d: differing.get(d, Sighting({})) for d in polled if d in differing or d.memory.present
+            d: differing.get(d, Sighting({})) for d in polled if d in differing or d.memory.members
         }
 
     def _lacking(self, polls: list[Poll]) -> str | None:
         for poll in polls:
-            text = poll.dataset.name.text
-            # What a job sends to a web address need not be there to fetch.
-            is_file = (
-                poll.lists_files and not text.startswith("http") and not poll.dataset.name.pattern
-            )
             is_empty = not poll.error and not any(found.entries for found in poll.found.values())
-            if is_file and is_empty and poll.dataset in self._task.writes:
-                return f"exit code 0, but its output {text} is missing"
+            is_promised = poll.dataset in self._task.writes and must_exist(poll.dataset)
+            if is_promised and is_empty:
+                return f"exit code 0, but its output {poll.dataset.name.text} is missing"
         return None
 
     def _end(self, problem: str | None, seen: Sightings) -> None:

@@ -9,7 +9,8 @@ from scheduler.core.board import Board
 from scheduler.core.definitions import Catalog, DatasetSettings, Job
 from scheduler.core.graph import Graph, UnsoundError, names_in
 from scheduler.core.layout import Layout
-from scheduler.core.partitions import family_of
+from scheduler.core.names import Name
+from scheduler.core.partitions import family_of, template_of
 from scheduler.core.versions import Maker
 from scheduler.datasets.aliases import table_links
 from scheduler.datasets.links import Resolver
@@ -37,38 +38,65 @@ def graph_of(catalog: Catalog, root: str) -> Graph:
     graph.unseen = {
         text
         for text in graph.names
-        if text.startswith("db://") and text not in sensed and not graph.writers[text]
+        if graph.spellings(text)[-1].base[0].startswith("db://")
+        and text not in sensed
+        and not graph.writers[text]
     }
     return graph
 
 
 def sensors_of(catalog: Catalog, graph: Graph, root: str) -> dict[str, Sensor]:
-    """The datasets that are polled.
-
-    A table's own metadata counts only for a source that starts a job. A job's write to a table
-    is a change in any case, and must not be seen a second time.
-    """
-    remote = {text: name for text, name in graph.names.items() if not name.is_local}
+    """The datasets that are polled."""
+    remote = [text for text, name in graph.names.items() if not name.is_local]
     if not remote:
         return {}
-    from scheduler.datasets.sensors import is_remote_files, sensor_for  # slow to import
+    from scheduler.datasets.sensors import is_remote_files  # slow to import
 
     read = {text for job in graph.jobs.values() for text in job.reads}
+    tables = tables_to_poll(catalog, graph)
+    sensors = {}
+    for text in remote:
+        settings = catalog.datasets.get(text, DatasetSettings())
+        is_wanted = text in (read if is_remote_files(graph.names[text]) else tables)
+        if is_wanted or settings.probe or settings.probe_sql:
+            sensors[text] = sensor_of(text, catalog, graph, root)
+    return {text: sensor for text, sensor in sensors.items() if sensor}
+
+
+def sensor_of(text: str, catalog: Catalog, graph: Graph, root: str) -> Sensor | None:
+    from scheduler.datasets.sensors import sensor_for
+
+    settings = catalog.datasets.get(text, DatasetSettings())
+    return sensor_for(polled_as(text, graph), settings, catalog.connections, root)
+
+
+def polled_as(text: str, graph: Graph) -> Name:
+    """A table that is named by an alias is looked for on its connection."""
+    from scheduler.datasets.sensors import is_remote_files
+
+    name = graph.names[text]
+    return name if is_remote_files(name) else graph.links.get(text, name)
+
+
+def tables_to_poll(catalog: Catalog, graph: Graph) -> set[str]:
+    """The inputs that start a job, and of whose changes no job's success tells.
+
+    A job's write is a change in any case, and must not be seen a second time. But one to a whole
+    table does not say which partitions there are.
+    """
     starting = {
         family_of(text)
         for definition in catalog.jobs.values()
         for text in definition.job.inputs
         if definition.job.rule != "cron" or Layout(definition.job).is_partitioned
     }
-    sensors = {}
-    for text, name in remote.items():
-        settings = catalog.datasets.get(text, DatasetSettings())
-        is_wanted = (
-            text in read if is_remote_files(name) else text in starting and not graph.writers[text]
-        )
-        if is_wanted or settings.probe or settings.probe_sql:
-            sensors[text] = sensor_for(name, settings, catalog.connections, root)
-    return {text: sensor for text, sensor in sensors.items() if sensor}
+
+    def is_told(text: str) -> bool:
+        written = (o for writer in graph.writers[text] for o in graph.jobs[writer].outputs)
+        outputs = [output for output in written if output in graph.overlaps[text]]
+        return any(map(template_of, outputs)) if template_of(text) else bool(outputs)
+
+    return {text for text in starting if not graph.names[text].is_local and not is_told(text)}
 
 
 def load_board(

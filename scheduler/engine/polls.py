@@ -86,17 +86,17 @@ class Poll:
         if (family := board.wiring.family_headed_by(self.dataset)) is None:
             return {WHOLE: Found(reading, marks.get("", marks.get("..")))}
         template, name = family.template, family.name
-        grouped: dict[Partition, dict[str, Entry]] = defaultdict(dict)
+        grouped: dict[Partition, Reading] = defaultdict(dict)
         for path, entry in reading.items():
             if keys := partition_of(template, name, path, self.lists_files):
-                grouped[keys][path if self.lists_files else ""] = entry
+                grouped[keys][path] = entry
         if reading and not grouped and not self.lists_files:
             raise SensorError(
                 f'its probe gave "{next(iter(reading))}" where a partition belongs. '
-                "Have it give each partition, and then its value."
+                f"Have it give each partition of {name.text}, and then its value."
             )
         if not self.lists_files:
-            return {partition: Found(entries) for partition, entries in grouped.items()}
+            return {partition: Found(_as_one(entries)) for partition, entries in grouped.items()}
         found = {}
         for partition, entries in grouped.items():
             folder = "/".join(template.name_of(partition, board.root).base[len(name.base) :])
@@ -105,3 +105,8 @@ class Poll:
                 inside, marks.get(posixpath.dirname(folder) if "" in inside else folder)
             )
         return found
+
+
+def _as_one(entries: Reading) -> Reading:
+    """A probe may give several lines for one partition, as for each region within a day."""
+    return {"": Entry(" ".join(sorted(entry.token for entry in entries.values())))}

@@ -69,7 +69,9 @@ class Runner:
     def start_ready(self) -> None:
         now = time.time()
         while task := self._board.next_to_start(now):
-            if self._senses.observer.confirm_inputs(task):
+            if self._senses.observer.confirm_inputs(task) and self._senses.poller.confirm_inputs(
+                task
+            ):
                 run = self._board.start(task, self.recipes.of(task.job), now)
                 self._running[run.id] = task
                 self._unlaunched.append(task)
