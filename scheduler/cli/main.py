@@ -12,6 +12,7 @@ import click
 
 from scheduler import __version__
 from scheduler.core.errors import RefusedError, nearest
+from scheduler.core.passwords import without_passwords
 
 #: By section of the help: each command's module and what it does.
 COMMANDS = {
@@ -89,7 +90,11 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except RefusedError as error:
-            problem = str(error)
+            problem = without_passwords(str(error))
+        except click.UsageError as error:
+            if (shown := without_passwords(error.message)) != error.message:
+                raise click.UsageError(shown, error.ctx) from None
+            raise
         except KeyboardInterrupt:
             raise click.exceptions.Exit(130) from None
         except UnicodeEncodeError as error:

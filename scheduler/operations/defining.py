@@ -12,7 +12,7 @@ from scheduler.core.errors import RefusedError, at
 from scheduler.core.reasons import command
 from scheduler.core.records import TaskKey
 from scheduler.core.requests import Baseline
-from scheduler.operations import backlog, drafts, following
+from scheduler.operations import backlog, drafts, following, planning
 from scheduler.operations.drafts import Change, Draft, Plan, Written
 from scheduler.operations.naming import find_job
 from scheduler.operations.paths import Folder
@@ -38,7 +38,7 @@ def from_flags(
 def check(workspace: Workspace, draft: Draft, current: Catalog) -> Plan:
     env = {name: os.environ[name] for name in _REMEMBERED_VARIABLES if name in os.environ}
     storable = {k: v for k, v in env.items() if v.isprintable()}
-    return drafts.plan(draft, current, str(workspace.root), workspace.author, storable)
+    return planning.plan(draft, current, str(workspace.root), workspace.author, storable)
 
 
 def submit(workspace: Workspace, draft: Draft, *, dry_run: bool = False) -> list[Change]:

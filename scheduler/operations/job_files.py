@@ -23,6 +23,7 @@ from scheduler.operations.yaml_tree import Entries, Fill, escape_variables, read
 SECTIONS = ("jobs", "defaults", "datasets", "connections", "pools")
 
 _ENDINGS = (".yaml", ".yml")
+_FIRST_FIELDS = {"job": "command: …", "dataset": "owner: …", "connection": "url: …"}
 
 
 def read(
@@ -137,7 +138,7 @@ class _Source:
             return f'{self._label}:{line}: {kind} "{name}"' + (f": {key}" if key else "")
 
         lines: dict[str, int] = {}
-        own = _entries(section[name], place(None), "command: …" if kind == "job" else "owner: …")
+        own = _entries(section[name], place(None), _FIRST_FIELDS[kind])
         lines |= defaults.lines | own.lines
         values = defaults | own
         if isinstance(defaults.get("env"), dict) and isinstance(own.get("env"), dict):

@@ -10,6 +10,7 @@ from scheduler.core.definitions import Catalog, Definition, namespace_of
 from scheduler.core.errors import RefusedError, nearest
 from scheduler.core.graph import Graph
 from scheduler.core.partitions import family_of
+from scheduler.datasets.aliases import Spellings
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
 
@@ -101,6 +102,8 @@ def _datasets(workspace: Workspace, graph: Graph, written: str) -> tuple[str, li
         family_of(Folder(folder, root).dataset(written, graph.names))
         for folder in (str(workspace.here), root)
     ]
+    if names.is_uri(written):
+        texts = [Spellings(graph.names, workspace.catalog().connections).of(texts[0])]
     for text in texts:
         if text in graph.names:
             return text, graph.overlaps[text]

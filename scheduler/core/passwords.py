@@ -1,0 +1,11 @@
+"""Spotting a password in text that a user typed, so that no message repeats it."""
+
+import re
+
+# One that begins with $ is a variable. A stray @ or / in one must not leave the rest showing.
+_IN_ADDRESS = re.compile(r"""(://[^\s/:@'"]*:)(?!["']?\$|\d+/)\S+(?=@)""")
+_AS_PARAMETER = re.compile(r"""([?&;](?:password|passwd|pwd)=)(?!\$)[^\s&;'"`]+""", re.IGNORECASE)
+
+
+def without_passwords(text: str) -> str:
+    return _AS_PARAMETER.sub(r"\1***", _IN_ADDRESS.sub(r"\1***", text))

@@ -1,0 +1,57 @@
+"""Reading a dataset's settings, and refusing those that could have no effect."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from scheduler.core.definitions import Connection, DatasetSettings
+from scheduler.core.errors import RefusedError, at
+from scheduler.core.names import is_uri, parse
+from scheduler.core.partitions import family_of
+from scheduler.core.passwords import without_passwords
+from scheduler.datasets.aliases import Spellings, proper_name
+from scheduler.operations.drafts import Change, Plan, Written, differences, read_fields
+
+
+def read_dataset(written: Written, result: Plan, known: Spellings) -> Change:
+    with at(written.place(None)):
+        text = written.folder.dataset(written.name.removeprefix("dataset:"), known)
+        name = known.of(family_of(text))
+    old = result.before.datasets.get(name, DatasetSettings())
+    values = read_fields(written, known, DatasetSettings)
+    new = replace(old if written.amends else DatasetSettings(), **values)
+    result.after.datasets[name] = new
+    with at(written.place(None)):
+        if is_uri(name):
+            _check_polling(name, new, result.after.connections)
+        elif new.probe or new.probe_sql or new.poll_s:
+            raise RefusedError("files are watched, so probes and poll do not apply. Drop them.")
+    if name not in known:
+        return Change("dataset", name, "added")
+    return Change("dataset", name, "unchanged" if new == old else "changed", differences(old, new))
+
+
+def _check_polling(
+    name: str, settings: DatasetSettings, connections: Mapping[str, Connection]
+) -> None:
+    from scheduler.datasets.sensors import is_remote_files  # slow to import
+
+    is_files = is_remote_files(parse(name, "/"))
+    if settings.probe and settings.probe_sql:
+        raise RefusedError("it has both probe and probe_sql. Keep one; --unset drops the other.")
+    if settings.probe and without_passwords(settings.probe) != settings.probe:
+        raise RefusedError(
+            "its probe holds a password, which everyone would see. "
+            "Name a $VARIABLE in its place, and export that where the scheduler starts."
+        )
+    if settings.done_file and (settings.probe or not is_files):
+        raise RefusedError(
+            "done_file needs files that are listed. Drop it, and have a probe show only what is "
+            "complete."
+        )
+    called = proper_name(name, connections).removeprefix("db://").partition("/")[0]
+    if settings.probe_sql and (is_files or not connections.get(called, Connection()).url):
+        raise RefusedError(
+            "probe_sql needs a db:// name whose connection has a URL. "
+            "Give it one with `sched connection add`, or use probe."
+        )

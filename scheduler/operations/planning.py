@@ -1,0 +1,155 @@
+"""What taking a draft would change. Nothing is stored here."""
+
+from collections.abc import Iterator, Mapping
+
+import msgspec
+from msgspec.structs import replace
+
+from scheduler.core.definitions import Catalog, Connection, Definition, Job, JobActions, job_name
+from scheduler.core.errors import RefusedError, at, nearest
+from scheduler.core.graph import UnsoundError
+from scheduler.core.layout import Layout
+from scheduler.core.partitions import family_of
+from scheduler.datasets.aliases import Spellings
+from scheduler.engine.loading import linked_graph
+from scheduler.operations.connection_drafts import check_aliases, read_connection
+from scheduler.operations.dataset_drafts import read_dataset
+from scheduler.operations.drafts import (
+    Change,
+    Difference,
+    Draft,
+    Plan,
+    Written,
+    differences,
+    read_fields,
+)
+from scheduler.operations.naming import find_job
+from scheduler.operations.notes import notes_on
+from scheduler.operations.zones import local_zone
+
+
+def plan(draft: Draft, before: Catalog, root: str, author: str, env: dict[str, str]) -> Plan:
+    """Read and check a whole draft against the current definitions."""
+    after = Catalog(
+        dict(before.jobs),
+        dict(before.datasets),
+        before.pools | draft.pools,
+        dict(before.connections),
+    )
+    result = Plan(before, after)
+    result.changes += [read_connection(written, result) for written in draft.connections]
+    check_aliases(draft.connections, after.connections)
+    used = {text for d in before.jobs.values() for text in (*d.job.reads, *d.job.outputs)}
+    known = Spellings([*used, *map(family_of, used), *before.datasets], after.connections)
+    drafted: dict[str, Written] = {}
+    for written in draft.jobs:
+        definition, actions = _read_job(written, before, known, author, env)
+        with at(written.place(None)):
+            Layout(definition.job).check(root)
+        if first := drafted.get(definition.name):
+            raise RefusedError(
+                f"{written.place(None)} is already defined at {first.place(None)}. Keep one."
+            )
+        _check_pool(written, definition.job, after.pools)
+        _check_connection(written, definition.job, after.connections)
+        drafted[definition.name], after.jobs[definition.name] = written, definition
+        if actions.baseline:
+            result.baselines.append(definition.name)
+    for name, old in before.jobs.items():
+        if name not in drafted and old.origin and _is_under(old.origin, draft.prune):
+            del after.jobs[name]
+    dataset_changes = [read_dataset(written, result, known) for written in draft.datasets]
+    notes = _check_graph(after, drafted, root) if drafted or draft.connections else {}
+    for name in result.baselines:
+        if not drafted[name].origin:
+            notes[name].append("What exists counts as already done.")
+    result.changes += _job_changes(before, after, notes)
+    result.changes += dataset_changes
+    result.changes += [_pool_change(name, before, after) for name in draft.pools]
+    return result
+
+
+def _read_job(
+    written: Written, catalog: Catalog, known: Spellings, author: str, env: dict[str, str]
+) -> tuple[Definition, JobActions]:
+    old = find_job(catalog, written.name) if written.amends else None
+    values = read_fields(written, known, Job, JobActions)
+    actions = JobActions(**{k: values.pop(k) for k in JobActions.__struct_fields__ if k in values})
+    with at(written.place(None)):
+        if values.get("command", old or msgspec.NODEFAULT) is msgspec.NODEFAULT:
+            raise RefusedError("it has no command. Give the shell command to run.")
+        if old:
+            if values.get("env"):
+                values["env"] = old.job.env | values["env"]
+            job = replace(old.job, **values)
+            env = env if "command" in values else old.local_env
+            definition = replace(old, job=job, local_env=env)
+        else:
+            name = job_name(written.name)
+            values.setdefault("cwd", written.folder.path("."))
+            job = Job(**values)
+            old = catalog.jobs.get(name) or Definition(0, 0, name, job)
+            definition = replace(old, job=job, local_env=env, origin=written.origin)
+        job.check()
+    # Whoever happens to apply a job does not take it over.
+    job = replace(job, owner=job.owner or old.job.owner or author)
+    if not job.timezone and (job.cron or Layout(job).grain):
+        job = replace(job, timezone=old.job.timezone or local_zone())
+    return replace(definition, job=job, paused=old.paused or actions.paused), actions
+
+
+def _check_connection(written: Written, job: Job, connections: Mapping[str, Connection]) -> None:
+    if job.connection is not None and job.connection not in connections:
+        called = "NAME" if "://" in job.connection else job.connection
+        otherwise = f"Add it with `sched connection add {called} URL`."
+        raise RefusedError(
+            f'{written.place("connection")}: there is no connection "{job.connection}". '
+            + nearest(job.connection, connections, otherwise)
+        )
+
+
+def _check_pool(written: Written, job: Job, pools: Mapping[str, int]) -> None:
+    if job.pool is not None and job.pool not in pools:
+        remedy = nearest(job.pool, pools, f"Make it with `sched pool set {job.pool} 1`.")
+        raise RefusedError(f'{written.place("pool")}: there is no pool "{job.pool}". {remedy}')
+
+
+def _check_graph(catalog: Catalog, drafted: dict[str, Written], root: str) -> dict[str, list[str]]:
+    """Refuse an unsound graph. Returns what is worth saying about each drafted job."""
+    try:
+        graph = linked_graph({name: d.job for name, d in catalog.jobs.items()}, catalog, root)
+        graph.check(root)
+    except UnsoundError as error:
+        culprits = [written for name, written in drafted.items() if name in error.jobs]
+        place = f"{culprits[-1].place(None)}: " if culprits else ""
+        raise RefusedError(f"{place}{error}") from None
+    return {name: list(notes_on(name, catalog, graph, root)) for name in drafted}
+
+
+def _job_changes(before: Catalog, after: Catalog, notes: dict[str, list[str]]) -> Iterator[Change]:
+    for name, said in notes.items():
+        old, new = before.jobs.get(name), after.jobs[name]
+        if old is None:
+            yield Change("job", name, "added", notes=said)
+            continue
+        changed = differences(old.job, new.job)
+        if new.paused != old.paused:
+            changed.append(Difference("paused", old.paused, new.paused))
+        yield Change("job", name, "changed" if changed else "unchanged", changed, said)
+    yield from (Change("job", name, "removed") for name in before.jobs if name not in after.jobs)
+
+
+def _pool_change(name: str, before: Catalog, after: Catalog) -> Change:
+    if not name.strip():
+        raise RefusedError("a pool's name is empty. Give it one, like warehouse.")
+    old, new = before.pools.get(name), after.pools[name]
+    if old in (None, new):
+        return Change("pool", name, "unchanged" if old else "added")
+    return Change("pool", name, "changed", [Difference("slots", old, new)])
+
+
+def _is_under(origin: str, paths: list[str]) -> bool:
+    inside_workspace = not origin.startswith("/")
+    return any(
+        f"{origin}/".startswith(f"{path}/") or (path == "." and inside_workspace) for path in paths
+    )
