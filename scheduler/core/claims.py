@@ -26,6 +26,8 @@ def open_request(board: Board, request: Request) -> Scope:
     dropped = set(request.dropped)
     for task, ask in scope.asks.items():
         board.agenda.claim(task, ask, served=not dropped.isdisjoint([task.key, task.key.whole]))
+        if task.run and ask.spent:
+            board.queue.recount(task, task.run.definition.job)
     return scope
 
 

@@ -129,6 +129,12 @@ class Queue:
         self._count(self.running[task], job, +1)
         self._claim(task)
 
+    def recount(self, task: Task, job: Job) -> None:
+        """A run that was adopted before its backfill was taken up counts towards that."""
+        self._count(self.running[task], job, -1)
+        self.running[task] = self._line_of(task, job)
+        self._count(self.running[task], job, +1)
+
     def vacate(self, task: Task, job: Job) -> None:
         self._count(self.running.pop(task), job, -1)
         self._unclaim(task)
