@@ -1,12 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-slow lint check-install docs bench
+.PHONY: bytecode demo test test-slow lint check-install docs bench
 
-demo: .venv/installed
+demo: bytecode
 	$(BIN)/sched demo
 
-test: .venv/installed-dev
+test: .venv/installed-dev bytecode
 	$(BIN)/pytest -n 3
 
 test-slow: .venv/installed-dev
@@ -24,8 +24,12 @@ check-install: .venv/installed-dev
 docs: .venv/installed
 	$(BIN)/python -m scheduler.cli.reference > docs/commands.md
 
-bench: .venv/installed
+bench: bytecode
 	$(BIN)/python -m benchmarks
+
+# As an installed copy would have, even where Python is told not to write any.
+bytecode: .venv/installed
+	@$(BIN)/python -m compileall -q scheduler
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

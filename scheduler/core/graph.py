@@ -48,9 +48,9 @@ class Graph:
         self.links = links
         #: The source tables whose changes nothing can see, and which count as existing.
         self.unseen: set[str] = set()
-        self._trie = Trie()
+        self._trie: Trie[str] = Trie()
         for name in (*names.values(), *links.values()):
-            self._trie.add(name)
+            self._trie.add(name, name.text)
         #: For each dataset, those that share data with it, itself included.
         self.overlaps = {text: self.overlapping(*self.spellings(text)) for text in names}
         #: For each dataset, the jobs with an output that overlaps it.
@@ -80,7 +80,7 @@ class Graph:
         return (name, self.links[text]) if text in self.links else (name,)
 
     def overlapping(self, *names: Name) -> list[str]:
-        return list({found.text: None for name in names for found in self._trie.overlapping(name)})
+        return self._trie.overlapping(*names)
 
     def contains(self, outer: str, inner: str) -> bool:
         return any(a.contains(b) for a in self.spellings(outer) for b in self.spellings(inner))

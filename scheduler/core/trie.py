@@ -1,39 +1,49 @@
 """Finding the names that share data with one name, without trying them all."""
 
 from collections.abc import Iterator
+from typing import Generic, TypeVar
 
 from scheduler.core.names import Name
 
+T = TypeVar("T")
 
-class Trie:
-    """Names, filed under their plain leading segments."""
 
-    __slots__ = ("_children", "_names")
+class Trie(Generic[T]):
+    """Values under names, filed by the names' plain leading segments."""
+
+    __slots__ = ("_children", "_entries")
 
     def __init__(self) -> None:
-        self._children: dict[str, Trie] = {}
-        self._names: list[Name] = []
+        self._children: dict[str, Trie[T]] = {}
+        self._entries: list[tuple[Name, T]] = []
 
-    def add(self, name: Name) -> None:
+    def add(self, name: Name, value: T) -> None:
         node = self
         for segment in name.base:
             if (child := node._children.get(segment)) is None:
                 child = node._children[segment] = Trie()
             node = child
-        node._names.append(name)
+        node._entries.append((name, value))
 
-    def overlapping(self, name: Name) -> Iterator[Name]:
-        return filter(name.overlaps, self._above_and_below(name.base))
+    def overlapping(self, *names: Name) -> list[T]:
+        """Each value once."""
+        found = {
+            value: None
+            for name in names
+            for other, value in self._above_and_below(name.base)
+            if name.overlaps(other)
+        }
+        return list(found)
 
-    def _above_and_below(self, base: tuple[str, ...]) -> Iterator[Name]:
+    def _above_and_below(self, base: tuple[str, ...]) -> Iterator[tuple[Name, T]]:
         node = self
         for segment in base:
-            yield from node._names
+            yield from node._entries
             if (child := node._children.get(segment)) is None:
                 return
             node = child
         below = [node]
         while below:
             node = below.pop()
-            yield from node._names
+            yield from node._entries
             below += node._children.values()

@@ -46,8 +46,7 @@ class Wiring:
     def define(self, catalog: Catalog, graph: Graph) -> list[Task]:
         """Link everything afresh. Returns the tasks that are no longer defined."""
         self.graph, self._catalog = graph, catalog
-        self._trie = Trie()
-        self._by_name: dict[int, Dataset] = {}
+        self._trie: Trie[Dataset] = Trie()
         #: By declared dataset: the partitioned jobs that read it, how, and whether as a trigger.
         self.partitioned_readers: dict[str, list[tuple[Roster, str, bool]]] = defaultdict(list)
         self._define_datasets(catalog)
@@ -84,7 +83,7 @@ class Wiring:
 
     @property
     def size(self) -> int:
-        return len(self.tasks) + len(self._by_name)
+        return len(self.tasks) + sum(len(family.datasets) for family in self.families.values())
 
     def roster_named(self, name: str) -> Roster:
         return self.rosters[self._catalog.jobs[name].job_id]
@@ -135,8 +134,7 @@ class Wiring:
         return family.datasets[partition]
 
     def overlapping(self, *names: Name) -> list[Dataset]:
-        found = (other for name in names for other in self._trie.overlapping(name))
-        return list({self._by_name[id(other)]: None for other in found})
+        return self._trie.overlapping(*names)
 
     def _define_datasets(self, catalog: Catalog) -> None:
         datasets, families, self.datasets, self.families = self.datasets, self.families, {}, {}
@@ -184,8 +182,7 @@ class Wiring:
         dataset.overlaps = [dataset, *self.overlapping(*dataset.spellings)]
         dataset.writers, dataset.readers, dataset.streams, dataset.declarers = [], [], [], []
         for spelling in dataset.spellings:
-            self._trie.add(spelling)
-            self._by_name[id(spelling)] = dataset
+            self._trie.add(spelling, dataset)
         for other in dataset.overlaps[1:]:
             other.overlaps.append(dataset)
         for task in {task: None for other in dataset.overlaps for task in other.declarers}:

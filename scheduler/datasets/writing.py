@@ -6,8 +6,6 @@ import signal
 import sys
 from typing import NamedTuple
 
-import psutil
-
 from scheduler.core.units import format_duration
 from scheduler.datasets.files import stamp
 
@@ -95,6 +93,8 @@ class Writes:
 
     def _on_local_disk(self, path: str, status: os.stat_result) -> bool:
         if status.st_dev not in self._is_local:
+            import psutil  # slow to import, and a foreground run never needs it
+
             real = f"{os.path.realpath(path)}/"
             types = {
                 mount.mountpoint: mount.fstype

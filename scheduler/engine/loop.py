@@ -187,10 +187,10 @@ class Engine:
     def _tidy(self) -> None:
         """At a quiet moment, let go of the partitions that have come to rest."""
         board = self._board
-        if board.wiring.size < 2 * self._tidy_size + _UNTIDY_SIZE or not board.wiring.families:
-            return
         is_busy = board.scopes or board.queue or board.journal or self._background.under_way
-        if not is_busy and self._senses.observer.is_resting and not self._desk.unanswered:
+        if is_busy or self._desk.unanswered or not self._senses.observer.is_resting:
+            return
+        if board.wiring.families and board.wiring.size > 2 * self._tidy_size + _UNTIDY_SIZE:
             board.tidy()
             self._tidy_size = board.wiring.size
 

@@ -15,7 +15,6 @@ from scheduler.core.definitions import Definition
 from scheduler.core.records import Ending, Leader, TaskKey
 from scheduler.core.requests import Answer, Cancel, Wish, Withdraw
 from scheduler.engine.leadership import take_lead
-from scheduler.engine.loop import Engine
 from scheduler.execution.local import has_ended
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history, memory, requests
@@ -35,6 +34,8 @@ class Leading:
     def __init__(
         self, workspace: Workspace, lock: FileLock, leader: Leader, until_request: int = 0
     ) -> None:
+        from scheduler.engine.loop import Engine  # most commands never lead
+
         self.engine = Engine(
             workspace.store, workspace.state_dir, workspace.settings, leader, until_request
         )
@@ -119,7 +120,7 @@ class Following:
                 self._last_event = events[-1].id if events else self._last_event
                 on_events(events)
             if self._leading:
-                self._leading.ended.wait(BATCH_S)
+                self._leading.ended.wait(2 * BATCH_S)
             elif over:
                 return
             elif not (needs_leader() and self._lead()):

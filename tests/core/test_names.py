@@ -111,7 +111,7 @@ def test_overlap_agrees_with_trying_every_path(one, other):
 def test_the_trie_finds_what_comparing_each_pair_finds(texts, wanted):
     trie, known = Trie(), set(map(name, texts))
     for each in known:
-        trie.add(each)
+        trie.add(each, each)
     assert set(trie.overlapping(name(wanted))) == set(filter(name(wanted).overlaps, known))
 
 
