@@ -69,8 +69,6 @@ class Agenda:
         if not served and not (ask.spent and not task.run and task.memory.retry_at is None):
             task.asks[request.id] = ask
             self._scopes[request.id].unserved += 1
-            if task.run and ask.spent:
-                self._queue.recount(task, task.run.definition.job)
         self.reconsider(task)
 
     def serve(self, task: Task, request_id: int) -> None:

@@ -135,11 +135,6 @@ class Queue:
         self.running[task] = self._line_of(task, job)
         self._count(self.running[task], job, +1)
 
-    def recount(self, task: Task, job: Job) -> None:
-        """A run that was adopted learns only later that it is a backfill's."""
-        self._count(self.running[task], job, -1)
-        self.occupy(task, job)
-
     def vacate(self, task: Task, job: Job) -> None:
         self._count(self.running.pop(task), job, -1)
         self._unclaim(task)
