@@ -47,7 +47,8 @@ class Gate:
         self._waiting: dict[Task, int] = {}
         #: The readers whose last success read an older version of something.
         self._behind: dict[Task, set[Dataset]] = {}
-
+        #: The tasks that are not busy although one above them is, such as paused and manual ones.
+        self._dams: set[Task] = set()
         #: The sources that changed under each reader's last run, which may have read either.
         self._in_doubt: dict[Task, list[Dataset]] = {}
 
@@ -77,6 +78,9 @@ class Gate:
             if not group.holders:
                 self._release(group, realignments=0)
 
+    def note_dam(self, task: Task, is_dam: bool) -> None:
+        (self._dams.add if is_dam else self._dams.discard)(task)
+
     def withheld(self) -> dict[str, Versions]:
         return {r.label: dict(r.withheld) for group in self._held for r in group.readers}
 
@@ -91,8 +95,8 @@ class Gate:
 
     def torn_sources(self, join: Task) -> list[Dataset]:
         """The sources of which the join's branches last read different versions."""
-        # A reader that is busy is not above a join that is ready.
-        if not join.is_join or all(reader.signal.busy for reader in self._behind):
+        # Only behind a dam can a reader that is busy be above a join that is ready.
+        if not join.is_join or not any(self._dams or not r.signal.busy for r in self._behind):
             return []
         above = reach(join.upstream, lambda task: task.triggered_by)
         suspects = {source for reader in above for source in self._behind.get(reader, ())}
