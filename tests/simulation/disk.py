@@ -25,6 +25,8 @@ class Disk:
         #: The files that someone other than a command was the last to touch.
         self.foreign = set()
         self.writes = Counter()
+        #: How often each file has been given new content. A deletion does not count.
+        self.arrivals = Counter()
         self._on_change = on_change
         self._last_whole = {}
         self._revisions = Counter()
@@ -37,6 +39,7 @@ class Disk:
         """Leave a file like this. None deletes it."""
         if content != self._last_whole.get(path) or is_uri(path):
             self._revisions[path] += 1
+            self.arrivals.update([path] * (content is not None))
         self._last_whole[path] = content
         if content is None:
             self.files.pop(path, None)

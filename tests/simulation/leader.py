@@ -1,6 +1,6 @@
 """One scheduler process: the engine's loop around the real board, without threads or I/O."""
 
-from scheduler.core import claims
+from scheduler.core import claims, clock, cron
 from scheduler.core import requests as r
 from scheduler.core.journal import Answered
 from scheduler.core.records import Outcome, Success
@@ -22,6 +22,8 @@ class Leader:
         #: The runs to stop once the turn is committed.
         self.to_cancel = []
         self._last_request_id = 0
+        #: The next cron time of any job.
+        self.strikes_at = world.now
         self._look_at_everything()
 
     @property
@@ -39,6 +41,9 @@ class Leader:
         if board.catalog is not store.catalog:
             board.define(store.catalog, graph_of(store.catalog))
             self._look_at_everything()
+            self.strikes_at = now
+        if self.strikes_at and self.strikes_at <= now:
+            self._strike(now)
         for request in store.unanswered(self._last_request_id):
             self._last_request_id = request.id
             self._take(request)
@@ -51,6 +56,21 @@ class Leader:
             if self._confirm_inputs(task):
                 board.start(task, recipe_of(task), now)
         return board.take_journal()
+
+    def tidy(self):
+        """As the engine does, only at a quiet moment. True if it was one."""
+        board = self.board
+        is_busy = board.scopes or board.queue or board.journal or self.watcher.due_at
+        if not is_busy:
+            board.tidy()
+        return not is_busy
+
+    def _strike(self, now):
+        jobs = [each.job for each in self.board.catalog.jobs.values() if each.job.cron]
+        coming = (next(cron.times_after(job.cron, job.timezone or "UTC", now)) for job in jobs)
+        self.strikes_at = min(coming, default=None) if self.board.autonomous else None
+        if self.strikes_at:
+            clock.strike(self.board, now)
 
     def _confirm_inputs(self, task):
         """Nothing watches for a foreground run, so it looks just before each start."""

@@ -1,30 +1,20 @@
 """The properties that hold at every moment, and whenever all is quiet."""
 
 from scheduler.core import requests as r
-from scheduler.core.reasons import STATES, explain
+from scheduler.core.reasons import explain
 from tests.simulation.disk import holds, is_uri, overlap
+from tests.simulation.judge import Judge
 from tests.simulation.truth import Truth
 from tests.simulation.watcher import members_of
 
 
-class ViolationError(AssertionError):
-    def __init__(self, rule, detail):
-        super().__init__(f"{rule}: {detail}")
-        self.rule = rule
-
-
-class Referee:
+class Referee(Judge):
     def __init__(self, world, judged):
-        self._world, self._judged = world, judged
-        self.truth = Truth(world)
+        super().__init__(world, judged, Truth(world))
         #: The commands that read a change before the scheduler had seen it, and so may repeat.
         self._early = set()
         #: By command: the version that each input had reached at its launch.
         self._at_launch = {}
-
-    def require(self, holds_true, rule, detail):
-        if not holds_true and (self._judged is None or rule in self._judged):
-            raise ViolationError(rule, detail)
 
     def starting(self, command):
         world = self._world
@@ -41,14 +31,6 @@ class Referee:
         self._check_cause(command)
         self._check_branches(command)
 
-    def ended(self, command):
-        key = command.run.key
-        if command.ending == "succeeded":
-            self.truth.success[key] = command
-            self.truth.failure.pop(key, None)
-        else:
-            self.truth.failure[key] = command
-
     def recorded(self, command):
         memory = self._world.store.task(command.run.key)
         for name, number in (memory.failure or memory.success).read.items():
@@ -58,19 +40,6 @@ class Referee:
                 "read before launch",
                 f"{command.name} is credited with version {number} of {name}, made after it began",
             )
-
-    def answered(self, request, answer):
-        del self.truth.requests[request.id]
-        if isinstance(request.wish, r.Accept) and answer.changed:
-            for key in self.truth.failure.keys() & request.wish.tasks:
-                self.truth.success[key] = self.truth.failure.pop(key)
-
-    def after_turn(self):
-        board = self._world.leader.board
-        for task in board.tasks.values():
-            state, reason, _ = explain(task, board.queue, self._world.now)
-            is_whole = state in STATES and reason.endswith(".") and "  " not in reason
-            self.require(is_whole, "always a reason", f"{task.name} is {state}: {reason!r}")
 
     def at_quiet(self):
         world = self._world

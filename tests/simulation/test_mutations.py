@@ -1,12 +1,5 @@
 """The simulation can fail: with a rule cut out of the real code, its property turns red."""
 
-import __future__
-
-import inspect
-import textwrap
-from collections.abc import Callable
-from typing import NamedTuple
-
 import pytest
 
 from scheduler.core import decisions, queue, scope
@@ -16,20 +9,8 @@ from scheduler.core.changes import Changes
 from scheduler.core.gate import Gate
 from scheduler.core.retries import next_attempt
 from scheduler.core.versions import absorb
-from tests.simulation.referee import ViolationError
+from tests.simulation.mutations import Mutation, first_violation, mutate
 from tests.simulation.scenarios import Scenario
-
-_MOST_SEEDS = 500
-
-
-class Mutation(NamedTuple):
-    breaks: str
-    function: Callable
-    old: str
-    new: str
-    #: Where to begin looking, for one that few seeds show.
-    first_seed: int = 0
-
 
 MUTATIONS = {
     "readers are not told of a new version": Mutation(
@@ -74,27 +55,7 @@ MUTATIONS = {
 }
 
 
-def mutate(monkeypatch, function, old, new):
-    """Swap the function's code, which reaches every module that has imported it."""
-    source = textwrap.dedent(inspect.getsource(function))
-    assert old in source, f"{function.__qualname__} no longer says {old!r}. Update the mutation."
-    flags, scratch = __future__.annotations.compiler_flag, {}
-    exec(
-        compile(source.replace(old, new), "<mutant>", "exec", flags), function.__globals__, scratch
-    )
-    monkeypatch.setattr(function, "__code__", scratch[function.__name__].__code__)
-
-
-def first_violation(rule, first_seed):
-    for seed in range(first_seed, first_seed + _MOST_SEEDS):
-        try:
-            Scenario(seed, judged={rule}).play()
-        except ViolationError as violation:
-            return violation.rule
-    return None
-
-
 @pytest.mark.parametrize("mutation", MUTATIONS.values(), ids=MUTATIONS)
 def test_the_simulation_notices_when(monkeypatch, mutation):
     mutate(monkeypatch, mutation.function, mutation.old, mutation.new)
-    assert first_violation(mutation.breaks, mutation.first_seed) == mutation.breaks
+    assert first_violation(Scenario, mutation.breaks, mutation.first_seed) == mutation.breaks

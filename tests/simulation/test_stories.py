@@ -272,6 +272,18 @@ def test_a_branch_behind_a_used_dataset_does_not_make_a_join_mixed(world):
     assert [command.run.mixed for command in runs_of(world, "join")] == [False, False]
 
 
+def test_a_join_is_mixed_while_a_branch_catches_up_behind_a_manual_job(world):
+    world.job("slow", reads=["raw"], writes=["a"], takes_s=10)
+    world.job("approve", reads=["a"], writes=["b"], when="manual")
+    world.job("join", reads=["raw", "b"], writes=["out"])
+    world.write("raw", "1")
+    world.run("join")
+    world.settle()
+    world.write("raw", "2")
+    world.settle()
+    assert [command.run.mixed for command in runs_of(world, "join")] == [False, True]
+
+
 def long_chain(world, size):
     world.job("0", reads=["raw"], writes=["0"])
     for step in range(1, size):

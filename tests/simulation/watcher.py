@@ -48,7 +48,7 @@ class Watcher:
     def stir(self, path):
         """A file event. Without a scheduler that is up, nobody hears it."""
         for dataset in self._holding(path) if self._board.autonomous else ():
-            if dataset.name.is_local and self._plan(dataset):
+            if dataset.name.is_local and self._is_its_business(dataset, path):
                 self._due_at.setdefault(dataset, self._world.now + DELAY_S)
                 since = dataset.unsettled_since or self._world.now
                 self._board.data.unsettle(dataset, since, self._why_unreadable(dataset))
@@ -99,6 +99,10 @@ class Watcher:
         }
         differing = (each for each in known | found if known.get(each) != found.get(each))
         return [wiring.part(family, partition) for partition in sorted(differing)]
+
+    def _is_its_business(self, dataset, path):
+        look = self._plan(dataset)
+        return look and (look.keep is None or look.keep(path.removeprefix(dataset.name.text)))
 
     def _plan(self, dataset):
         return looks.from_outside(self._board, dataset)

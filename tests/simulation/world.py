@@ -16,7 +16,6 @@ from tests.simulation.leader import Leader
 from tests.simulation.referee import Referee
 from tests.simulation.store import Store, graph_of
 
-START_S = 100.0
 _KILL_S = 0.1
 _MOST_STEPS = 20_000
 
@@ -24,8 +23,11 @@ _MOST_STEPS = 20_000
 class World:
     """`judged` names the properties to enforce: all of them unless given."""
 
+    start_s = 100.0
+    referee_type, command_type = Referee, Command
+
     def __init__(self, slots=4, autonomous=True, pools=None, judged=None):
-        self.now, self.slots = START_S, slots
+        self.now, self.slots = self.start_s, slots
         self.disk = Disk(lambda path: self.leader and self.leader.watcher.stir(path))
         self.store = Store()
         self.store.catalog = replace(self.store.catalog, pools=pools or {})
@@ -33,7 +35,7 @@ class World:
         #: Every command that was ever launched, by run, and those of them that still run.
         self.commands, self.running = {}, []
         self.trace = []
-        self.referee = Referee(self, judged)
+        self.referee = self.referee_type(self, judged)
         self._events, self._ids = [], count(1)
         self._reported = 0
         self.leader_is_doomed = False
@@ -49,7 +51,7 @@ class World:
         """Register a job, or redefine it."""
         data = {"inputs": tuple(reads), "outputs": tuple(writes), "uses": tuple(uses)}
         job, id_ = Job(command=name, **data, **fields), next(self._ids)
-        old = self.jobs.get(name) or Definition(id_, id_, name, job)
+        old = self.jobs.get(name) or Definition(id_, id_, name, job, scheduled_at=self.now)
         self._define(self.jobs | {name: replace(old, id=id_, job=job)})
         self.programs.setdefault(name, Program(does, takes_s))
         self.note(f"define {name}: {data | fields}, {does.__name__}, {takes_s}s")
@@ -117,7 +119,9 @@ class World:
 
     def status(self, name):
         board = self.leader.board
-        return explain(board.tasks[self.keys(name)[0]], board.queue, self.now)
+        task = board.wiring.find(*self.keys(name))
+        board.advance(self.now)
+        return explain(task, board.queue, self.now)
 
     # The scheduler's process
 
@@ -151,7 +155,7 @@ class World:
         return self._newly_started()
 
     def note(self, text):
-        self.trace.append(f"{self.now - START_S:8.2f}  {text}")
+        self.trace.append(f"{self.now - self.start_s:8.2f}  {text}")
 
     def _step_until(self, until):
         for _ in range(_MOST_STEPS):
@@ -159,6 +163,9 @@ class World:
                 self._turn()
             times = (self.leader and self.leader.wakes_at, self._events and self._events[0][0])
             next_at = min(filter(None, times), default=None)
+            # Cron times never end, so they alone do not keep the world from being quiet.
+            if self.leader and self.leader.strikes_at and (next_at or until < float("inf")):
+                next_at = min(next_at or float("inf"), self.leader.strikes_at)
             if next_at is None or next_at > until:
                 return
             self.now = max(self.now, next_at)
@@ -172,6 +179,7 @@ class World:
             self.crash()
             return
         self.store.save(journal)
+        self.referee.committed()
         for fact in journal.facts:
             self._act_on(fact)
         while self.leader.to_cancel:
@@ -194,14 +202,17 @@ class World:
 
     def _launch(self, run):
         program = self.programs[run.definition.name]
-        command = self.commands[run.id] = Command(run, program, self.disk, self.now)
+        command = self.commands[run.id] = self.command_type(run, program, self.disk, self.now)
         self.note(f"  run {run.id} of {command.name} starts: {run.cause}")
         self.referee.starting(command)
         self.running.append(command)
         command.begin()
-        ending = "failed" if program.failures else "succeeded"
-        program.failures = max(program.failures - 1, 0)
+        ending = "failed" if self._fails(command, program) else "succeeded"
         self.after(program.takes_s, lambda: self._end(command, ending))
+
+    def _fails(self, _command, program):
+        fails, program.failures = program.failures > 0, max(program.failures - 1, 0)
+        return fails
 
     def _end(self, command, ending):
         if not command.ending:
