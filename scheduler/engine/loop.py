@@ -99,7 +99,7 @@ class Engine:
 
     def _set_up(self) -> None:
         mode = self._leader.mode
-        if mode == "up":
+        if mode != "brief":
             self._executor.warm_up()
         with self._store.write() as tx:
             memory.set_leader(tx, self._leader)

@@ -141,8 +141,9 @@ class _Source:
         own = _entries(section[name], place(None), _FIRST_FIELDS[kind])
         lines |= defaults.lines | own.lines
         values = defaults | own
-        if isinstance(defaults.get("env"), dict) and isinstance(own.get("env"), dict):
-            values["env"] = defaults["env"] | own["env"]
+        for key in ("env", "set"):
+            if isinstance(defaults.get(key), dict) and isinstance(own.get(key), dict):
+                values[key] = defaults[key] | own[key]
         return Written(name, values, self._folder, place, origin=self._origin)
 
 
@@ -170,7 +171,9 @@ def _files(workspace: Workspace, given: str, may_be_empty: bool) -> Iterator[tup
         folders[:] = [
             each
             for each in folders
-            if not each.startswith(".") and not Path(folder, each, "pyvenv.cfg").exists()
+            if each[0] != "."
+            and each != "job_templates"
+            and not Path(folder, each, "pyvenv.cfg").exists()
         ]
         found += [Path(folder, n) for n in leaves if n.lower().endswith(_ENDINGS) and n[0] != "."]
     if not found and not may_be_empty:

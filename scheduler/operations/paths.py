@@ -14,19 +14,19 @@ class Folder:
     """A folder in which paths are written: the current one, or that of a job file."""
 
     def __init__(self, path: str, root: str) -> None:
-        self._path = path
+        self.location = path
         self._root = root
 
     def dataset(self, written: str, known: Container[str] = ()) -> str:
         """The canonical name. A folder gets its slash, unless it is `known` without one."""
         if written.startswith("~/"):
             written = names.escape(os.path.expanduser("~")) + written[1:]
-        text = names.canonical(written, self._root, self._path)
+        text = names.canonical(written, self._root, self.location)
         name = names.parse(text, self._root)
         template_of(text)  # refuses keys that contradict each other
         if text.startswith("/") and (door := _door_to(self._root, name.base)):
             inside = names.escape(self._root) + text[len(names.escape(door)) :]
-            text = names.canonical(inside, self._root, self._path)
+            text = names.canonical(inside, self._root, self.location)
         if name.is_local and text.split("/")[0] == ".sched":
             raise RefusedError(f'"{written}" lies in the store of sched. Keep data outside it.')
         if name.kind is names.Kind.FILE and not template_of(text) and text not in known:
@@ -44,15 +44,15 @@ class Folder:
         """The inverse of `dataset`."""
         if names.is_uri(text) or text.startswith("/"):
             return text
-        root, here = names.escape(self._root), names.escape(self._path)
+        root, here = names.escape(self._root), names.escape(self.location)
         relative = _unambiguous(posixpath.relpath(posixpath.join(root, text), here))
         return f"{relative}/" if text.endswith("/") else relative
 
     def spell_path(self, stored: str) -> str:
         """The inverse of `path`."""
         if stored.startswith("/"):
-            return "." if stored == self._path else stored
-        return _unambiguous(posixpath.relpath(posixpath.join(self._root, stored), self._path))
+            return "." if stored == self.location else stored
+        return _unambiguous(posixpath.relpath(posixpath.join(self._root, stored), self.location))
 
 
 def _unambiguous(relative: str) -> str:

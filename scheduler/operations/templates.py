@@ -4,13 +4,16 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from scheduler.core import fields, names
 from scheduler.core.definitions import job_name
 from scheduler.core.errors import RefusedError, at, nearest
+from scheduler.operations import template_files
+from scheduler.operations.drafts import Draft
 from scheduler.operations.template_files import DATASET_KINDS, Setting, Template
 from scheduler.operations.workspace import Workspace
 
@@ -69,6 +72,26 @@ def expand(
     values["secrets"] = [*_listed(values, "secrets"), *secrets]
     values["code"] = [*_listed(values, "code"), *(names.escape(str(f.target)) for f in files)]
     return Expansion(values, files)
+
+
+def expand_draft(workspace: Workspace, draft: Draft) -> list[StarterFile]:
+    """Fill in the jobs of job files that have `template` and `set`. Returns their starter files."""
+    find = cache(partial(template_files.find, workspace.root))
+    files: list[StarterFile] = []
+    for position, written in enumerate(draft.jobs):
+        given = {key: value for key, value in written.values.items() if value is not None}
+        name, settings = given.pop("template", None), given.pop("set", {})
+        if name is None:
+            continue
+        with at(written.place("template")):
+            if not isinstance(settings, Mapping):
+                raise RefusedError("set needs a mapping. Write it like set: {url: …}.")
+            assignments = [f"{key}={fields.text(value or '')}" for key, value in settings.items()]
+            beside = Workspace(workspace.root, Path(written.folder.location))
+            expansion = expand(beside, find(fields.text(name)), written.name, assignments, given)
+        draft.jobs[position] = replace(written, values=expansion.values)
+        files += expansion.files
+    return files
 
 
 @contextmanager

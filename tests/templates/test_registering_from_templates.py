@@ -87,3 +87,17 @@ def test_a_mistake_in_a_template_is_reported_with_its_line(project):
     complaint = project.sched("templates", "greet", code=2).stderr
     assert "template.yaml:4" in complaint
     assert 'Did you mean "required"?' in complaint
+
+
+def test_one_template_serves_many_jobs_of_a_job_file(project):
+    project.write("job_templates/greeting/template.yaml", GREETING)
+    jobs = "".join(f"  {who}: {{set: {{who: {who}}}, outputs: [{who}.txt]}}\n" for who in "ab")
+    project.write("jobs.yaml", f"defaults: {{template: greeting}}\njobs:\n{jobs}")
+    project.sched("init")
+    project.sched("apply", ".")
+    project.sched("run")
+    assert (project.read("a.txt"), project.read("b.txt")) == ("hello a", "hello b")
+
+    project.write("jobs.yaml", "jobs:\n  c: {template: python}\n  d: {template: pyton}\n")
+    assert 'jobs.yaml:3: job "d": template' in project.sched("apply", ".", code=2).stderr
+    assert not (project.root / "jobs").exists()
