@@ -81,7 +81,8 @@ def diff_command(first: str, second: str, as_json: bool) -> None:
         output.json(comparison)
         return
     a, b = comparison.runs
-    output.say(output.bold(f"Run {a.id} of {a.job} -> run {b.id} of {b.job}"))
+    before, after = (f"{run.id} of {output.label(run.job, run.partition)}" for run in (a, b))
+    output.say(output.bold(f"Run {before} -> run {after}"))
     figures = [
         Difference(d.field, _figure(d.field, d.before), _figure(d.field, d.after))
         for d in comparison.figures
@@ -99,7 +100,8 @@ def diff_command(first: str, second: str, as_json: bool) -> None:
 
 
 def _job(job: dict[str, Any]) -> None:
-    output.say(f"Job {output.bold(job['name'])} {output.is_in(job['state'])}. {job['reason']}")
+    label = output.bold(output.label(job["name"], job["partition"]))
+    output.say(f"Job {label} {output.is_in(job['state'])}. {job['reason']}")
     given = (
         (key, job[key])
         for key, entry in fields_of(Job).items()
@@ -143,7 +145,8 @@ def _dataset(dataset: dict[str, Any]) -> None:
 
 
 def _run(run: dict[str, Any]) -> None:
-    output.say(f"Run {run['id']} of {output.bold(run['job'])}: {output.coloured(run['state'])}")
+    label = output.bold(output.label(run["job"], run["partition"]))
+    output.say(f"Run {run['id']} of {label}: {output.coloured(run['state'])}")
     output.facts(
         [
             *(

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from scheduler.cli import output
-from scheduler.core.requests import Request
+from scheduler.core.requests import Backfill, Request
 from scheduler.core.units import format_elapsed, listed
 from scheduler.store.history import Event
 
@@ -31,6 +31,7 @@ class Progress:
         self._quiet = quiet
         self._job_ids: set[int] = set()
         self._total = 0
+        self._backfill: str | None = None
         self._done: set[str] = set()
         self._running: dict[int, str] = {}
         self._began = time.monotonic()
@@ -56,6 +57,7 @@ class Progress:
         if not self._job_ids:
             request = self._request()
             self._job_ids, self._total = set(request.job_ids), request.size
+            self._backfill = request.summary if isinstance(request.wish, Backfill) else None
         lines = [line for event in events if (line := self._take(event))]
         now = time.monotonic()
         if lines or self._running:
@@ -73,6 +75,9 @@ class Progress:
         if subject != "run" or event.run is None:
             return None
         if event.job_id not in self._job_ids:
+            return None
+        # Fresh data runs the same jobs meanwhile, and is no part of a backfill's progress.
+        if self._backfill and event.run not in self._running and self._backfill not in event.text:
             return None
         label = output.label(event.job, event.partition)
         if verb == "started":

@@ -70,6 +70,11 @@ class Template:
         self.grains = {key.grain for key in times if key.grain}
         self.free_as_written = list({key.name: None for key in keys if not key.grain})
         self.free = tuple(sorted(self.free_as_written))
+        if len({name.upper() for name in self.free}) < len(self.free):
+            raise RefusedError(
+                f'"{text}": keys that differ only in case would share one SCHED_KEY_ variable. '
+                "Rename one."
+            )
         offsets = {(key.first, key.last) for key in times if key.grain is self.grain} or {(0, 0)}
         self.first, self.last = offsets.pop()
         if offsets or any(key.first or key.last for key in times if key.grain is not self.grain):
@@ -141,9 +146,11 @@ def _spelled(token: Token) -> str:
 
 
 def _quoted(value: str) -> str:
-    if value.isprintable() and "%" not in value:
+    # In `--partition`, a comma before `key=` begins another key.
+    special = "%," if "=" in value else "%"
+    if value.isprintable() and "%" not in value and "=" not in value:
         return value
-    plain = (char.isprintable() and char != "%" for char in value)
+    plain = (char.isprintable() and char not in special for char in value)
     pairs = zip(value, plain, strict=True)
     return "".join(c if is_plain else quote(c, errors="surrogateescape") for c, is_plain in pairs)
 

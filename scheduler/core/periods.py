@@ -124,6 +124,10 @@ def try_parse(text: str) -> Period | None:
 def parse_any(text: str) -> Period:
     if period := try_parse(text):
         return period
+    if any(re.fullmatch(s, text.strip(), re.ASCII | re.IGNORECASE) for s in _SPELLINGS.values()):
+        raise RefusedError(
+            f'"{text}" is not a date in the calendar. Check it: the order is year, month, day.'
+        )
     raise RefusedError(
         f'"{text}" is not a date. Write the year first: 2027-01-04, or 2027-01, 2027-W01 or '
         "2027-01-04T05."

@@ -68,6 +68,8 @@ def select(written: Iterable[str], has_time: bool, free_keys: Sequence[str]) -> 
 
 def time_range(text: str) -> tuple[Period, Period]:
     first, dots, last = text.partition("..")
+    if dots and not (first and last):
+        raise RefusedError(f'"{text}" lacks an end. Write both, like 2027-01-04..2027-01-10.')
     ends = periods.parse_any(first), periods.parse_any(last if dots else first)
     if ends[0].start >= ends[1].end:
         raise RefusedError(f'"{first}" is after "{last}". Put the earlier one first.')

@@ -45,21 +45,23 @@ def set_paused(
     partitions: Sequence[str],
     paused: bool,
 ) -> list[str]:
-    """Returns the jobs for which that is a change. Resuming a job resumes its partitions too."""
+    """Returns the jobs or partitions that this changes. Resuming a job resumes all of it."""
     only.check(workspace.catalog())
     chosen = jobs_matching(workspace, names, only)
     held: dict[int, set[str]] = {definition.job_id: set() for definition in chosen}
     for task in _selected(workspace, chosen, partitions) if partitions else ():
         held[task.key.job_id].add(task.key.partition)
-    changed = []
+    changed, labels = [], []
     with workspace.store.write(workspace.author) as tx:
         for old in catalog.load(tx.connection).jobs.values():
             if old.job_id in held and (new := _paused(old, held[old.job_id], paused)) != old:
                 catalog.set_paused(tx, old, new)
                 changed.append(new)
+                parts = sorted({*old.paused_partitions} ^ {*new.paused_partitions})
+                labels += [f"{new.name}[{part}]" for part in parts] if partitions else [new.name]
     workspace.ring()
     following.stop_unwanted_streams(workspace, changed if paused else ())
-    return [definition.name for definition in changed]
+    return labels
 
 
 def cancel(

@@ -13,7 +13,7 @@ from scheduler.core.fields import spelled
 from scheduler.core.names import parse
 from scheduler.core.partitions import WHOLE
 from scheduler.core.reasons import command
-from scheduler.core.units import printable
+from scheduler.core.units import listed, printable
 from scheduler.datasets.recipes import DEFINITION, Recipes
 from scheduler.execution.logs import Log
 from scheduler.operations import listings
@@ -79,7 +79,9 @@ def find_run(workspace: Workspace, written: str, partitions: Sequence[str] = ())
             raise RefusedError(f"there is no run {written}. `sched runs` lists them.")
         for run in history.runs(connection, job_ids=job_ids, partitions=admits, limit=1):
             return run
-    raise RefusedError(f'job "{written}" has not run yet. See `{command("why", written)}`.')
+    why = command("why", written, *(word for p in partitions for word in ("--partition", p)))
+    where = f" for {listed(partitions)}" if partitions else ""
+    raise RefusedError(f'job "{written}" has not run{where} yet. See `{why}`.')
 
 
 def log_of(workspace: Workspace, run: RunRecord) -> tuple[Log, Callable[[], bool]]:

@@ -52,7 +52,7 @@ def to_run(workspace: Workspace, names: Sequence[str], partitions: Sequence[str]
         for definition in named:
             roster = taken.board.wiring.rosters[definition.job_id]
             if selection := choosing.selection_for(definition, partitions):
-                keys += _keys(choosing.selected(taken.board, roster, selection))
+                keys += _keys(_unpaused(choosing.selected(taken.board, roster, selection)))
             else:
                 keys += _keys(choosing.on_the_clock(taken.board, roster, taken.at))
     return Order(r.Update(tuple(keys)), _words("run", named, partitions))
@@ -70,7 +70,7 @@ def to_rerun(
         for definition in (each for each in named if each not in plain):
             board, roster = taken.board, taken.board.wiring.rosters[definition.job_id]
             if selection := choosing.selection_for(definition, partitions):
-                keys += _keys(choosing.selected(board, roster, selection))
+                keys += _keys(_unpaused(choosing.selected(board, roster, selection)))
             elif tasks := choosing.failed(roster) or choosing.latest(board, roster, taken.at):
                 keys += _keys(tasks)
             else:
@@ -186,6 +186,14 @@ def _startable(
                 f"Restart it with `{command('cancel', name)}`."
             )
     return named
+
+
+def _unpaused(tasks: list[Task]) -> list[Task]:
+    """Paused partitions among others are passed over, and listed."""
+    if all(task.is_paused for task in tasks):
+        resume = command("resume", tasks[0].name, "--partition", tasks[0].key.partition)
+        raise RefusedError(f"{tasks[0].label} is paused. First run `{resume}`.")
+    return tasks
 
 
 def _inputs_from(task: Task, earlier: dict[Task, Step]) -> str:

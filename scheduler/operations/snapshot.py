@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from scheduler.core import claims, clock
+from scheduler.core import claims, clock, summons
 from scheduler.core.board import Board
 from scheduler.core.records import Leader, Member, Sighting
 from scheduler.core.requests import Work
@@ -54,6 +54,7 @@ def snapshot(workspace: Workspace, *, autonomous: bool = True, glance: bool = Tr
     if glance and not taken.is_watched:
         _glance_at_all(board, taken.at)
     if autonomous:
+        _summon_those_held_up(board)
         clock.strike(board, taken.at)
     recipes = Recipes(board.root)
     for task in board.tasks.values():
@@ -79,6 +80,13 @@ def _take_notes(taken: Snapshot, last: Leader) -> None:
             board.data.unsettle(dataset, taken.at, reason or "it keeps changing")
     for task in board.tasks.values() if last.withheld else ():
         task.withheld = last.withheld.get(task.label, {})
+
+
+def _summon_those_held_up(board: Board) -> None:
+    """A partition that is still arriving has no version, so it has made no task yet."""
+    for family in board.wiring.families.values():
+        for dataset in [d for d in family.datasets.values() if d.error or d.unreadable]:
+            summons.readers(board.wiring, dataset)
 
 
 def _glance_at_all(board: Board, now: float) -> None:

@@ -2,15 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from scheduler.core import decisions, reasons
 from scheduler.core.definitions import Definition
+from scheduler.core.errors import RefusedError
 from scheduler.core.reasons import State
 from scheduler.core.rosters import Roster
 from scheduler.core.tasks import QUIET, Task
+from scheduler.core.units import listed
 from scheduler.execution.logs import Log
 from scheduler.operations import choosing
 from scheduler.operations.naming import Filter, find_job
@@ -75,7 +78,7 @@ def status(
     named = [rosters[find_job(catalog, name).job_id] for name in names] or rosters.values()
     chosen = [roster for roster in dict.fromkeys(named) if only.admits_job(roster.definition)]
     if partitions and not names:
-        chosen = [roster for roster in chosen if roster.layout.is_partitioned]
+        chosen = _having(taken, chosen, partitions)
     tasks = {roster: _tasks_of(taken, roster, partitions) for roster in chosen}
     taken.board.advance(taken.at)
     report = Report([], [], taken.is_watched, Counter())
@@ -157,6 +160,15 @@ def status_of(taken: Snapshot, task: Task) -> TaskStatus:
     )
 
 
+def _having(taken: Snapshot, rosters: list[Roster], partitions: Sequence[str]) -> list[Roster]:
+    """The jobs that have such partitions. It is a mistake only if none has."""
+    partitioned, found = [roster for roster in rosters if roster.layout.is_partitioned], []
+    for roster in partitioned:
+        with suppress(RefusedError):
+            found += [roster] if _tasks_of(taken, roster, partitions) else []
+    return found or partitioned
+
+
 def _tasks_of(taken: Snapshot, roster: Roster, partitions: Sequence[str]) -> list[Task]:
     if selection := choosing.selection_for(roster.definition, partitions) if partitions else None:
         return choosing.selected(taken.board, roster, selection)
@@ -165,6 +177,7 @@ def _tasks_of(taken: Snapshot, roster: Roster, partitions: Sequence[str]) -> lis
         for _, task in sorted(roster.tasks.items())
         if task.standing != "void"
         or task.signal != QUIET
+        or any(d.family and (d.error or d.unreadable) for d in task.triggers)
         or (task.is_paused and not roster.definition.paused)
     ]
 
@@ -196,9 +209,23 @@ def _with_those_at_rest(
 
 def _without_tasks(taken: Snapshot, roster: Roster) -> TaskStatus:
     state, reason, remedy = reasons.explain_job(roster, taken.board.wiring, taken.at)
+    if state == "waiting" and (keys := _keys_never_given(roster)):
+        remedy = reasons.command("run", roster.definition.name, "--partition", "VALUE")
+        reason = (
+            f"No input has {listed(f'{{{key}}}' for key in keys)}, so it never starts by itself. "
+            f"Use the same keys in its inputs and outputs, or run one with `{remedy}`."
+        )
     return TaskStatus(
         roster.definition.name, None, state, reason, remedy, roster.definition.job.owner
     )
+
+
+def _keys_never_given(roster: Roster) -> list[str]:
+    """The keys of its outputs that neither its inputs nor the clock give a value."""
+    layout = roster.layout
+    keys = [key for key in layout.free if not any(key in t.free for t in layout.creators)]
+    has_time = roster.definition.job.cron or any(template.grain for template in layout.creators)
+    return [layout.grain.name, *keys] if layout.grain and not has_time else keys
 
 
 def _down_to_the_root(taken: Snapshot, task: Task) -> TaskStatus:
