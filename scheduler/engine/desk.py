@@ -75,10 +75,12 @@ class Desk:
         """Look at the data and code that the request covers, and then open it."""
 
         def open_it() -> None:
-            if request.id in self.unanswered:
+            if request.id in self.unanswered and request.id not in self._board.scopes:
                 for task in claims.open_request(self._board, request).asks:
                     task.recipe = self._runner.recipes.of(task.job) if task.is_latest else None
 
+        if isinstance(request.wish, r.Backfill) and request.after_run_id is not None:
+            open_it()  # or an adopted run could end meanwhile, and start a gather too early
         rosters = jobs_of(request, self._board.wiring)
         self._senses.refresh(self._board.wiring.declared_by(rosters), open_it)
 

@@ -11,7 +11,7 @@ from scheduler.core.tasks import Dataset, Task
 from scheduler.core.units import printable
 from scheduler.core.versions import Maker
 from scheduler.datasets import files
-from scheduler.datasets.writing import AFTER_CLOSE_S, Wait, Writes, settling
+from scheduler.datasets.writing import AFTER_CLOSE_S, STILL_FOR_S, Wait, Writes, settling
 from scheduler.engine import looks
 from scheduler.engine.background import Background, after_all
 from scheduler.engine.looks import Look
@@ -243,9 +243,12 @@ def _hold_back(
     waits = _waits(writes, dataset, survey)
     if survey.gone and stirred_at:
         # A folder that is being deleted must not be taken as a smaller one.
-        rest = (
-            settling(stirred_at, settle_s) if settle_s else Wait(stirred_at + AFTER_CLOSE_S, None)
-        )
+        rest = Wait(stirred_at + AFTER_CLOSE_S, None)
+        if settle_s:
+            rest = settling(stirred_at, settle_s)
+        elif dataset.family and _only_shrinks(dataset, survey):
+            # Retention stalls on a busy disk, and what is made from the remains would stand.
+            rest = Wait(stirred_at + STILL_FOR_S, "may be being deleted")
         if rest.until > now:
             return _Result(wait=Wait(rest.until, rest.reason and f"it {rest.reason}"))
     if firm := _firmest(waits):
@@ -259,6 +262,11 @@ def _hold_back(
     for member in (*survey.suspects, *survey.gone):
         writes.forget(name.member_path(member), gone=member not in survey.suspects)
     return _Result(wait=soonest, waiting=list(waits) if waits else None)
+
+
+def _only_shrinks(dataset: Dataset, survey: files.Survey) -> bool:
+    known = dataset.memory.members
+    return len(survey.gone) < len(known) and survey.suspects.keys() <= known.keys()
 
 
 def _waits(writes: Writes, dataset: Dataset, survey: files.Survey) -> dict[str, Wait]:

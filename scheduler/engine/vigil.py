@@ -32,7 +32,7 @@ class Vigil:
         self._links = {text: link for text, link in board.graph.links.items() if link.is_local}
         self._seen_as: dict[Dataset, object] = {}
         #: No cron time is struck before what changed while nothing was watching has been seen.
-        self._is_awake = False
+        self._is_awake = self._has_looked = False
         self._alarms = Alarms(background)
         writes = Writes(watching=settings.watch)
         observer, poller = (
@@ -56,9 +56,9 @@ class Vigil:
         jobs = (definition.job for definition in board.catalog.jobs.values())
         schedules = {(job.cron, job.timezone or "UTC") for job in jobs if job.cron}
         self._alarms.on_cron(schedules, self._strike)
-        plain = [dataset for dataset in changed if not board.wiring.family_headed_by(dataset)]
-        self.senses.refresh(plain, self._wake)
-        self.senses.refresh(filter(board.wiring.family_headed_by, changed))
+        # Partitions too: a cron job with a free key gets a task only for those that are known.
+        self.senses.refresh(changed, self._strike if self._has_looked else self._wake)
+        self._has_looked = True
 
     def close(self) -> None:
         self._alarms.close()
