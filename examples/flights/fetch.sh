@@ -16,3 +16,7 @@ mkdir -p raw
 for name in airlines airports flights weather; do
     mv "$data/$name.csv" raw/
 done
+
+mkdir -p "$download/days" raw/days
+awk -v folder="$download/days" -f etl/split_days.awk raw/flights.csv
+mv "$download"/days/*.csv raw/days/

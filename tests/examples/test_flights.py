@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -88,3 +89,43 @@ def test_a_broken_script_blocks_its_chain_until_one_rerun(flights, fetched, make
     correct_weather(from_scratch)
     from_scratch.sched("run")
     assert outputs(flights) == outputs(from_scratch)
+
+
+def test_a_late_day_reruns_only_what_reads_it_and_retention_shrinks_no_rollup(project, fetched):
+    shutil.copytree(fetched, project.root, dirs_exist_ok=True)
+    project.sched("init")
+    project.sched("apply", "daily.yaml")
+    project.sched("run")
+    assert Counter(project.ran()) == {"day": 365, "last_7_days": 359, "month": 12}
+    months = sorted((project.root / "build/months").iterdir())
+    published = [month.read_text() for month in months]
+    assert sum(int(text.split()[1].split(",")[1]) for text in published) == 336_776
+    project.up()
+
+    windows = [f"2013-03-{day}" for day in range(28, 32)] + [f"2013-04-0{day}" for day in (1, 2, 3)]
+    assert runs_after_correcting(project, "2013-03-28", until="build/months/2013-03.csv") == [
+        ("day", "2013-03-28"),
+        *(("last_7_days", date) for date in windows),
+        ("month", "2013-03"),
+    ]
+
+    published = [month.read_text() for month in months]
+    for old in project.root.glob("*/days/2013-01-[01]*.csv"):
+        old.unlink()
+    assert runs_after_correcting(project, "2013-01-31", until="build/days/2013-01-31.csv") == [
+        ("day", "2013-01-31"),
+        ("last_7_days", "2013-01-31"),
+        *(("last_7_days", f"2013-02-0{day}") for day in range(1, 7)),
+    ]
+    assert [month.read_text() for month in months] == published
+    assert "expired" in project.sched("why", "month").stdout
+
+
+def runs_after_correcting(project, date, until):
+    """Drop a day's last flight. Returns what ran, once the file `until` has changed."""
+    before, old, path = len(project.ran()), project.read(until), f"raw/days/{date}.csv"
+    project.write(path, "".join(project.read(path).splitlines(keepends=True)[:-1]))
+    project.until(lambda: project.read(until) != old)
+    project.until(lambda: not project.json("status", "--state", "running", "--state", "queued"))
+    runs = project.json("runs", "--limit", "0")[:-before]
+    return sorted((run["job"], run["partition"]) for run in runs)
