@@ -54,6 +54,7 @@ class Agenda:
             task = self._stale_tasks.pop(heappop(self._stale))
             if task.key.partition and (standing := task.standing) != task.memory.standing:
                 task.memory.standing = standing
+                task.roster.note_standing(task)
                 journal.tasks[task] = None
             _note_first_change(task, journal)
             self._follow(task, d.decide(task, now, autonomous=self._autonomous), now)

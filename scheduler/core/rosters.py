@@ -39,7 +39,6 @@ class Roster:
             stored = self._recall.task(key) if key.partition and not is_new else None
             self._memories[partition] = stored or TaskMemory()
         task = self.tasks[partition] = Task(key, partition, self, self._memories[partition])
-        self._note(partition)
         return task
 
     def has(self, partition: Partition) -> bool:
@@ -50,14 +49,21 @@ class Roster:
         return sorted(filter(keys.agrees_with, self._stored_partitions() | self.tasks.keys()))
 
     def began_by(self, partition: Partition) -> bool:
-        """Whether the job has a task for this time or an earlier one."""
+        """Whether the job has a task that is not void, for this time or an earlier one."""
         assert partition.period
         if self._earliest is None:
             self._earliest = {}
             for known in self._stored_partitions() | self.tasks.keys():
-                self._note(known)
+                if known not in self.tasks or self.tasks[known].memory.standing != "void":
+                    self._note(known)
         earliest = self._earliest.get(partition.free)
         return earliest is not None and earliest <= partition.period.start
+
+    def note_standing(self, task: Task) -> None:
+        if task.memory.standing == "void":
+            self._earliest = None
+        else:
+            self._note(task.partition)
 
     def note_success(self, task: Task) -> bool:
         """Keep track of the latest partitions. True if they changed."""

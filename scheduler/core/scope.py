@@ -44,7 +44,8 @@ class Scope:
         if isinstance(wish, Rerun):
             return any(writer in self.asks or writer in self.skipped for writer in task.upstream)
         assert isinstance(wish, Update)
-        return task.roster in self.whole_jobs and (bool(wish.tasks) or task.reacts)
+        is_meant = not task.is_left_to_backfill if wish.tasks else task.reacts
+        return task.roster in self.whole_jobs and is_meant
 
 
 def jobs_of(request: Request, wiring: Wiring) -> list[Roster]:

@@ -212,7 +212,13 @@ class Task:
         """Whether new input starts it. Late data does so for a cron partition that has run."""
         if self.job.rule == "cron":
             return bool(self.key.partition and (self.memory.success or self.memory.failure))
-        return self.job.rule != "manual"
+        return self.job.rule != "manual" and not self.is_left_to_backfill
+
+    @property
+    def is_left_to_backfill(self) -> bool:
+        """It lies before `since` and has never run, whatever has put it on the board."""
+        has_run = self.run or self.memory.success or self.memory.failure
+        return not has_run and not self.roster.layout.takes(self.partition)
 
     @property
     def is_join(self) -> bool:
