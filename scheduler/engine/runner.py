@@ -67,11 +67,9 @@ class Runner:
                 self.cancel(task.run)  # it would never end by itself
 
     def start_ready(self) -> None:
-        now = time.time()
+        now, observer, poller = time.time(), self._senses.observer, self._senses.poller
         while task := self._board.next_to_start(now):
-            if self._senses.observer.confirm_inputs(task) and self._senses.poller.confirm_inputs(
-                task
-            ):
+            if observer.confirm_inputs(task) and poller.confirm_inputs(task):
                 run = self._board.start(task, self.recipes.of(task.job), now)
                 self._running[run.id] = task
                 self._unlaunched.append(task)
