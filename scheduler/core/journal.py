@@ -40,12 +40,20 @@ class Vanished:
 
 
 @dataclass(frozen=True, slots=True)
+class Polled:
+    """A dataset's polls have begun to fail, or with no error, have recovered."""
+
+    dataset: Dataset
+    error: str | None
+
+
+@dataclass(frozen=True, slots=True)
 class Answered:
     request: Request
     answer: Answer
 
 
-Fact = Started | Ended | Deferred | Versioned | Vanished | Answered
+Fact = Started | Ended | Deferred | Versioned | Vanished | Polled | Answered
 
 
 @dataclass(slots=True)

@@ -204,8 +204,7 @@ def _missing(task: Task, missing: Sequence[Dataset]) -> Status:
             return Status("waiting", f"{what}.")
         return _run_it("waiting", what, "Build it", task)
     if not first.name.is_local and not first.family:
-        what = f"It waits for the first version of {first.name.text}"
-        return _with("waiting", what, "Announce one", "notify", first.name.text)
+        return _with("waiting", what, "If it is there, say so", "notify", first.name.text)
     return Status("waiting", f"{what}.")
 
 

@@ -65,6 +65,8 @@ def advance(
     fingerprint: str = "",
     size_bytes: int | None = None,
 ) -> None:
+    if memory.members and memory.version and not fingerprint:  # the next sighting builds on these
+        fingerprint, size_bytes = memory.version.fingerprint, memory.version.size_bytes
     memory.version = Version(number, fingerprint, size_bytes, maker.at, maker.run_id, maker.origin)
     if not maker.replay:
         memory.last_original = number

@@ -51,14 +51,14 @@ class Finishing:
 
         def go_on(problem: str | None) -> None:
             if publishes and not problem:
-                self._find_partitions()
+                self.take_outputs()
             else:
                 self._end(problem, {})
 
         self._background.do(publish, go_on, quick=not outputs.is_atomic)
 
-    def _find_partitions(self) -> None:
-        """A job that writes a whole folder may have made partitions that nobody knows of."""
+    def take_outputs(self) -> None:
+        # A job that writes a whole folder may have made partitions that nobody knows of.
         written = summons.families_written(self._board.wiring, self._task)
         unknown = [f for f, keys in written if f.name.is_local and not f.template.is_complete(keys)]
         self._senses.discover(unknown, lambda _: self._fingerprint())

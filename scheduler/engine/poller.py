@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from scheduler.core import summons
 from scheduler.core.board import Board
+from scheduler.core.journal import Polled
 from scheduler.core.records import Sighting
 from scheduler.core.tasks import Dataset, Task
 from scheduler.core.units import format_duration
@@ -160,7 +161,10 @@ class Poller:
 
     def _take_in(self, polled: _Polled, poll: Poll, by: Maker | None, last_run_id: int) -> None:
         board, now = self._board, time.time()
-        polled.failures = polled.failures + 1 if poll.error and not poll.is_busy else 0
+        error = None if poll.is_busy else poll.error
+        if bool(error) != bool(polled.failures):
+            board.journal.facts.append(Polled(polled.dataset, error))
+        polled.failures = polled.failures + 1 if error else 0
         if poll.error:
             self._report(polled.dataset, None if poll.is_busy and self._alarms else poll.error)
             return

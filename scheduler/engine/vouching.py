@@ -3,17 +3,18 @@
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 
-from scheduler.core import summons
 from scheduler.core.board import Board
-from scheduler.core.records import Sighting, Success, TaskKey
+from scheduler.core.records import Outcome, Sighting, Success, TaskKey
 from scheduler.core.requests import Request
 from scheduler.core.rosters import Roster
 from scheduler.core.tasks import Dataset, Task
 from scheduler.core.versions import Maker
 from scheduler.datasets.recipes import Recipes
 from scheduler.engine import looks
-from scheduler.engine.background import Background
+from scheduler.engine.background import Background, after_all
+from scheduler.engine.finishing import Finishing, Sightings
 from scheduler.engine.senses import Senses
 
 Done = Callable[[Iterable[str]], None]
@@ -37,19 +38,21 @@ class Vouching:
             task.on_hold = True
             board.agenda.reconsider(task)
 
-        def finish(seen: _Seen) -> None:
-            for task, sightings in seen.items():
-                task.on_hold, failure = False, task.memory.failure
-                assert failure
+        count_down = after_all(len(tasks), lambda: done(task.label for task in tasks))
+
+        def finish(task: Task, _: Outcome, sightings: Sightings) -> None:
+            task.on_hold = False
+            if board.tasks.get(task.key) is task and (failure := task.memory.failure):
                 maker = Maker(time.time(), request.summary, failure.run_id, wrote=True)
                 read = dict(failure.read)
                 board.publish(task, sightings, maker, read)
                 self._count_as_done(task, failure.run_id, read)
-            done(task.label for task in seen)
+            count_down()
 
-        written = (pair for task in tasks for pair in summons.families_written(board.wiring, task))
-        families = {family for family, _ in written if family.name.is_local}
-        self._senses.discover(families, lambda _: self._look_at_outputs(tasks, finish))
+        outcome = Outcome("succeeded", time.time())
+        for task in tasks:
+            then = partial(finish, task)
+            Finishing(board, self._senses, self._background, task, outcome, then).take_outputs()
 
     def baseline(self, request: Request, keys: Iterable[TaskKey], done: Done) -> None:
         board = self._board

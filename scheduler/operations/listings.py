@@ -13,6 +13,7 @@ from scheduler.core.fields import fields_of
 from scheduler.core.graph import Graph
 from scheduler.core.partitions import template_of
 from scheduler.core.tasks import Dataset
+from scheduler.core.versions import size_of
 from scheduler.lineage.owners import owners_of
 from scheduler.operations.choosing import selection_for
 from scheduler.operations.following import BATCH_S, record_ended_runs
@@ -106,7 +107,7 @@ def dataset_listing(
         tags=dataset.settings.tags,
         source=not graph.writers[text],
         version=version.number if version else None,
-        size_bytes=version.size_bytes if version and not template_of(text) else None,
+        size_bytes=None if template_of(text) else size_of([dataset]),
         changed_at=history.moment(version.at) if version else None,
         error=dataset.error,
         writers=list(graph.writers[text]),

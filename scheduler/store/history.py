@@ -10,6 +10,7 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, select
 
 from scheduler.core.definitions import Job
+from scheduler.core.names import is_uri
 from scheduler.core.records import Figures, Recipe
 from scheduler.store import tables as t
 
@@ -225,4 +226,6 @@ def _run_records(
 def _version(row: Row[*tuple[Any, ...]], partition: str = "") -> VersionRecord:
     name, number, fingerprint, size_bytes, at, run_id, own_partition = row[:7]
     part = (partition or own_partition).removeprefix("/") or None
+    if is_uri(name):
+        size_bytes = size_bytes or None  # what a probe sees has no size
     return VersionRecord(name, part, number, fingerprint, size_bytes, moment(at), run_id)

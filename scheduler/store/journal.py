@@ -13,6 +13,7 @@ from scheduler.core.journal import (
     Ended,
     Fact,
     Journal,
+    Polled,
     Started,
     Vanished,
     Versioned,
@@ -109,6 +110,9 @@ class _Batch:
             case Vanished(dataset):
                 word = "expired" if dataset.family else "deleted"
                 self._tx.event(f"dataset.{word}", word, **self._about(dataset))
+            case Polled(dataset, error):
+                kind = "poll.failed" if error else "poll.recovered"
+                self._tx.event(kind, error or "it answers again", **self._about(dataset))
             case Answered(request, answer):
                 self._tx.event(f"request.{answer.verdict}", request.summary)
                 self.add(_PUT_REQUEST, id=request.id, request=request, answer=answer)
