@@ -188,7 +188,10 @@ def _sum_up(
         label = output.label(each.job, each.partition)
         output.say(f"{output.coloured(state, f'{state:9}')}  {label}  {each.reason}")
     if more := len(skipped[_MOST_SKIPPED_SHOWN:] + waiting[_MOST_LEFTOVERS_SHOWN:]):
-        output.say(f"{more:,} more wait. See `sched status`.")
+        # A partition that was named and has no input is in no other list.
+        is_named = any(key.partition for key in order.wish.tasks)
+        where = "--dry-run lists them" if is_named else "See `sched status`"
+        output.say(f"{more:,} more wait. {where}.")
     if progress.ended:
         counts = ", ".join(f"{count:,} {verb}" for verb, count in progress.ended.items())
         output.say(f"{counts} in {progress.elapsed}.")

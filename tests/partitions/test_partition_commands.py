@@ -27,6 +27,17 @@ def test_a_job_whose_key_no_input_has_says_so(project):
     assert "No input has {date}" in tasks(project)["typo"]["reason"]
 
 
+def test_a_bad_file_that_was_taken_away_is_given_up_as_status_advises(project):
+    project.write("inbox/bad.csv", "x\n")
+    project.define({"load": job("inbox/{file}.csv", first="false")})
+    project.sched("run", code=1)
+    (project.root / "inbox/bad.csv").unlink()
+    remedy = tasks(project)["load[file=bad]"]["remedy"]
+    assert remedy == "sched accept load --partition file=bad"
+    project.sched(*remedy.split()[1:])
+    assert run(project) == []
+
+
 def test_a_mistake_is_refused_with_its_place_and_remedy(project):
     project.define({"day": job("raw/{date}.csv", "day/{date}"), "plain": job("a", "b")})
     for typed, words in {
