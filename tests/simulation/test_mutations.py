@@ -26,13 +26,13 @@ MUTATIONS = {
         "read before launch", Board.finish, "dict(run.read)", "task.live_versions()"
     ),
     "there are no locks": Mutation(
-        "no torn reads", queue.Queue._data_obstacle, "in self._rivals(task)", "in ()"
+        "no torn reads", queue.Queue._data_obstacle, "rival is not task", "False"
     ),
     "joins do not hold sources back": Mutation(
         "no starvation", Gate._offer, "if group.holders:", "if False:"
     ),
     "the newest ready task goes first": Mutation(
-        "no starvation", queue.Queue.add, "self._turn", "-self._turn", 370
+        "no starvation", queue.Queue.add, "self._turn", "-self._turn", first_seed=370
     ),
     "an open file is read": Mutation(
         "whole files", queue.Queue._data_obstacle, "in task.files_read()", "in ()"

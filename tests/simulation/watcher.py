@@ -91,7 +91,7 @@ class Watcher:
         """For a family's head, put on the board the partitions that are not as they are stored."""
         wiring, disk = self._board.wiring, self._world.disk
         if not (family := wiring.family_headed_by(dataset)):
-            return [dataset]
+            return [] if dataset.is_gather else [dataset]
         stored = self._board.recall.partitions(family.name.text).items()
         known = {parse_partition(part): m.members[""].stamp for part, m in stored if m.members}
         found = {

@@ -1,5 +1,7 @@
 """Random partitioned pipelines. A job reads only what was declared before it, or its own past."""
 
+from functools import partial
+
 from tests.simulation.commands import constant, digest, lossy
 from tests.simulation.partitioned.crontab import NIGHTLY
 from tests.simulation.partitioned.shapes import CALENDAR, REGIONS, Slice, shape_of
@@ -51,8 +53,8 @@ class PartitionPipeline:
         reads += [self._name + keys.replace("{date}", offset) for offset in own]
         self._add(reads, keys, allow_partial=random.random() < 0.2, **fields)
 
-    def _running_total(self):
-        self._daily(own=["{date-1}"])
+    def _running_total(self, **fields):
+        self._daily(own=["{date-1}"], **fields)
 
     def _gather(self):
         keys = self._random.choice(["/{week}", "/{month}"])
@@ -82,8 +84,9 @@ class PartitionPipeline:
         random = self._random
         fields = {"cron": NIGHTLY, "catchup": random.choice([None, None, "none", "latest", "all"])}
         fields["timezone"] = random.choice(["UTC", "Asia/Seoul", "America/New_York"])
-        extract = lambda **fields: self._add([], "/{date}", **fields)  # noqa: E731
-        random.choice([self._daily, self._daily, self._total, extract])(**fields)
+        reacting = [partial(self._daily, when="any"), partial(self._total, when="any")]
+        kinds = [self._daily, self._total, partial(self._add, [], "/{date}"), self._running_total]
+        random.choice(kinds * 2 + reacting)(**fields)
 
     @property
     def _name(self):

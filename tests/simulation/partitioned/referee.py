@@ -62,7 +62,7 @@ class PartitionReferee(Judge):
         if truth.has_open_request:
             truth.tries[key] = 0
         elif not last:
-            is_made = key in truth.named or (command.job.rule != "cron" and truth.takes(key))
+            is_made = command.job.rule != "cron" and truth.takes(key)
             self.require(is_made, "data makes only its own tasks", f"nothing called for {name}")
         else:
             reacts = key.partition or command.job.rule != "cron"

@@ -17,6 +17,8 @@ from tests.simulation.partitioned.shapes import (
 from tests.simulation.partitioned.world import DAY_S, PartitionWorld
 from tests.simulation.watcher import DELAY_S
 
+_NIGHT_S = 2 * 3600
+
 
 class PartitionScenario:
     def __init__(self, seed, judged=None):
@@ -31,6 +33,7 @@ class PartitionScenario:
         self._fill()
         episodes = [self._chaos] * 3 + [self._nights] * 2
         episodes += [self._late_day, self._expiry, self._backfill, self._recovery]
+        episodes += [self._backfill, self._foreground]
         for episode in [*self._random.choices(episodes, k=3), self._repair, self._late_day]:
             self._come_to_rest()
             self.world.note(f"--- {episode.__name__.strip('_')}")
@@ -128,17 +131,40 @@ class PartitionScenario:
         verdict = world.store.answers[request_id].verdict
         self._require((verdict == "failed") == bool(truth.failure), "one rerun", verdict)
 
+    def _foreground(self):
+        """One `run` does all that a scheduler would have done."""
+        world = self.world
+        self._fix_all()
+        world.restart(autonomous=False)
+        for _ in range(3):
+            self._touch_source()
+        self._require(not world.settle(), "foreground waits", "something ran unasked")
+        world.run()
+        self._check_once(world.settle(), "once per change")
+        world.restart()
+        left = world.settle()
+        has_cron = any(definition.job.cron for definition in world.jobs.values())
+        self._require(has_cron or not left, "converges", f"run left {left}")
+
     def _nights(self):
         """Days go by, with their data on time or late, and the scheduler not always up."""
         world, random = self.world, self._random
-        for _ in range(random.randint(2, 5)):
+        for _ in range(random.randint(2, 4)):
             for shape in map(shape_of, self._pipeline.sources):
                 if random.random() < 0.8:
                     self._change(shape.path(Slice(world.today, random.choice(REGIONS))))
-            for _ in range(2):
-                random.choice([self._break, self._administer, self._crash, world.tidy])()
-            # Sometimes to just past the hour, when a night's runs are under way.
-            world.wait(DAY_S - world.now % 3600 + random.choice([0.5, 2, 600]))
+            mishaps = [
+                self._break,
+                self._administer,
+                self._crash,
+                self._pause_a_cron_job,
+                world.tidy,
+            ]
+            for mishap in random.sample(mishaps, 2):
+                mishap()
+            # Often to just past 02:00 UTC, when the night's runs are under way.
+            days, past_s = random.choice([1, 1, 2]), random.choice([0.5, 2, 600])
+            world.wait(days * DAY_S - (world.now - _NIGHT_S) % DAY_S + past_s)
 
     def _chaos(self):
         world, random = self.world, self._random
@@ -179,6 +205,8 @@ class PartitionScenario:
         random.choice(
             [
                 world.run,
+                lambda: world.run(random.choice([label, label.partition("[")[0]])),
+                lambda: world.withdraw(min(self._truth.requests, default=0)),
                 lambda: world.rerun(label, force=random.random() < 0.3),
                 lambda: world.backfill(label, self._any_task(), slots=1),
             ]
@@ -194,6 +222,11 @@ class PartitionScenario:
                 self._pipeline.add_job,
             ]
         )()
+
+    def _pause_a_cron_job(self):
+        if nightly := [each for each in self.world.jobs.values() if each.job.cron]:
+            definition = self._random.choice(nightly)
+            self.world.pause(definition.name, not definition.paused)
 
     def _crash(self):
         if self.world.leader:

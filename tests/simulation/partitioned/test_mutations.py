@@ -14,16 +14,20 @@ from tests.simulation.partitioned.scenarios import PartitionScenario
 
 MUTATIONS = {
     "late data leaves stored partitions asleep": Mutation(
-        "converges", summons.readers, "roster.has(keys) or", "keys in roster.tasks or"
+        "converges", summons.readers, "roster.has(keys) or", "keys in roster.tasks or", first_seed=7
     ),
     "a failed partition is stored as at rest": Mutation(
-        "a restart agrees", Task.standing.fget, "or memory.failure ", ""
+        "a restart agrees", Task.standing.fget, "or memory.failure ", "", first_seed=7
     ),
     "a busy partition does not summon its readers": Mutation(
-        "once per change", Agenda._tell_readers, "if is_news and", "if False and"
+        "once per change", Agenda._tell_readers, "if is_news and", "if False and", first_seed=7
     ),
     "a failure does not reach stored partitions": Mutation(
-        "failure holds", Agenda._tell_readers, "(failures and not before.failures)", "False"
+        "failure holds",
+        Agenda._tell_readers,
+        "(failures and not before.failures)",
+        "False",
+        first_seed=159,
     ),
     "a stored task is recalled empty": Mutation(
         "stops early", Roster.make, "stored or TaskMemory()", "TaskMemory()"
@@ -32,7 +36,11 @@ MUTATIONS = {
         "windows are whole", Task.missing_inputs, "in self.required", "in self.required[-1:]"
     ),
     "a partial window shrinks as its days expire": Mutation(
-        "windows are whole", Task.missing_inputs, "dataset.key in self.last_read", "False"
+        "windows are whole",
+        Task.missing_inputs,
+        "dataset.key in self.last_read",
+        "False",
+        first_seed=45,
     ),
     "expiry counts as a change": Mutation(
         "expiry starts nothing",
@@ -41,34 +49,52 @@ MUTATIONS = {
         "self.announce(each, maker)",
     ),
     "since is ignored": Mutation(
-        "data makes only its own tasks", Layout.takes, "not (self.since", "True or (self.since"
+        "data makes only its own tasks",
+        Layout.takes,
+        "not (self.since",
+        "True or (self.since",
+        first_seed=7,
     ),
     "a backfill has no cap": Mutation(
-        "a backfill keeps to its cap", Queue._limit_on, "if share and", "if False and"
+        "a backfill keeps to its cap",
+        Queue._limit_on,
+        "if share and",
+        "if False and",
+        first_seed=26,
     ),
     "a backfill takes its turn like any other": Mutation(
-        "fresh data goes first", Queue.add, "line.backfill is not None", "False"
+        "fresh data goes first", Queue.add, "line.backfill is not None", "False", first_seed=6
     ),
     "a gather runs after each day of a backfill": Mutation(
         "a backfill runs each task once",
         Agenda._tell_readers,
         "Signal(decision.busy, bool(task.asks or task.asked_above)",
         "Signal(False, False",
+        first_seed=272,
     ),
     "missed cron times are dropped": Mutation(
-        "owed times run", clock._strike, 'if catchup == "all" else', "if False else"
+        "owed times run", clock._strike, 'if catchup == "all" else', "if False else", first_seed=75
     ),
     "the cron cursor is not stored": Mutation(
-        "only owed times run", clock._strike, "board.journal.rosters[roster] = None", "pass"
+        "only owed times run",
+        clock._strike,
+        "board.journal.rosters[roster] = None",
+        "pass",
+        first_seed=46,
     ),
     "cron times are owed from before registration": Mutation(
         "only owed times run",
         clock._strike,
         "definition.scheduled_at",
         "definition.scheduled_at - 86400",
+        first_seed=4,
     ),
     "a cron partition is the day under way": Mutation(
-        "only owed times run", periods.just_ended, "shifted(-1, zone)", "shifted(0, zone)"
+        "only owed times run",
+        periods.just_ended,
+        "shifted(-1, zone)",
+        "shifted(0, zone)",
+        first_seed=4,
     ),
 }
 

@@ -126,6 +126,23 @@ def test_only_a_backfill_runs_the_days_before_since(world):
     assert world.settle() == [f"clean[{MON}]"]
 
 
+def test_pausing_and_resuming_a_day_before_since_does_not_run_it(world):
+    world.job("clean", ["raw/{date}"], ["clean/{date}"], since=WED)
+    arrive(world, MON)
+    world.pause_partitions("clean", MON)
+    world.settle()
+    world.pause_partitions("clean")
+    assert world.settle() == []
+
+
+def test_a_day_that_was_only_asked_about_is_not_the_start_of_a_running_total(world):
+    world.job("total", ["raw/{date}", "total/{date-1}"], ["total/{date}"])
+    world.rerun(f"total[{MON}]")
+    assert world.settle() == []
+    arrive(world, WED)
+    assert world.settle() == [f"total[{WED}]"]
+
+
 def test_a_backfill_keeps_to_its_cap_across_a_restart(world):
     world.job("clean", ["raw/{date}"], ["clean/{date}"], since=THU)
     arrive(world, MON, TUE)

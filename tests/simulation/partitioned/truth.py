@@ -18,8 +18,6 @@ class PartitionTruth:
         self.tries = Counter()
         #: The wishes that have not been answered, by request.
         self.requests = {}
-        #: The tasks that a request has ever named.
-        self.named = set()
         self.crontab = Crontab(self)
         self.jobs, self._writers, self._feeders, self._makers = {}, {}, {}, {}
 
@@ -126,7 +124,6 @@ class PartitionTruth:
             known = [
                 *known,
                 *self.failure,
-                *self.named,
                 *self.crontab.owed,
                 *self._made_by(key.job_id, self._world.disk.arrivals),
             ]

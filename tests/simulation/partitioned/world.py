@@ -64,7 +64,3 @@ class PartitionWorld(World):
         fails = self.failures[command.name] > 0
         self.failures[command.name] -= fails
         return fails
-
-    def _ask(self, wish, *words):
-        self.referee.truth.named.update(getattr(wish, "tasks", ()))
-        return super()._ask(wish, *words)
