@@ -1,5 +1,7 @@
 """`sched lineage` and `sched impact`."""
 
+from collections.abc import Sequence
+
 import click
 
 from scheduler.cli import context, options, output
@@ -27,16 +29,28 @@ _any_name = options.completing(jobs=True, datasets=True)
     default="tree",
     help="Default: tree, with jobs in brackets.",
 )
+@options.partition
 @options.as_json
 def lineage_command(
-    name: str | None, up: bool, down: bool, depth: int | None, form: str, as_json: bool
+    name: str | None,
+    partitions: Sequence[str],
+    up: bool,
+    down: bool,
+    depth: int | None,
+    form: str,
+    as_json: bool,
 ) -> None:
-    """With no name, the whole graph."""
-    if name is None and (up or down or depth is not None):
-        raise RefusedError("--up, --down and --depth count from a job or dataset. Name one.")
-    found, start = tracing.lineage(
-        context.workspace(), name, up=up or not down, down=down or not up, depth=depth
-    )
+    """With no name, the whole graph. With --partition, that of one task of a job."""
+    if name is None and (up or down or partitions or depth is not None):
+        raise RefusedError("--up, --down, --depth and --partition need a job or dataset. Name one.")
+    workspace, up, down = context.workspace(), up or not down, down or not up
+    if name and partitions:
+        traced = tracing.lineage_of_partitions(
+            workspace, name, partitions, up=up, down=down, depth=depth
+        )
+    else:
+        traced = tracing.lineage(workspace, name, up=up, down=down, depth=depth)
+    found, start = traced
     if as_json:
         output.json(found)
     elif form == "tree":

@@ -1,9 +1,11 @@
 """The life of a request to run or rerun: it claims tasks, and ends when all are served."""
 
+from collections.abc import Iterator
+
 from scheduler.core import decisions
 from scheduler.core.board import Board
 from scheduler.core.journal import Answered
-from scheduler.core.reasons import explain
+from scheduler.core.reasons import explain, explain_job, held_up_inputs
 from scheduler.core.records import Run
 from scheduler.core.requests import Answer, Backfill, Leftover, Request, Rerun, Work
 from scheduler.core.scope import Scope, jobs_of, scope_of
@@ -40,29 +42,37 @@ def is_served(board: Board, scope: Scope) -> bool:
 
 def close_request(board: Board, scope: Scope, now: float) -> None:
     """Answer a served request, with each of its tasks that is not up to date."""
+    # A paused job that had failed is not this request's failure, unless it was to be recovered.
+    chain = (*scope.asks, *scope.skipped) if isinstance(scope.request.wish, Rerun) else scope.asks
+    failed = any(task.memory.failure or task.failed_above for task in chain)
+    leftovers = (*_tasks_left(board, scope, now), *_jobs_left(board, scope, now))
+    _answer(board, scope, Answer("failed" if failed else "done", leftovers))
+
+
+def _tasks_left(board: Board, scope: Scope, now: float) -> Iterator[Leftover]:
     wish = scope.request.wish
     assert isinstance(wish, Work)
-    skipped, named = scope.skipped, set(wish.tasks)
-    leftovers = []
-    for task in sorted((*scope.asks, *skipped), key=lambda task: task.rank):
-        is_shown = task.standing != "void" or task.key in named
-        if board.tasks.get(task.key) is task and is_shown:
-            status = explain(task, board.queue, now)
-            is_unmet = task in scope.asks and scope.asks[task].force and not scope.asks[task].spent
-            if status.state != "ok" or task in skipped or (is_unmet and task.has_expired_inputs()):
-                leftovers.append(
-                    Leftover(
-                        task.name,
-                        task.key.partition or None,
-                        status.state,
-                        status.reason,
-                        task in skipped,
-                    )
-                )
-    # A paused job that had failed is not this request's failure, unless it was to be recovered.
-    chain = (*scope.asks, *skipped) if isinstance(wish, Rerun) else scope.asks
-    failed = any(task.memory.failure or task.failed_above for task in chain)
-    _answer(board, scope, Answer("failed" if failed else "done", tuple(leftovers)))
+    named = set(wish.tasks)
+    for task in sorted((*scope.asks, *scope.skipped), key=lambda task: task.rank):
+        if board.tasks.get(task.key) is task and (task.standing != "void" or task.key in named):
+            state, reason, _ = explain(task, board.queue, now)
+            ask, is_skipped = scope.asks.get(task), task in scope.skipped
+            is_unmet = ask and ask.force and not ask.spent and task.has_expired_inputs()
+            if state != "ok" or is_skipped or is_unmet:
+                yield Leftover(task.name, task.key.partition or None, state, reason, is_skipped)
+
+
+def _jobs_left(board: Board, scope: Scope, now: float) -> Iterator[Leftover]:
+    """Partitioned jobs that wait for data for which they have no task yet."""
+    for roster in sorted(scope.whole_jobs, key=lambda roster: roster.rank):
+        is_current = board.wiring.rosters.get(roster.definition.job_id) is roster
+        reacts = roster.layout.is_partitioned and roster.definition.job.rule in ("any", "all")
+        if not (is_current and reacts):
+            continue
+        has_tasks = any(task.standing != "void" for task in roster.tasks.values())
+        if not has_tasks or held_up_inputs(roster, board.wiring):
+            state, reason, _ = explain_job(roster, board.wiring, now)
+            yield Leftover(roster.definition.name, None, state, reason, state == "paused")
 
 
 def withdraw(board: Board, scope: Scope) -> list[Run]:

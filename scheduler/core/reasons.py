@@ -47,7 +47,7 @@ def explain(task: Task, queue: Queue, now: float) -> Status:
             return _blocked(sorted(roots, key=lambda root: root.rank))
         case d.Failed(failure):
             what = f"Run {failure.run_id} failed: {failure.error}"
-            return _with("failed", what, "Once it is fixed, recover", "rerun", task.name)
+            return _way_out("failed", what, "Once it is fixed, recover", task)
         case d.Start(cause):
             return _queued(task, cause, queue)
         case d.RetryLater(at):
@@ -65,18 +65,23 @@ def explain_job(roster: Roster, wiring: Wiring, now: float) -> Status:
     definition = roster.definition
     if definition.paused:
         return _with("paused", "It is paused", "Resume it", "resume", definition.name)
+    for dataset in held_up_inputs(roster, wiring):
+        why = _sentence(dataset.error or dataset.unreadable or "")
+        return Status("waiting", f"It waits for {dataset.name.text}: {why}")
     if definition.job.cron:
         return Status("waiting", f"It has not run yet. {_next_time(roster, now)}.")
     heads = [wiring.declared(template.family) for template in roster.layout.creators]
-    for head in heads:
-        parts = wiring.families[head.name.text].datasets.values()
-        for dataset in (each for each in (head, *parts) if each.error or each.unreadable):
-            why = _sentence(dataset.error or dataset.unreadable or "")
-            return Status("waiting", f"It waits for {dataset.name.text}: {why}")
     if heads:
         return Status("waiting", f"It waits for a partition of {names_of(heads)}.")
     what = "No input gives it partitions"
     return _with("waiting", what, "Run one", "run", definition.name, "--partition", "VALUE")
+
+
+def held_up_inputs(roster: Roster, wiring: Wiring) -> list[Dataset]:
+    """The inputs that would give a job new tasks, could they be taken."""
+    families = (wiring.families[template.family] for template in roster.layout.creators)
+    datasets = (d for family in families for d in (family.head, *family.datasets.values()))
+    return [d for d in datasets if (d.error or d.unreadable) and not d.readers]
 
 
 def _blocked(roots: Sequence[Task]) -> Status:
@@ -90,7 +95,15 @@ def _blocked(roots: Sequence[Task]) -> Status:
     what += f": {root.memory.failure.error}" if root.memory.failure else ""
     if root.is_paused:
         return _with("blocked", what, "It is paused, so begin", "resume", root.name)
-    return _with("blocked", what, "Recover", "rerun", root.name)
+    return _way_out("blocked", what, "Recover", root)
+
+
+def _way_out(state: State, what: str, advice: str, failed: Task) -> Status:
+    gone = [dataset for dataset in failed.missing_inputs() if dataset.has_expired]
+    if not (gone and failed.key.partition):
+        return _with(state, what, advice, "rerun", failed.name)
+    advice = f"It cannot run again without {names_of(gone)}. Put that back, or give it up"
+    return _with(state, what, advice, "accept", failed.name, "--partition", failed.key.partition)
 
 
 def _queued(task: Task, cause: d.Cause, queue: Queue) -> Status:

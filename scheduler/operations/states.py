@@ -148,12 +148,6 @@ def status_of(taken: Snapshot, task: Task) -> TaskStatus:
     if state == "queued" and not in_hand:
         remedy = "sched up" if task.job.streaming or task.memory.owed else "sched run"
         reason += f" No scheduler is up: start it with `{remedy}`."
-    if state == "failed" and (failure := task.memory.failure) and (gone := _expired_inputs(task)):
-        remedy = reasons.command("accept", task.name, "--partition", task.key.partition)
-        reason = (
-            f"Run {failure.run_id} failed ({failure.error}), and it cannot run again without "
-            f"{listed(gone)}. Put that back, or give it up with `{remedy}`."
-        )
     return TaskStatus(
         job=task.name,
         partition=task.key.partition or None,
@@ -164,11 +158,6 @@ def status_of(taken: Snapshot, task: Task) -> TaskStatus:
         blocked_by=tuple(sorted(root.label for root in task.blockers)),
         last_run=task.run.id if task.run else task.memory.last_run_id or None,
     )
-
-
-def _expired_inputs(task: Task) -> list[str]:
-    missing = task.missing_inputs() if task.key.partition else ()
-    return [dataset.name.text for dataset in missing if dataset.has_expired]
 
 
 def _having(taken: Snapshot, rosters: list[Roster], partitions: Sequence[str]) -> list[Roster]:

@@ -1,9 +1,14 @@
 """Lineage and impact, by the names that users type."""
 
+from collections.abc import Sequence
+
 from scheduler.core.names import parse
 from scheduler.engine.loading import graph_of
+from scheduler.lineage import tasks
 from scheduler.lineage.graph import Impact, Lineage, LineageGraph, Node
-from scheduler.operations.naming import find_either
+from scheduler.operations import choosing
+from scheduler.operations.naming import find_either, find_job
+from scheduler.operations.snapshot import snapshot
 from scheduler.operations.workspace import Workspace
 
 
@@ -13,6 +18,23 @@ def lineage(
     """Around one job or dataset, which is returned too, or with no name everything."""
     graph, start = _graph_around(workspace, name)
     return (graph.around(start, up=up, down=down, depth=depth) if start else graph.whole()), start
+
+
+def lineage_of_partitions(
+    workspace: Workspace,
+    name: str,
+    partitions: Sequence[str],
+    *,
+    up: bool,
+    down: bool,
+    depth: int | None,
+) -> tuple[Lineage, Node | None]:
+    board = snapshot(workspace, autonomous=False).board
+    definition = find_job(board.catalog, name)
+    selection = choosing.selection_for(definition, partitions)
+    start = choosing.selected(board, board.wiring.rosters[definition.job_id], selection)
+    found = tasks.around(board, start, up=up, down=down, depth=depth)
+    return found, Node("job", start[0].label) if len(start) == 1 else None
 
 
 def impact(workspace: Workspace, name: str) -> Impact:

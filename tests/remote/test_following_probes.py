@@ -55,6 +55,8 @@ def test_a_failing_probe_is_an_error_and_never_a_change(project):
     replace(project, "offset", "1")
     project.until(lambda: project.states() == {"report": "ok"})
     assert diary(project) == ["report"]
+    polls = [event["kind"] for event in project.json("events") if event["kind"].startswith("poll")]
+    assert polls == ["poll.failed", "poll.recovered"]
     replace(project, "offset", "2")
     until_ran(project, "report", "report")
 
