@@ -247,7 +247,12 @@ class Task:
         if not memory.success:
             keyed = [dataset for dataset in self.triggers if dataset.family]
             takes_data = self.job.rule != "cron" and self.roster.layout.takes(self.partition)
-            return "open" if takes_data and any(d.memory.present for d in keyed) else "void"
+            # Later days may wait for this one, and its data expiring must not start them.
+            is_awaited = memory.standing == "open" and any(
+                dataset.family is output.family for dataset in keyed for output in self.writes
+            )
+            has_data = is_awaited or any(dataset.memory.present for dataset in keyed)
+            return "open" if takes_data and has_data else "void"
         return (
             "open"
             if self.late_data() or (self.news() and not self.has_expired_inputs())

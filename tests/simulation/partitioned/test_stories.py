@@ -143,6 +143,15 @@ def test_a_day_that_was_only_asked_about_is_not_the_start_of_a_running_total(wor
     assert world.settle() == [f"total[{WED}]"]
 
 
+def test_the_expiry_of_a_first_day_that_never_ran_does_not_start_the_second(world):
+    world.job("total", ["raw/{date}", "more/{date}", "total/{date-1}"], ["total/{date}"])
+    arrive(world, MON, TUE)
+    arrive(world, TUE, folder="more")
+    assert world.settle() == []
+    world.delete(f"raw/{MON}")
+    assert world.settle() == []
+
+
 def test_a_backfill_keeps_to_its_cap_across_a_restart(world):
     world.job("clean", ["raw/{date}"], ["clean/{date}"], since=THU)
     arrive(world, MON, TUE)
