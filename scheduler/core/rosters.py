@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from scheduler.core import cron, periods
 from scheduler.core.definitions import Definition
 from scheduler.core.layout import Layout
 from scheduler.core.partitions import Partition, parse_partition
@@ -64,6 +65,19 @@ class Roster:
             self._earliest = None
         else:
             self._note(task.partition)
+
+    def struck_at(self, partition: Partition) -> float | None:
+        """The cron time that has come for this period, if its job runs by the clock alone."""
+        job, period, zone = self.definition.job, partition.period, self.layout.zone
+        if not (job.cron and job.rule == "cron" and period):
+            return None
+        after = max(period.end.replace(tzinfo=zone).timestamp() - 1, self.definition.scheduled_at)
+        at = next(cron.times_after(job.cron, job.timezone or "UTC", after))
+        cursor = self.memory.cron_cursor
+        meant = {periods.just_ended(each, period.grain, zone) for each in (at, cursor)}
+        if at > cursor or period != periods.just_ended(at, period.grain, zone):
+            return None
+        return at if job.catchup in (None, "all") or len(meant) == 1 else None
 
     def note_success(self, task: Task) -> bool:
         """Keep track of the latest partitions. True if they changed."""

@@ -20,16 +20,19 @@ def readers(wiring: Wiring, dataset: Dataset, *, uses: bool = False) -> None:
         template, layout = template_of(text), roster.layout
         found = layout.readers(template, dataset.partition) if template else [(WHOLE, False)]
         for keys, creates in found:
-            creates &= is_trigger and roster.definition.job.rule != "cron"
+            owed_at = roster.struck_at(keys) if roster.layout.free else None
+            creates &= is_trigger and (roster.definition.job.rule != "cron" or owed_at is not None)
             if layout.fits(keys):
                 exists = roster.has(keys) or (creates and layout.takes(keys))
                 partitions = [keys] if exists else []
             else:
-                partitions = roster.known(keys) + (
-                    possible(wiring, roster, keys) if creates else []
-                )
+                new = possible(wiring, roster, keys) if creates else []
+                partitions = roster.known(keys) + new
             for partition in partitions:
-                wiring.task(roster, partition)
+                task = wiring.task(roster, partition)
+                # The clock knew only the values that had data when it struck.
+                if creates and owed_at is not None and task.standing == "void":
+                    task.memory.owed = (owed_at,)
 
 
 def downstream(wiring: Wiring, task: Task, *, uses: bool) -> None:

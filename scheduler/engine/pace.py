@@ -8,8 +8,10 @@ once and wait at the keeper. One that gets no slot in time is handed back, and i
 from collections import deque
 
 #: How much work may wait at the keeper, and so how long a more urgent task can be passed over.
-HORIZON_S = 0.04
-_MOST_AHEAD_PER_SLOT = 8
+HORIZON_S = 0.1
+#: For commands slower than this, a commit each is no burden.
+QUICK_S = 0.025
+_MOST_AHEAD_PER_SLOT = 16
 _RUNS_TO_JUDGE_BY = 16
 
 
@@ -20,7 +22,7 @@ class Pace:
 
     def note(self, duration_s: float | None) -> None:
         """None stands for a run that was handed back."""
-        if duration_s is None or duration_s > 4 * HORIZON_S:
+        if duration_s is None or duration_s > HORIZON_S:
             self._durations_s.clear()
         else:
             self._durations_s.append(duration_s)
@@ -28,7 +30,7 @@ class Pace:
     @property
     def ahead(self) -> int:
         """How many runs to record beyond the slots."""
-        if len(self._durations_s) < _RUNS_TO_JUDGE_BY:
+        if len(self._durations_s) < _RUNS_TO_JUDGE_BY or self._typical_s > QUICK_S:
             return 0
         return self._slots * min(_MOST_AHEAD_PER_SLOT, int(HORIZON_S / self._typical_s))
 

@@ -24,7 +24,7 @@ from scheduler.execution.spawning import SIGNALS_TO_RESTORE, Spawner, StartError
 from scheduler.execution.start_records import Claims, remove_stale_locks
 
 PATROL_INTERVAL_S = 0.1
-LONGEST_WAIT_FOR_SLOT_S = 0.2
+LONGEST_WAIT_FOR_SLOT_S = 0.3
 
 
 class Keeper:

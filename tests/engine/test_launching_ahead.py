@@ -11,8 +11,8 @@ def test_only_a_streak_of_quick_runs_launches_ahead():
     pace = Pace(slots=2)
     assert pace.ahead == 0
     for _ in range(50):
-        pace.note(HORIZON_S / 4)
-    assert pace.ahead == 8
+        pace.note(HORIZON_S / 8.5)
+    assert pace.ahead == 16
     assert 0 < pace.lull_s(launched=10) < HORIZON_S
     assert pace.lull_s(launched=2) == 0
     pace.note(1.0)
