@@ -44,6 +44,9 @@ def up_command(no_web: bool, **flags: str | None) -> None:
         options.setting(workspace.settings, key, flags[key]) for key in ("slots", "host", "port")
     )
 
+    # While a thread scans, the loop waits this long for its turn after each system call.
+    sys.setswitchinterval(0.0005)
+
     def server() -> AbstractContextManager[str | None]:
         return nullcontext() if no_web else serving(workspace.state_dir, host, port)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import UTC, tzinfo
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from scheduler.core import names, periods
@@ -9,6 +10,7 @@ from scheduler.core.definitions import Job
 from scheduler.core.errors import RefusedError
 from scheduler.core.names import Kind, Name
 from scheduler.core.partitions import Partition, Template, parse_partition, template_of
+from scheduler.core.periods import Grain
 from scheduler.core.records import Run
 
 
@@ -37,12 +39,12 @@ class Layout:
 
     def fits(self, partition: Partition) -> bool:
         """Whether that names one of its tasks."""
-        period, free = partition
-        keys = tuple(key for key, _ in free) if free else ()
-        return (period.grain if period else None) is self.grain and keys == self.free
+        return partition.keys == (self.grain, self.free)
 
-    def fits_text(self, text: str) -> bool:
-        return self.fits(parse_partition(text))
+    def fitting(self, partitions: Iterable[str]) -> list[str]:
+        """Those that name its tasks. Others are from when it had other keys."""
+        keys = (self.grain, self.free)
+        return [text for text in partitions if _keys_in(text) == keys]
 
     def takes(self, partition: Partition) -> bool:
         """Whether data or the clock may make this task, rather than only a backfill."""
@@ -119,6 +121,11 @@ class Layout:
                     f"its output {text} would be taken for a partition of {template.text}. "
                     "Write it to another folder."
                 )
+
+
+@lru_cache(maxsize=65536)
+def _keys_in(partition: str) -> tuple[Grain | None, tuple[str, ...]]:
+    return parse_partition(partition).keys
 
 
 def names_in_run(run: Run, declared: Iterable[str], root: str) -> list[Name]:

@@ -29,6 +29,11 @@ class Partition(NamedTuple):
         pairs = [f"{key}={_quoted(value)}" for key, value in self.free]
         return "/".join([self.period.text, *pairs] if self.period else pairs)
 
+    @property
+    def keys(self) -> tuple[Grain | None, tuple[str, ...]]:
+        free = tuple(key for key, _ in self.free) if self.free else ()
+        return (self.period.grain if self.period else None), free
+
     def agrees_with(self, other: "Partition") -> bool:
         """Whether they are the same in every key that both have."""
         if self.period and other.period and self.period != other.period:

@@ -98,7 +98,7 @@ class Roster:
     def _stored_partitions(self) -> set[Partition]:
         if self._stored is None:
             texts = self._recall.task_partitions(self.definition.job_id)
-            self._stored = set(filter(self.layout.fits, map(parse_partition, texts)))
+            self._stored = set(map(parse_partition, self.layout.fitting(texts)))
         return self._stored
 
     def _note(self, partition: Partition) -> None:

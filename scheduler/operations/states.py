@@ -196,9 +196,9 @@ def _with_those_at_rest(
     if not definition.paused:
         resting = replace(resting, state="ok", reason=reasons.UP_TO_DATE, remedy=None)
     with workspace.store.read() as connection:
-        done = memory.done_partitions(connection, definition.job_id)
+        done = memory.partitions_of(connection, definition.job_id, "done")
     on_board = {task.key.partition for task in roster.tasks.values()}
-    done = [text for text in done if text not in on_board and roster.layout.fits_text(text)]
+    done = [text for text in roster.layout.fitting(done) if text not in on_board]
     if list_all:
         rows = rows + [replace(resting, partition=text) for text in done]
         rows.sort(key=lambda row: row.partition or "")

@@ -175,3 +175,15 @@ def test_an_imported_crontab_runs_once_resumed_and_owes_nothing_from_its_pause(p
     project.sched("resume", "--tag", "crontab")
     assert settled(project, kept) == [kept]
     assert "next cron time" in tasks(project)[dropped]["reason"]
+
+
+def test_a_region_that_arrives_after_the_cron_time_still_gets_its_day(project, daily):
+    before, day = daily.days(2)
+    project.write(f"raw/{day}/eu", "on time")
+    project.define({"sum": job("raw/{date}/{region}", "sum/{date}/{region}", **daily.fields)})
+    daily.miss(project, times=1)
+    project.up()
+    assert settled(project, f"sum[{day}/region=eu]") == [f"sum[{day}/region=eu]"]
+    for date in (before, daily.last.date(), day):
+        project.write(f"raw/{date}/us", "from before the job, too early, and late")
+    assert settled(project, f"sum[{day}/region=us]") == [f"sum[{day}/region=us]"]
