@@ -201,6 +201,7 @@ def upgrade() -> None:
         sa.Column("mixed", sa.Boolean, nullable=False),
         sa.Column("replay", sa.Boolean, nullable=False),
         sa.Column("unasked", sa.Boolean, nullable=False),
+        sa.Column("cron_time", sa.Double, nullable=True),
         sa.Column("queued_at", sa.Double, nullable=False),
         sa.Column("started_at", sa.Double, nullable=False),
         sa.Column("ended_at", sa.Double, nullable=True),

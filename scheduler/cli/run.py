@@ -192,10 +192,12 @@ def _sum_up(
         is_named = any(key.partition for key in order.wish.tasks)
         where = "--dry-run lists them" if is_named else "See `sched status`"
         output.say(f"{more:,} more wait. {where}.")
+    if answer.verdict == "withdrawn":
+        output.say("It was cancelled before everything had run.")
     if progress.ended:
         counts = ", ".join(f"{count:,} {verb}" for verb, count in progress.ended.items())
         output.say(f"{counts} in {progress.elapsed}.")
-    elif answer.leftovers:
+    elif answer.leftovers or answer.verdict != "done":
         output.say("Nothing ran.")
     else:
         again = f" `{command('rerun', 'JOB')}` runs a job anyway." if order.wish.tasks else ""

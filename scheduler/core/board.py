@@ -41,7 +41,7 @@ from scheduler.core.versions import Maker
 from scheduler.core.wiring import Wiring
 
 #: What was seen of each dataset that a task's outputs overlap.
-Sightings = Mapping[Dataset, Sighting]
+Sightings = dict[Dataset, Sighting]
 
 
 class Board:
@@ -130,13 +130,14 @@ class Board:
             queued_at=self.queue.ready_since(task) or now,
             started_at=now,
             bytes_read=versions.size_of(task.reads),
+            cron_time=memory.owed[0] if cause.because is decisions.Because.CRON else None,
             mixed=bool(torn),
             replay=any(ask.replay for ask in task.asks.values()),
             unasked=self.autonomous and cause.ask is None,
         )
         for ask in task.asks.values():
             ask.spent = True
-        if cause.because is decisions.Because.CRON:
+        if task.run.cron_time is not None:
             memory.owed = memory.owed[1:]
         task.fed, memory.retry_at = False, None
         self.queue.occupy(task, task.job)
@@ -173,12 +174,16 @@ class Board:
         self.touch(task)
 
     def defer(self, task: Task) -> None:
-        """Take back a run that never began. See `Queue.ahead`."""
+        """Take back a run that never began, and give the task what starting it used up."""
         run, task.run = task.run, None
         assert run
         self.queue.vacate(task, run.definition.job)
         for ask in task.asks.values():
             ask.spent = task.memory.last_run_id > (ask.request.after_run_id or 0)
+        if run.cron_time is not None:
+            task.memory.owed = (run.cron_time, *task.memory.owed)
+        elif run.attempt > 1:
+            task.memory.retry_at = run.started_at
         self.journal.facts.append(Deferred(run))
         self.touch(task)
 
@@ -207,7 +212,8 @@ class Board:
         memory.success, memory.failure = success, None
         memory.retry_at = memory.first_change_at = None
         memory.deleted = ()
-        if task.key.partition and task.roster.note_success(task):
+        is_current = self.tasks.get(task.key) is task
+        if task.key.partition and is_current and task.roster.note_success(task):
             self.journal.rosters[task.roster] = None
         self.agenda.gate.track(task, task.triggers)
         self.touch(task)

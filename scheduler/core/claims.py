@@ -7,7 +7,7 @@ from scheduler.core.board import Board
 from scheduler.core.journal import Answered
 from scheduler.core.reasons import explain, explain_job, held_up_inputs
 from scheduler.core.records import Run
-from scheduler.core.requests import Answer, Backfill, Leftover, Request, Rerun, Work
+from scheduler.core.requests import Answer, Backfill, Leftover, Request, Rerun, Verdict, Work
 from scheduler.core.scope import Scope, jobs_of, scope_of
 from scheduler.core.tasks import Task
 
@@ -46,7 +46,11 @@ def close_request(board: Board, scope: Scope, now: float) -> None:
     chain = (*scope.asks, *scope.skipped) if isinstance(scope.request.wish, Rerun) else scope.asks
     failed = any(task.memory.failure or task.failed_above for task in chain)
     leftovers = (*_tasks_left(board, scope, now), *_jobs_left(board, scope, now))
-    _answer(board, scope, Answer("failed" if failed else "done", leftovers))
+    dropped = set(scope.request.dropped)
+    unrun = (task.key for task, ask in scope.asks.items() if ask.force and not ask.spent)
+    was_cancelled = any(key in dropped or key.whole in dropped for key in unrun)
+    verdict: Verdict = "failed" if failed else "withdrawn" if was_cancelled else "done"
+    _answer(board, scope, Answer(verdict, leftovers))
 
 
 def _tasks_left(board: Board, scope: Scope, now: float) -> Iterator[Leftover]:

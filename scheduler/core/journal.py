@@ -23,7 +23,7 @@ class Ended:
 
 @dataclass(frozen=True, slots=True)
 class Deferred:
-    """A run was recorded ahead of its slot, got none in time, and never began."""
+    """A run was recorded and never began: it got no slot in time, or its scheduler died."""
 
     run: Run
 

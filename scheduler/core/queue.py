@@ -98,7 +98,15 @@ class Queue:
         self._pools = pools
         for emptied in (self._places, self._lines, self._streams, self._writing, self._reading):
             emptied.clear()
-        self.strays = [t for t in self.running if t.run and t.run.definition.job != t.job]
+        self.strays = [
+            task
+            for task in self.running
+            if task.run
+            and (
+                task.run.definition.job != task.job
+                or task.roster.tasks.get(task.partition) is not task
+            )
+        ]
         for task in self.running:
             self._claim(task)
 
@@ -161,11 +169,7 @@ class Queue:
         ]
         for place in lines[0] if len(lines) == 1 else merge(*lines):
             if not self._data_obstacle(place):
-                return (
-                    place.task
-                    if self._in_use < self.slots or _can_be_deferred(place.task)
-                    else None
-                )
+                return place.task
         return None
 
     def obstacle(self, task: Task) -> Obstacle | None:
@@ -221,7 +225,7 @@ class Queue:
             if rival is not task and (rival.run or self._is_ahead(rival, place)):
                 return Locked(by=rival)
         for stray in self.strays:
-            if stray.run and self._collides(task, stray.run):
+            if stray.run and (stray.key == task.key or self._collides(task, stray.run)):
                 return Locked(by=stray)
         return None
 
@@ -257,8 +261,3 @@ class Queue:
             share(task.reads + task.writes, other.outputs)
             or (not task.job.atomic and share(task.writes, other.reads))
         )
-
-
-def _can_be_deferred(task: Task) -> bool:
-    """Starting uses up a cron time or a retry, which could not be given back after a crash."""
-    return not task.memory.owed and task.memory.retry_at is None

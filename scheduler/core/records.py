@@ -132,6 +132,7 @@ class Run(Struct, frozen=True):
     started_at: float
     #: The size of its file inputs.
     bytes_read: int | None = None
+    cron_time: float | None = None
     #: Its branches had read different versions of one source.
     mixed: bool = False
     #: It is part of a rerun.

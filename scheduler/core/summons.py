@@ -74,7 +74,9 @@ def keys_at(wiring: Wiring, family: Family, names: Iterable[Name]) -> Partition 
     """The keys that a name gives a family. None if the two share nothing."""
     for name in names:
         for spelling in wiring.graph.spellings(family.name.text):
-            if spelling.overlaps(name):
+            # A plain name may be a folder or a table, with the family's partition inside it.
+            is_above = not name.pattern and name.base[: len(spelling.base)] == spelling.base
+            if is_above or spelling.overlaps(name):
                 return family.template.bind("/".join(name.base[len(spelling.base) :]))
     return None
 

@@ -162,7 +162,7 @@ class Desk:
         self, request: Request, changed: Iterable[str] = (), stopping: Sequence[Run] = ()
     ) -> None:
         for run in stopping:
-            self._runner.cancel(run)
+            self._runner.cancel(run, withdrawn=isinstance(request.wish, r.Withdraw))
         answer = Answer(changed=tuple(changed), stopping=tuple(run.id for run in stopping))
         self._board.journal.facts.append(Answered(request, answer))
         self._forget(request)

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from scheduler.core import summons
-from scheduler.core.board import Board
+from scheduler.core.board import Board, Sightings
 from scheduler.core.records import Outcome, Sighting
-from scheduler.core.tasks import Dataset, Task
+from scheduler.core.tasks import Task
 from scheduler.core.units import printable
 from scheduler.engine import looks
 from scheduler.engine.background import Background
@@ -15,8 +15,6 @@ from scheduler.engine.poller import must_exist
 from scheduler.engine.polls import Poll
 from scheduler.engine.senses import Senses
 from scheduler.execution.outputs import OutputError, Outputs
-
-Sightings = dict[Dataset, Sighting]
 
 
 class Finishing:
@@ -58,6 +56,9 @@ class Finishing:
         self._background.do(publish, go_on, quick=not outputs.is_atomic)
 
     def take_outputs(self) -> None:
+        # A board that was just loaded or tidied does not have the task's readers on it yet.
+        if self._board.wiring.families:
+            summons.downstream(self._board.wiring, self._task, uses=False)
         # A job that writes a whole folder may have made partitions that nobody knows of.
         written = summons.families_written(self._board.wiring, self._task)
         unknown = [f for f, keys in written if f.name.is_local and not f.template.is_complete(keys)]

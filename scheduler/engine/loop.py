@@ -145,7 +145,7 @@ class Engine:
                 return
         self._rang = False
         with self._store.write() as tx:
-            # Under the lock, so that nothing starts after `sched pause` has returned.
+            # Under the lock, so that no run is recorded after `sched pause` has returned.
             if tx.last_event != self._last_event:
                 self._catch_up(tx)
             self._observe()

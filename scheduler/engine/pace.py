@@ -1,7 +1,7 @@
 """Launching ahead, for pipelines of very short commands.
 
 Committing before each launch costs about as much as a 2 ms command, and leaves its slot idle
-meanwhile. While commands are that quick, a few more runs than there are slots are recorded at
+meanwhile. While commands are that quick, more runs than there are slots are recorded at
 once and wait at the keeper. One that gets no slot in time is handed back, and is queued again.
 """
 

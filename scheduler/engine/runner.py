@@ -4,12 +4,12 @@ import os
 import time
 from pathlib import Path
 
-from scheduler.core.board import Board
+from scheduler.core.board import Board, Sightings
 from scheduler.core.records import Outcome, Run
 from scheduler.core.tasks import Task
 from scheduler.datasets.recipes import Recipes
 from scheduler.engine.background import Background
-from scheduler.engine.finishing import Finishing, Sightings
+from scheduler.engine.finishing import Finishing
 from scheduler.engine.pace import Pace
 from scheduler.engine.senses import Senses
 from scheduler.execution.environment import Environment, UnlaunchableError
@@ -38,27 +38,29 @@ class Runner:
         #: The tasks whose commands have not been heard to exit, by run.
         self._running: dict[int, Task] = {}
         self._outputs_by_run: dict[int, Outputs] = {}
-        #: The runs that were recorded before a slot was free, until they are launched.
-        self._ahead: set[int] = set()
+        #: By run not yet launched: the number of slots, if it has to wait for one.
+        self._slots_for: dict[int, int] = {}
         #: Waiting for the commit: runs that are to be launched, and those that have ended.
         self._unlaunched: list[Task] = []
         self._ended: list[Run] = []
         #: Runs that an earlier leader only recorded, and that this one leaves to a later.
-        self._deferred: dict[int, Task] = {}
-        #: The runs that were told to stop and have not yet.
-        self.cancelling: set[int] = set()
+        self._left: dict[int, Task] = {}
+        #: The runs that were told to stop and have not yet, and whether a request was withdrawn.
+        self.cancelling: dict[int, bool] = {}
 
     def adopt(self, *, launch: bool) -> None:
-        """Take over the runs of an earlier leader, and `launch` those that it only recorded."""
+        """Take over the runs of an earlier leader, and with `launch`, those that it only recorded."""
         for task in self._board.queue.running:
             assert task.run
             self._running[task.run.id] = task
             if self._executor.adopt(task.run.id):
                 continue
+            # Much may have changed since. With no slots, a keeper claims it and hands it back.
+            self._slots_for[task.run.id] = 0
             if launch:
                 self._unlaunched.append(task)
             else:
-                self._deferred[task.run.id] = task
+                self._left[task.run.id] = task
         self._executor.sweep(lambda i: i <= self._board.last_run_id and i not in self._running)
 
     def follow_definitions(self) -> None:
@@ -79,7 +81,7 @@ class Runner:
                 self._running[run.id] = task
                 self._unlaunched.append(task)
                 if queue.in_use > queue.slots:
-                    self._ahead.add(run.id)
+                    self._slots_for[run.id] = queue.slots
 
     @property
     def lull_s(self) -> float:
@@ -96,12 +98,12 @@ class Runner:
             del self._outputs_by_run[run.id]
             self._executor.forget(run.id)
 
-    def cancel(self, run: Run) -> None:
+    def cancel(self, run: Run, *, withdrawn: bool = False) -> None:
         if run.id in self._running:
-            self.cancelling.add(run.id)
+            self.cancelling[run.id] = withdrawn
             self._executor.cancel(run.id)
             # Only a keeper can end it safely: it finds the cancel, and starts nothing.
-            if task := self._deferred.pop(run.id, None):
+            if task := self._left.pop(run.id, None):
                 self._unlaunched.append(task)
 
     def collect(self) -> None:
@@ -119,8 +121,7 @@ class Runner:
     def _launch(self, task: Task) -> None:
         run = task.run
         assert run
-        slots = self._board.queue.slots if run.id in self._ahead else None
-        self._ahead.discard(run.id)
+        slots = self._slots_for.pop(run.id, None)
         try:
             launch = self._environment.launch_for(task, self._outputs(run))
             self._executor.launch(
@@ -133,15 +134,19 @@ class Runner:
         task = self._running.pop(exit_.run_id)
         run = task.run
         assert run
+        never_began = exit_.started_at is None and exit_.ending in ("deferred", "cancelled")
+        if never_began and run.id in self.cancelling:
+            # A job that is cancelled has failed. One that is no longer asked for has not.
+            exit_ = exit_._replace(ending="deferred" if self.cancelling[run.id] else "cancelled")
         if exit_.ending == "deferred":
             self._board.defer(task)
-            self.cancelling.discard(run.id)
+            self.cancelling.pop(run.id, None)
             self._ended.append(run)
             return
 
         def record(outcome: Outcome, sightings: Sightings) -> None:
             self._board.finish(task, outcome, sightings)
-            self.cancelling.discard(run.id)
+            self.cancelling.pop(run.id, None)
             self._ended.append(run)
 
         outcome = outcome_of(run, exit_, self._state_dir)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
-from scheduler.core.board import Board
+from scheduler.core.board import Board, Sightings
 from scheduler.core.records import Outcome, Sighting, Success, TaskKey
 from scheduler.core.requests import Request
 from scheduler.core.rosters import Roster
@@ -14,7 +14,7 @@ from scheduler.core.versions import Maker
 from scheduler.datasets.recipes import Recipes
 from scheduler.engine import looks
 from scheduler.engine.background import Background, after_all
-from scheduler.engine.finishing import Finishing, Sightings
+from scheduler.engine.finishing import Finishing
 from scheduler.engine.senses import Senses
 
 Done = Callable[[Iterable[str]], None]

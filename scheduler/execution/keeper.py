@@ -92,7 +92,7 @@ class Keeper:
         while self._waiting:
             launch, deadline_s = self._waiting[0]
             has_slot = launch.slots is None or len(self._in_slots) < launch.slots
-            if not has_slot and time.monotonic() < deadline_s:
+            if not has_slot and launch.slots and time.monotonic() < deadline_s:
                 return
             self._waiting.popleft()
             self._launch(launch, has_slot)

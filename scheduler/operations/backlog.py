@@ -44,7 +44,9 @@ def _takes_backlog(new: Definition, old: Definition | None) -> bool:
         return False
     if old is None or old.job.rule in ("cron", "manual") or old.job.since:
         return True
-    return (job.inputs, job.outputs, job.each) != (old.job.inputs, old.job.outputs, old.job.each)
+    # Another output under the same keys is like changed code, and outdates only the latest.
+    now, before = Layout(job), Layout(old.job)
+    return (job.inputs, now.grain, now.free) != (old.job.inputs, before.grain, before.free)
 
 
 def _existing(workspace: Workspace, plan: Plan, template: Template) -> set[Partition]:

@@ -101,7 +101,7 @@ class _Batch:
             case Ended():
                 self._ended(fact)
             case Deferred(run):
-                text = "no slot came free, so it is queued again"
+                text = "it never began, and is taken back"
                 self._tx.event("run.deferred", text, **run.key._asdict(), run_id=run.id)
                 self.add(_DROP_RUN_VERSIONS, of=run.id)
                 self.add(_DROP_RUN, of=run.id)
@@ -157,6 +157,7 @@ class _Batch:
             mixed=run.mixed,
             replay=run.replay,
             unasked=run.unasked,
+            cron_time=run.cron_time,
             queued_at=run.queued_at,
             started_at=run.started_at,
             figures={} if run.bytes_read is None else {"bytes_read": run.bytes_read},

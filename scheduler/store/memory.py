@@ -177,6 +177,7 @@ def _live_runs(connection: Connection) -> list[Run]:
             queued_at=row.queued_at,
             started_at=row.started_at,
             bytes_read=row.figures.get("bytes_read"),
+            cron_time=row.cron_time,
             mixed=row.mixed,
             replay=row.replay,
             unasked=row.unasked,

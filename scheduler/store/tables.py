@@ -1,8 +1,8 @@
 """The schema. Change it only together with a migration in `alembic/versions`.
 
-History is append-only: definitions, runs, versions, members and events. The present lives in
-`jobs`, `job_states`, `tasks` and `dataset_states`, which is all that start-up reads. Times are
-seconds since the epoch, ids are never reused, and names are labels.
+History is append-only: definitions, runs, versions, members and events. Only a run that never
+began is deleted. Start-up reads the present, and none of the past. Times are seconds since the
+epoch, ids are never reused, and names are labels.
 """
 
 from typing import Any
@@ -241,6 +241,7 @@ runs = Table(
     Column("mixed", Boolean, nullable=False),
     Column("replay", Boolean, nullable=False),
     Column("unasked", Boolean, nullable=False),
+    Column("cron_time", Double),
     Column("queued_at", Double, nullable=False),
     Column("started_at", Double, nullable=False),
     Column("ended_at", Double),

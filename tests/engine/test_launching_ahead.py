@@ -1,5 +1,6 @@
 """Runs that are recorded before their slot is free."""
 
+import signal
 from datetime import datetime
 from itertools import pairwise
 
@@ -40,3 +41,13 @@ def test_quick_jobs_behind_a_slow_one_keep_to_their_slot_and_run_once(project):
     assert sorted(each["job"] for each in runs) == sorted([*jobs, "slow"])
     spans = sorted([datetime.fromisoformat(r[k]) for k in ("started_at", "ended_at")] for r in runs)
     assert all(earlier[1] <= later[0] for earlier, later in pairwise(spans))
+
+
+def test_ctrl_c_fails_no_job_that_never_began(project):
+    jobs = {f"job{n}": {"command": f"echo job{n} >> trace", "shell": "sh"} for n in range(1500)}
+    project.define(jobs)
+    run = project.spawn("run", "-j", "1")
+    project.until(lambda: (project.read("trace") or "").count("\n") > 60)
+    run.send_signal(signal.SIGINT)
+    assert run.wait() == 130
+    assert list(project.states().values()).count("failed") <= 1
