@@ -49,7 +49,7 @@ class Runner:
         self.cancelling: dict[int, bool] = {}
 
     def adopt(self, *, launch: bool) -> None:
-        """Take over the runs of an earlier leader, and with `launch`, those that it only recorded."""
+        """Take over an earlier leader's runs, and with `launch`, those that it only recorded."""
         for task in self._board.queue.running:
             assert task.run
             self._running[task.run.id] = task
