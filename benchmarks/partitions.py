@@ -33,15 +33,20 @@ def partitions(repeat: int, slots: int) -> Iterator[Row | Size]:
         began_s = time.perf_counter()
         with FileIO(Path(scratch, SIGNAL), "r+") as signal, sched.up() as process:
             yield Row(f"{label}: `sched up` to ready", time.perf_counter() - began_s)
-            late = [sched.folder / f"c00/s00/{day}.csv" for day in _DAYS[:: DAYS // LATE_FILES]]
-            delays_s = [delay_s(path, "late\n", signal) for path in late]
-            yield Row(f"{label}: late file to command started, median", median(delays_s))
-            yield Row(f"{label}: late file to command started, worst", max(delays_s))
+            yield from _late_files(sched, signal, f"{label}: late file, during the first scan")
             _await_rest(process)
+            yield from _late_files(sched, signal, f"{label}: late file, at rest")
             yield Row(f"{label}: `sched status`", median(_timed(sched) for _ in range(repeat)))
             tree = [process, *process.children()]
             yield Size(f"{label}: memory (RSS)", sum(each.memory_info().rss for each in tree))
         yield Row(f"{label}: `sched status`, no scheduler up", _timed(sched))
+
+
+def _late_files(sched: Sched, signal: FileIO, label: str) -> Iterator[Row]:
+    late = [sched.folder / f"c00/s00/{day}.csv" for day in _DAYS[:: DAYS // LATE_FILES]]
+    delays_s = [delay_s(path, f"{label}\n", signal) for path in late]
+    yield Row(f"{label}: median of {LATE_FILES}", median(delays_s))
+    yield Row(f"{label}: worst of {LATE_FILES}", max(delays_s))
 
 
 def _lay_out(folder: Path) -> None:

@@ -82,7 +82,7 @@ def test_a_timeout_needs_no_scheduler(project):
     assert project.json("runs")[0]["error"] == "timed out after 2s"
 
 
-def test_a_run_that_was_recorded_and_never_launched_can_be_cancelled(project):
+def crash_before_launch(project):
     project.define({"job": step("raw", "out")})
     up = project.up("--no-web")
     (keeper,) = project.children_of(up)
@@ -93,6 +93,17 @@ def test_a_run_that_was_recorded_and_never_launched_can_be_cancelled(project):
     up.wait()
     keeper.kill()
 
+
+def test_a_run_that_was_recorded_and_never_launched_starts_under_the_present_definition(project):
+    crash_before_launch(project)
+    project.define({"job": step("raw", "elsewhere")})
+    project.sched("run")
+    assert (project.read("out"), project.read("elsewhere")) == (None, "1")
+    assert endings(project, "job") == [("succeeded", 0)]
+
+
+def test_a_run_that_was_recorded_and_never_launched_can_be_cancelled(project):
+    crash_before_launch(project)
     project.sched("cancel", "job")
     assert [state for state, _ in endings(project, "job")] == ["cancelled"]
     assert project.read("out") is None
