@@ -79,16 +79,12 @@ class Queue:
         #: A line that is at its limit costs nothing to pass over.
         self._lines: dict[_Line, list[_Place]] = defaultdict(list)
         self._streams: dict[Task, None] = {}
-        self._in_use = 0
+        self.in_use = 0
         self._in_pool: Counter[str | None] = Counter()
         self._in_backfill: Counter[int | None] = Counter()
         #: The ready and running tasks that name each dataset.
         self._writing: dict[Dataset, dict[Task, None]] = defaultdict(dict)
         self._reading: dict[Dataset, dict[Task, None]] = defaultdict(dict)
-
-    @property
-    def in_use(self) -> int:
-        return self._in_use
 
     def __bool__(self) -> bool:
         return bool(self._places or self._streams)
@@ -159,7 +155,7 @@ class Queue:
         """The first ready task that nothing stands in the way of."""
         for stream in self._streams:
             return stream
-        if self._in_use >= self.slots + self.ahead:
+        if self.in_use >= self.slots + self.ahead:
             return None
         taken = {line.shared for line in self.running.values() if line.shared}
         lines = [
@@ -176,7 +172,7 @@ class Queue:
         """What keeps a ready task from starting."""
         if not (place := self._places.get(task)):
             return None
-        full = NoSlot("the scheduler", self.slots) if self._in_use >= self.slots else None
+        full = NoSlot("the scheduler", self.slots) if self.in_use >= self.slots else None
         return self._data_obstacle(place) or self._limit_on(place.line) or full
 
     def _line_of(self, task: Task, job: Job) -> _Line:
@@ -187,7 +183,7 @@ class Queue:
 
     def _count(self, line: _Line, job: Job, step: int) -> None:
         if not job.streaming:
-            self._in_use += step
+            self.in_use += step
             self._in_pool[line.pool] += step
             self._in_backfill[line.backfill] += step
 

@@ -228,8 +228,8 @@ class Observer:
             board.data.unsettle(dataset, dataset.unsettled_since or now, result.wait.reason)
         else:
             # Events that came during the look begin a new spell, unless the folder never rests.
-            again_ = self._pending.get(dataset)
-            restless = again_ and not result.wait and (again_.stirred_at or again_.waiters)
+            later = self._pending.get(dataset)
+            restless = later and not result.wait and (later.stirred_at or later.waiters)
             board.data.unsettle(dataset, now if restless else None, None)
         is_troubled = result.error or (result.wait and result.waiting is None)
         (self.troubled.add if is_troubled else self.troubled.discard)(dataset)

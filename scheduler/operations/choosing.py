@@ -13,6 +13,11 @@ from scheduler.core.selections import Selection, select
 from scheduler.core.tasks import Task
 
 
+class PartitionWithoutJobError(RefusedError):
+    def __init__(self) -> None:
+        super().__init__("--partition needs a job. Name the one whose partition is meant.")
+
+
 def selection_for(definition: Definition, written: Sequence[str]) -> Selection:
     layout = Layout(definition.job)
     with at(f'job "{definition.name}": --partition'):

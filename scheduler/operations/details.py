@@ -17,7 +17,7 @@ from scheduler.core.units import listed, printable
 from scheduler.datasets.recipes import DEFINITION, Recipes
 from scheduler.execution.logs import Log
 from scheduler.operations import listings
-from scheduler.operations.choosing import selection_for
+from scheduler.operations.choosing import PartitionWithoutJobError, selection_for
 from scheduler.operations.drafts import Difference, differences
 from scheduler.operations.following import record_ended_runs
 from scheduler.operations.naming import find_either
@@ -56,7 +56,7 @@ def show(workspace: Workspace, written: str, partitions: Sequence[str] = ()) -> 
     taken = snapshot(workspace)
     kind, name = find_either(workspace, taken.board.graph, written)
     if partitions and kind != "job":
-        raise RefusedError("--partition needs a job. Name the one whose partition is meant.")
+        raise PartitionWithoutJobError
     with workspace.store.read() as connection:
         found = (
             _job(connection, taken, name, partitions)

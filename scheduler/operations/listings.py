@@ -8,14 +8,13 @@ from typing import Any
 from msgspec import Struct
 
 from scheduler.core.definitions import Catalog, Definition, Job
-from scheduler.core.errors import RefusedError
 from scheduler.core.fields import fields_of
 from scheduler.core.graph import Graph
 from scheduler.core.partitions import template_of
 from scheduler.core.tasks import Dataset
 from scheduler.core.versions import size_of
 from scheduler.lineage.owners import owners_of
-from scheduler.operations.choosing import selection_for
+from scheduler.operations.choosing import PartitionWithoutJobError, selection_for
 from scheduler.operations.following import BATCH_S, record_ended_runs
 from scheduler.operations.job_files import spelled_connection
 from scheduler.operations.naming import Filter, find_job, plain_job_name
@@ -134,7 +133,7 @@ def partition_test(
     if not partitions:
         return None
     if name is None:
-        raise RefusedError("--partition needs a job. Name the one whose partition is meant.")
+        raise PartitionWithoutJobError
     return selection_for(find_job(workspace.catalog(), name), partitions).admits_text
 
 

@@ -174,7 +174,7 @@ def _startable(
     workspace: Workspace, names: Sequence[str], partitions: Sequence[str]
 ) -> list[Definition]:
     if partitions and not names:
-        raise RefusedError("--partition needs a job. Name the one whose partition is meant.")
+        raise choosing.PartitionWithoutJobError
     named = jobs_matching(workspace, names, Filter()) if names else []
     for definition in named:
         name = definition.name
