@@ -17,13 +17,6 @@ from scheduler.operations.drafts import Draft
 from scheduler.operations.naming import Filter
 from scheduler.operations.paths import Folder
 
-_unset = click.option(
-    "--unset",
-    multiple=True,
-    metavar="FIELD",
-    help="Put a field, named as in a job file, back to its default. Repeatable.",
-)
-
 
 class _EndsInCommand(click.Command):
     """Click forgets where -- stood, so a stray word before it would become part of the command."""
@@ -75,7 +68,7 @@ def register_command(
 @options.job()
 @click.argument("command", nargs=-1, metavar="[-- COMMAND...]")
 @options.fields(Job, JobActions)
-@_unset
+@options.unset
 @options.as_json
 def set_command(name: str, unset: Sequence[str], as_json: bool, **values: Any) -> None:
     """A repeatable option replaces the whole list, except --env, which adds to it."""
@@ -157,7 +150,7 @@ def rename_command(old: str, new: str, as_json: bool) -> None:
 @options.command("set", "sched dataset set raw/payments.csv --owner billing --settle 30s")
 @click.argument("name", shell_complete=options.completing(datasets=True))
 @options.fields(DatasetSettings)
-@_unset
+@options.unset
 @options.as_json
 def _set_dataset(name: str, unset: Sequence[str], as_json: bool, **values: Any) -> None:
     """Change some fields of a dataset, adding it if it is new."""

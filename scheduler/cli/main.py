@@ -64,6 +64,11 @@ COMMANDS = {
         "impact": ("tracing", "Show what, and whose, lies downstream of a dataset."),
         "sql": ("sql", "Show the tables and columns that files of SQL read and write."),
     },
+    "Catalog": {
+        "owner": ("directory", "Say who an owner is, and where they hear of trouble."),
+        "namespace": ("directory", "Describe a group of names, and give it an owner."),
+        "glossary": ("directory", "Say what the words of your business mean."),
+    },
     "Operate": {
         "token": ("tokens", "Make, list and revoke tokens for the HTTP API."),
     },

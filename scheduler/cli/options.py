@@ -25,6 +25,12 @@ partition = click.option(
     metavar="WHICH",
     help="Only this partition: 2027-01-04, A..B or key=value. Repeatable.",
 )
+unset = click.option(
+    "--unset",
+    multiple=True,
+    metavar="FIELD",
+    help="Put a field, named as in a job file, back to its default. Repeatable.",
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else.")
 
 

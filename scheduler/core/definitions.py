@@ -2,23 +2,24 @@
 
 import re
 import unicodedata
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Struct, field
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from scheduler.core import fields as f
+from scheduler.core.checks import Check
+from scheduler.core.directory import Namespace, Owner, Term
 from scheduler.core.errors import RefusedError
 from scheduler.core.fields import Field, Located, Shape
+from scheduler.core.subscriptions import Subscription
 
 DEFAULT_SHELL = "bash -eo pipefail"
 MAX_JOB_NAME_LENGTH = 200
 
+#: An item is a definition that is neither scheduled nor watched.
+ItemKind = Literal["owner", "namespace", "term", "check", "subscription"]
 When = Literal["any", "all", "cron", "manual"]
-
-_OWNER = Field("--owner NAME", "The person or team to turn to.", f.text)
-_DESCRIPTION = Field("--description TEXT", "What it is for.", f.text)
-_TAGS = Field("--tag TAG", "A label to filter by.", f.texts, Shape.MANY)
 
 
 def _datasets(flags: str, description: str) -> Field:
@@ -167,9 +168,9 @@ class Job(Struct, frozen=True, omit_defaults=True, kw_only=True):
         bool,
         _switch("--atomic/--no-atomic", "Write to $SCHED_OUTPUT, which is published on success."),
     ] = False
-    owner: Annotated[str, _OWNER] = ""
-    description: Annotated[str, _DESCRIPTION] = ""
-    tags: Annotated[tuple[str, ...], _TAGS] = ()
+    owner: Annotated[str, f.OWNER] = ""
+    description: Annotated[str, f.DESCRIPTION] = ""
+    tags: Annotated[tuple[str, ...], f.TAGS] = ()
     type: Annotated[
         Literal["ingest", "transform"] | None,
         f.choice("--type", "Whether it brings data in or derives it.", "ingest", "transform"),
@@ -227,9 +228,40 @@ class JobActions(Struct, frozen=True):
 
 
 class DatasetSettings(Struct, frozen=True, omit_defaults=True):
-    owner: Annotated[str, _OWNER] = ""
-    description: Annotated[str, _DESCRIPTION] = ""
-    tags: Annotated[tuple[str, ...], _TAGS] = ()
+    owner: Annotated[str, f.OWNER] = ""
+    description: Annotated[str, f.DESCRIPTION] = ""
+    tags: Annotated[tuple[str, ...], f.TAGS] = ()
+    terms: Annotated[
+        tuple[str, ...],
+        Field("--term TERM", "A term of the glossary that it holds.", f.texts, Shape.MANY),
+    ] = ()
+    columns: Annotated[
+        dict[str, str],
+        Field(
+            "--column NAME=TEXT", "What a column holds. No import changes it.", f.pairs, Shape.MANY
+        ),
+    ] = field(default_factory=dict)
+    schema_from: Annotated[
+        str | None,
+        Field("--schema-from URI", "The message that defines it: proto://package.Message.", f.text),
+    ] = None
+    fresh_within_s: Annotated[
+        float | None,
+        Field(
+            "--fresh-within DURATION",
+            "It is late after this long without a change.",
+            f.positive_duration,
+        ),
+    ] = field(default=None, name="fresh_within")
+    profile_cron: Annotated[
+        str | None, Field("--profile-cron EXPR", "When to profile it.", f.cron)
+    ] = None
+    profile_columns: Annotated[
+        tuple[str, ...],
+        Field(
+            "--profile-columns NAMES", "The columns to profile. Default: all.", f.texts, Shape.MANY
+        ),
+    ] = ()
     settle_s: Annotated[
         float | None,
         Field("--settle DURATION", "Take a change only after this long without one.", f.duration),
@@ -313,6 +345,37 @@ class Catalog(Struct, frozen=True):
     datasets: dict[str, DatasetSettings] = {}
     pools: dict[str, int] = {}
     connections: dict[str, Connection] = {}
+    owners: dict[str, Owner] = {}
+    namespaces: dict[str, Namespace] = {}
+    glossary: dict[str, Term] = {}
+    checks: dict[str, Check] = {}
+    subscriptions: dict[str, Subscription] = {}
+    #: By kind and name, the job file that each of the last five came from, if any.
+    origins: dict[tuple[ItemKind, str], str] = {}
+
+    def items(self, kind: ItemKind) -> dict[str, Any]:
+        section: dict[str, Any] = getattr(self, SECTIONS[kind])
+        return section
+
+    def copy(self) -> "Catalog":
+        return Catalog(*map(dict, astuple(self)))
+
+
+#: Each kind of item, and its section in a job file and in the catalog.
+SECTIONS: dict[ItemKind, str] = {
+    "owner": "owners",
+    "namespace": "namespaces",
+    "term": "glossary",
+    "check": "checks",
+    "subscription": "subscriptions",
+}
+ITEM_TYPES: dict[ItemKind, type[Struct]] = {
+    "owner": Owner,
+    "namespace": Namespace,
+    "term": Term,
+    "check": Check,
+    "subscription": Subscription,
+}
 
 
 def job_name(text: str) -> str:

@@ -191,11 +191,22 @@ def variable_names(raw: Any) -> tuple[str, ...]:
     return names
 
 
-def variables(raw: Any) -> dict[str, str]:
+def pairs(raw: Any) -> dict[str, str]:
     """A mapping, or `NAME=value` lines."""
     if not isinstance(raw, Mapping):
-        pairs = [line.partition("=") for line in texts(raw)]
-        if bare := [name for name, equals, _ in pairs if not equals]:
+        lines = [line.partition("=") for line in texts(raw)]
+        if bare := [name for name, equals, _ in lines if not equals]:
             raise RefusedError(f'"{bare[0]}" has no value. Write {bare[0]}=VALUE.')
-        raw = {name: value for name, _, value in pairs}
-    return {name: text(raw[name] or "") for name in variable_names(list(raw))}
+        raw = {name: value for name, _, value in lines}
+    return {text(name): text(value or "") for name, value in raw.items()}
+
+
+def variables(raw: Any) -> dict[str, str]:
+    found = pairs(raw)
+    variable_names(list(found))
+    return found
+
+
+OWNER = Field("--owner NAME", "The person or team to turn to.", text)
+DESCRIPTION = Field("--description TEXT", "What it is for.", text)
+TAGS = Field("--tag TAG", "A label to filter by.", texts, Shape.MANY)

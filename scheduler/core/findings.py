@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
-Imported = Literal["query log", "spark plan", "openlineage", "workbook"]
+Imported = Literal["query log", "spark plan", "openlineage", "workbook", "database", "proto"]
 IMPORTED: tuple[Imported, ...] = get_args(Imported)
 #: "sql" is that of a registered job, and goes with the job.
 Source = Literal["sql", Imported]
@@ -49,6 +49,7 @@ class Sighted(NamedTuple):
     source: Source
     owner: str | None
     since: float
+    description: str = ""
 
 
 @dataclass
@@ -64,6 +65,8 @@ class Finding:
     links: dict[tuple[End, End], float | None] = field(default_factory=dict)
     #: An owner counts only where there is none yet. The ends of links need not be listed.
     owners: dict[End, str | None] = field(default_factory=dict)
+    #: What its source says of each. A person's description is kept apart, and goes first.
+    descriptions: dict[End, str] = field(default_factory=dict)
     schemas: dict[str, list[SchemaField]] = field(default_factory=dict)
 
     def link(self, start: End, end: End, at: float | None = None) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from scheduler.core import fields
-from scheduler.core.definitions import Catalog, Definition, job_name
+from scheduler.core.definitions import SECTIONS, Catalog, Definition, ItemKind, job_name
 from scheduler.core.errors import RefusedError, at
 from scheduler.core.findings import Finding
 from scheduler.core.reasons import command
@@ -21,7 +21,7 @@ from scheduler.operations.drafts import Change, Draft, Plan, Written
 from scheduler.operations.naming import find_declared, find_job
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog, memory, requests
+from scheduler.store import catalog, items, memory, requests
 from scheduler.store.database import Transaction
 
 #: What a command needs from the shell that registered it, to find the same programs.
@@ -97,6 +97,19 @@ def describe(
 
 
 @needs("admin")
+def set_item(
+    workspace: Workspace, kind: ItemKind, name: str, values: Mapping[str, Any], *, amends: bool
+) -> list[Change]:
+    written = from_flags(workspace, kind, name, values, amends=amends)
+    return submit(workspace, Draft(items=[(kind, written)]))
+
+
+@needs("admin")
+def remove_items(workspace: Workspace, kind: ItemKind, names: Sequence[str]) -> list[Change]:
+    return submit(workspace, Draft(removals=[(kind, name) for name in names]))
+
+
+@needs("admin")
 def set_pool(workspace: Workspace, name: str, slots: str) -> list[Change]:
     with at(f'pool "{name}"'):
         size = drafts.read_pool_size(slots)
@@ -159,9 +172,21 @@ def _store(tx: Transaction, plan: Plan) -> dict[str, int]:
                 catalog.set_paused(tx, old, new)
             if (new.job.cron, new.job.timezone) != (old.job.cron, old.job.timezone):
                 catalog.reschedule(tx, new)
+        elif change.kind in SECTIONS:
+            _store_item(tx, plan, change.kind, change, what)
     catalog.define(tx, defined)
     catalog.relocate(tx, moved)
     return job_ids
+
+
+def _store_item(tx: Transaction, plan: Plan, kind: ItemKind, change: Change, what: str) -> None:
+    name = change.name
+    if change.action == "removed":
+        items.remove(tx, kind, name)
+    elif change.action != "unchanged":
+        items.put(tx, kind, name, plan.after, what or "added")
+    elif (origin := plan.after.origins.get((kind, name))) != plan.before.origins.get((kind, name)):
+        items.relocate(tx, kind, name, origin)
 
 
 def _store_columns(tx: Transaction, plan: Plan, job_ids: Mapping[str, int]) -> None:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from scheduler.core import fields
-from scheduler.core.definitions import Catalog, Job
+from scheduler.core.definitions import Catalog, ItemKind, Job
 from scheduler.core.errors import RefusedError, nearest
 from scheduler.core.fields import Located, fields_of
 from scheduler.core.findings import Finding
@@ -37,8 +37,20 @@ class Draft:
     datasets: list[Written] = field(default_factory=list)
     connections: list[Written] = field(default_factory=list)
     pools: dict[str, int] = field(default_factory=dict)
-    #: Remove the jobs that came from these files or folders and are not in the draft.
+    items: list[tuple[ItemKind, Written]] = field(default_factory=list)
+    #: Items to remove, by kind and name.
+    removals: list[tuple[ItemKind, str]] = field(default_factory=list)
+    #: Remove the jobs and items that came from these files or folders and are not in the draft.
     prune: list[str] = field(default_factory=list)
+
+    def prunes(self, origin: str | None) -> bool:
+        if origin is None:
+            return False
+        is_inside = not origin.startswith("/")
+        return any(
+            f"{origin}/".startswith(f"{path}/") or (path == "." and is_inside)
+            for path in self.prune
+        )
 
     @property
     def may_have_keys(self) -> bool:
@@ -58,7 +70,7 @@ class Affected(Struct, frozen=True):
 
 
 class Change(Struct, frozen=True):
-    kind: Literal["job", "dataset", "connection", "pool"]
+    kind: Literal["job", "dataset", "connection", "pool", ItemKind]
     name: str
     action: Literal["added", "changed", "unchanged", "removed"]
     differences: list[Difference] = []

@@ -158,7 +158,7 @@ class _Import:
     def _kept_owners(self) -> Iterator[str]:
         with self._workspace.store.read() as connection:
             known = sighted(connection) if self._owner else []
-        for node, _, owner, _ in known:
+        for node, _, owner, *_ in known:
             if node.kind == "job" and node.name in self._found and owner != self._owner:
                 yield f'"{node.name}" keeps its owner, {owner}. `sched import forget` frees it.'
 

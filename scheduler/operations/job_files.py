@@ -9,12 +9,13 @@ import yaml
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scheduler.core import fields
-from scheduler.core.definitions import Catalog, Connection
+from scheduler.core import definitions, fields
+from scheduler.core.definitions import Catalog, Connection, ItemKind
 from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.fields import Located, fields_of
 from scheduler.datasets import connections as urls
 from scheduler.operations.access import needs
+from scheduler.operations.catalog.items import KINDS
 from scheduler.operations.drafts import Draft, Written, read_pool_size
 from scheduler.operations.naming import Filter
 from scheduler.operations.paths import Folder
@@ -27,7 +28,7 @@ from scheduler.operations.yaml_tree import (
     read_documents,
 )
 
-SECTIONS = ("jobs", "defaults", "datasets", "connections", "pools")
+SECTIONS = ("jobs", "defaults", "datasets", "connections", "pools", *definitions.SECTIONS.values())
 
 _ENDINGS = (".yaml", ".yml")
 _FIRST_FIELDS = {"job": "command: …", "dataset": "owner: …", "connection": "url: …"}
@@ -84,7 +85,14 @@ def export(catalog: Catalog, folder: Folder, only: Filter) -> dict[str, Any]:
     connections = {
         name: spelled_connection(name, each, folder) for name, each in catalog.connections.items()
     }
-    sections = {"connections": connections, "pools": catalog.pools, "datasets": datasets}
+    sections: dict[str, Any] = {
+        "connections": connections,
+        "pools": catalog.pools,
+        "datasets": datasets,
+    }
+    if not only:
+        for kind, section in definitions.SECTIONS.items():
+            sections[section] = KINDS[kind].exported(catalog.items(kind), folder)
     return {name: section for name, section in sections.items() if section} | {"jobs": jobs}
 
 
@@ -153,6 +161,41 @@ class _Source:
         for name, slots in pools.items():
             with at(f'{self._label}:{pools.lines[name]}: pool "{name}"'):
                 draft.pools[name] = read_pool_size(slots or "")
+        for kind, key in definitions.SECTIONS.items():
+            draft.items += ((kind, written) for written in self._items(kind, sections, key))
+
+    def _items(self, kind: ItemKind, sections: Entries, key: str) -> Iterator[Written]:
+        """A mapping by name, or a list in which each may give its `name`."""
+        its, given = KINDS[kind], sections.get(key)
+        if isinstance(given, list):
+            found = [("", value, sections.lines[key]) for value in given]
+        else:
+            section = self._section(sections, key, its.example)
+            found = [
+                (name, value, line)
+                for each, line in section.lines.items()
+                for name, value in its.entries(each, section[each])
+            ]
+        for name, value, line in found:
+            if isinstance(value, str) and its.shorthand:
+                value = {its.shorthand: value}
+            yield self._item(kind, name, value, line)
+
+    def _item(self, kind: ItemKind, name: str, value: Any, line: int) -> Written:
+        def place(key: str | None) -> str:
+            called = f'{kind} "{name}"' if name else kind
+            return f"{self._label}:{lines.get(key or '', line)}: {called}" + (
+                f": {key}" if key else ""
+            )
+
+        lines = value.lines if isinstance(value, Entries) else {}
+        line = line if name else min(lines.values(), default=line)
+        if not isinstance(value, dict):
+            value = _entries(value, place(None), KINDS[kind].example)
+        values = dict(value)
+        with at(place(None)):
+            name = fields.text(values.pop("name", None) or name)
+        return Written(name, values, self._folder, place, origin=self._origin)
 
     def _section(self, sections: Entries, key: str, example: str) -> Entries:
         place = f'{self._label}:{sections.lines.get(key)}: "{key}"'

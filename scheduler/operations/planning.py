@@ -11,6 +11,7 @@ from scheduler.core.layout import Layout
 from scheduler.core.partitions import family_of
 from scheduler.datasets.aliases import Spellings
 from scheduler.engine.loading import linked_graph
+from scheduler.operations.catalog.items import item_changes
 from scheduler.operations.connection_drafts import check_aliases, read_connection
 from scheduler.operations.dataset_drafts import read_dataset
 from scheduler.operations.drafts import (
@@ -31,12 +32,8 @@ from scheduler.operations.zones import local_zone
 
 def plan(workspace: Workspace, draft: Draft, before: Catalog, env: dict[str, str]) -> Plan:
     """Read and check a whole draft against the current definitions."""
-    after = Catalog(
-        dict(before.jobs),
-        dict(before.datasets),
-        before.pools | draft.pools,
-        dict(before.connections),
-    )
+    after = before.copy()
+    after.pools.update(draft.pools)
     result = Plan(before, after)
     result.changes += [read_connection(written, result) for written in draft.connections]
     check_aliases(draft.connections, after.connections)
@@ -55,7 +52,7 @@ def plan(workspace: Workspace, draft: Draft, before: Catalog, env: dict[str, str
         if actions.baseline:
             result.baselines.append(definition.name)
     for name, old in before.jobs.items():
-        if name not in drafted and old.origin and _is_under(old.origin, draft.prune):
+        if name not in drafted and draft.prunes(old.origin):
             del after.jobs[name]
     dataset_changes = [read_dataset(written, result, known) for written in draft.datasets]
     if drafted or draft.connections:
@@ -63,6 +60,7 @@ def plan(workspace: Workspace, draft: Draft, before: Catalog, env: dict[str, str
     result.changes += [Change("job", n, "removed") for n in before.jobs if n not in after.jobs]
     result.changes += dataset_changes
     result.changes += [_pool_change(name, before, after) for name in draft.pools]
+    result.changes += item_changes(workspace, draft, result, known)
     return result
 
 
@@ -156,10 +154,3 @@ def _pool_change(name: str, before: Catalog, after: Catalog) -> Change:
     if old in (None, new):
         return Change("pool", name, "unchanged" if old else "added")
     return Change("pool", name, "changed", [Difference("slots", old, new)])
-
-
-def _is_under(origin: str, paths: list[str]) -> bool:
-    inside_workspace = not origin.startswith("/")
-    return any(
-        f"{origin}/".startswith(f"{path}/") or (path == "." and inside_workspace) for path in paths
-    )

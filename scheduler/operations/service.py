@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from typing import Literal
 
 from msgspec import Struct
@@ -13,6 +13,7 @@ from scheduler.core.records import Leader
 from scheduler.engine import leadership
 from scheduler.operations.access import needs
 from scheduler.operations.following import BATCH_S, Leading, OnEvents
+from scheduler.operations.steward import Steward
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history, memory
 
@@ -78,7 +79,8 @@ def up(
             try:
                 leading.engine.stirred.wait()
                 if leading.engine.ready:
-                    yield Service(workspace, leading, url, since)
+                    with closing(Steward(workspace)):
+                        yield Service(workspace, leading, url, since)
             finally:
                 leading.engine.stop()
                 leading.join()

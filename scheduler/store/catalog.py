@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, func, insert, select, update
 from sqlalchemy.dialects.sqlite import insert as upsert
 
 from scheduler.core import definitions
 from scheduler.core.definitions import Catalog, DatasetSettings, Definition
 from scheduler.core.partitions import family_of
 from scheduler.core.units import listed
+from scheduler.store import items
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
 
@@ -35,7 +36,7 @@ def load(connection: Connection) -> Catalog:
     declared = select(t.datasets.c.name, t.datasets.c.settings).where(
         t.datasets.c.settings.is_not(None)
     )
-    return Catalog(
+    catalog = Catalog(
         jobs={row.name: Definition(*row) for row in jobs},
         datasets=dict(connection.execute(declared).all()),
         pools=dict(connection.execute(select(t.pools.c.name, t.pools.c.slots)).all()),
@@ -43,6 +44,8 @@ def load(connection: Connection) -> Catalog:
             connection.execute(select(t.connections.c.name, t.connections.c.settings)).all()
         ),
     )
+    items.load_into(catalog, connection)
+    return catalog
 
 
 def dataset_ids(connection: Connection) -> dict[str, int]:
@@ -134,8 +137,19 @@ def set_connection(tx: Transaction, name: str, settings: definitions.Connection)
 
 def set_dataset(tx: Transaction, name: str, settings: DatasetSettings, text: str) -> None:
     add_datasets(tx, [name])
-    change = update(t.datasets).where(t.datasets.c.name == name).returning(t.datasets.c.id)
-    dataset_id = tx.connection.execute(change, {"settings": settings}).scalar_one()
+    dataset = t.datasets.c
+    change = (
+        update(t.datasets)
+        .where(dataset.name == name)
+        .values(
+            settings=settings,
+            created_at=func.coalesce(dataset.created_at, tx.now),
+            created_by=func.coalesce(dataset.created_by, tx.author),
+            changed_at=tx.now,
+            changed_by=tx.author,
+        )
+    )
+    dataset_id = tx.connection.execute(change.returning(dataset.id)).scalar_one()
     tx.definition_event("dataset.set", text, dataset_id=dataset_id)
 
 

@@ -17,7 +17,7 @@ _LINKS = select(*_ENDS, *_LINK["source", "since", "until"])
 _ADD = Prepared(insert(t.links))
 _DATE = Prepared(update(t.links).where(_LINK.id == bindparam("of")))
 _END = Prepared(update(t.links).where(_LINK.id == bindparam("of")))
-_PUT_NODE = replacing(t.sighted, "owner", "since")
+_PUT_NODE = replacing(t.sighted, "owner", "since", "description")
 
 
 def save_links(tx: Transaction, finding: Finding) -> tuple[list[tuple[End, End]], bool]:
@@ -52,8 +52,8 @@ def save_links(tx: Transaction, finding: Finding) -> tuple[list[tuple[End, End]]
 
 
 def save_nodes(tx: Transaction, finding: Finding) -> bool:
-    """True if one is new, has got its first owner, or was there earlier than was known."""
-    seen_at = dict.fromkeys(finding.owners, tx.now)
+    """True if one is new, is older than was known, or has a first owner or a new description."""
+    seen_at = dict.fromkeys((*finding.owners, *finding.descriptions), tx.now)
     for ends, at in finding.links.items():
         for node in (end.whole for end in ends if not end.column):
             seen_at[node] = min(at or tx.now, seen_at.get(node, tx.now))
@@ -62,11 +62,12 @@ def save_nodes(tx: Transaction, finding: Finding) -> bool:
     for node, at in seen_at.items():
         old = known.get(node)
         owner = (old.owner if old else None) or finding.owners.get(node)
-        if not old or owner != old.owner or at < old.since:
+        description = finding.descriptions.get(node, old.description if old else "")
+        if not old or (owner, description) != (old.owner, old.description) or at < old.since:
             since = min(at, old.since) if old else at
             rows.append(
                 {"kind": node.kind, "name": node.name, "source": finding.source}
-                | {"owner": owner, "since": since}
+                | {"owner": owner, "since": since, "description": description}
             )
     if rows:
         _PUT_NODE.write(tx.connection, rows)

@@ -26,7 +26,7 @@ def _json_type(entry: Entry) -> Any:
     field = entry.field
     if field.choices:
         return Literal[field.choices]
-    if field.read is fields.variables:
+    if field.read in (fields.pairs, fields.variables):
         return dict[str, str]
     if field.read is fields.command:
         return str | list[str]

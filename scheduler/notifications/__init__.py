@@ -1,0 +1,1 @@
+"""Wording news, and handing it to Apprise or a command."""

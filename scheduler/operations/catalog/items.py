@@ -1,0 +1,61 @@
+"""What a draft does to the owners, namespaces, terms, checks and subscriptions."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from scheduler.core.definitions import ITEM_TYPES, ItemKind
+from scheduler.core.errors import NotFoundError, RefusedError, at, nearest
+from scheduler.datasets.aliases import Spellings
+from scheduler.operations.catalog.item_kinds import Kind
+from scheduler.operations.drafts import Change, Draft, Plan, Written, read_fields
+from scheduler.operations.workspace import Workspace
+
+KINDS: dict[ItemKind, Kind[Any]] = {
+    "owner": Kind(),
+    "namespace": Kind(),
+    "term": Kind(),
+    "check": Kind(),
+    "subscription": Kind(),
+}
+
+
+def item_changes(
+    workspace: Workspace, draft: Draft, plan: Plan, known: Spellings
+) -> Iterator[Change]:
+    drafted: dict[tuple[ItemKind, str], Written] = {}
+    for kind, written in draft.items:
+        change = _read(workspace, kind, written, plan, known)
+        if (first := drafted.setdefault((kind, change.name), written)) is not written:
+            raise RefusedError(
+                f"{written.place(None)} is already defined at {first.place(None)}. Keep one."
+            )
+        yield change
+    origins = plan.before.origins.items()
+    pruned = [key for key, origin in origins if key not in drafted and draft.prunes(origin)]
+    for kind, name in dict.fromkeys([*draft.removals, *pruned]):
+        if name not in (items := plan.after.items(kind)):
+            raise NotFoundError(f'there is no {kind} "{name}". {nearest(name, items, "")}'.strip())
+        del items[name]
+        yield Change(kind, name, "removed")
+
+
+def _read(
+    workspace: Workspace, kind: ItemKind, written: Written, plan: Plan, known: Spellings
+) -> Change:
+    its, struct, before = KINDS[kind], ITEM_TYPES[kind], plan.before.items(kind)
+    values = read_fields(written, known, struct)
+    with at(written.place(None)):
+        name, new = its.settle(workspace, written, struct(**values), plan, known)
+        if written.amends and name in before:
+            name, new = its.settle(workspace, written, replace(before[name], **values), plan, known)
+    plan.after.items(kind)[name] = new
+    if written.origin:
+        plan.after.origins[kind, name] = written.origin
+    if (old := before.get(name)) == new:
+        return Change(kind, name, "unchanged")
+    notes = its.notes(name, new, plan)
+    if old is None:
+        return Change(kind, name, "added", notes=notes)
+    return Change(kind, name, "changed", its.differences(name, old, new), notes)

@@ -1,0 +1,37 @@
+"""The schema. Change it only together with a migration in `alembic/versions`.
+
+History is append-only: definitions, runs, versions, members and events. Only a run that never
+began is deleted. Start-up reads the present, and none of the past. Times are seconds since the
+epoch, ids are never reused, and names are labels.
+"""
+
+from scheduler.store.tables.base import metadata as metadata
+from scheduler.store.tables.declared import connections as connections
+from scheduler.store.tables.declared import credentials as credentials
+from scheduler.store.tables.declared import datasets as datasets
+from scheduler.store.tables.declared import definitions as definitions
+from scheduler.store.tables.declared import items as items
+from scheduler.store.tables.declared import jobs as jobs
+from scheduler.store.tables.declared import pools as pools
+from scheduler.store.tables.lineage import external_runs as external_runs
+from scheduler.store.tables.lineage import external_shapes as external_shapes
+from scheduler.store.tables.lineage import links as links
+from scheduler.store.tables.lineage import sighted as sighted
+from scheduler.store.tables.registry import schemas as schemas
+from scheduler.store.tables.scheduling import PARTITIONED as PARTITIONED
+from scheduler.store.tables.scheduling import STEERING as STEERING
+from scheduler.store.tables.scheduling import UNSUCCESSFUL as UNSUCCESSFUL
+from scheduler.store.tables.scheduling import cursors as cursors
+from scheduler.store.tables.scheduling import dataset_states as dataset_states
+from scheduler.store.tables.scheduling import events as events
+from scheduler.store.tables.scheduling import job_states as job_states
+from scheduler.store.tables.scheduling import members as members
+from scheduler.store.tables.scheduling import requests as requests
+from scheduler.store.tables.scheduling import run_versions as run_versions
+from scheduler.store.tables.scheduling import runs as runs
+from scheduler.store.tables.scheduling import tasks as tasks
+from scheduler.store.tables.scheduling import versions as versions
+from scheduler.store.tables.scheduling import workspace as workspace
+
+#: The newest migration. Alembic is slow to import, so it is loaded only if the store differs.
+REVISION = "0012"
