@@ -1,5 +1,6 @@
 """What the commands that import lineage from files have in common."""
 
+import glob
 import io
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -33,13 +34,26 @@ def inputs(
     """The files named, and those with one of the suffixes in the folders named."""
     from scheduler.lineage.inputs import Input
 
-    paths = dict.fromkeys(path for name in names for path in _paths(here, name, suffixes))
+    named = expanded(here, names)
+    paths = dict.fromkeys(path for name in named for path in _paths(here, name, suffixes))
     return [
         Input("<stdin>", _standard_input)
         if path is None
         else Input(printable(str(path)), partial(_open, here / path, bar))
         for path in paths
     ]
+
+
+def expanded(here: Path, names: Sequence[str]) -> Iterator[str]:
+    """With what each pattern matches now. As in a dataset's name, only stars are special."""
+    for name in names:
+        if "*" not in name or (here / name).exists():
+            yield name
+            continue
+        pattern = "*".join(map(glob.escape, name.split("*")))
+        if not (matches := sorted(glob.glob(pattern, root_dir=here, recursive=True))):
+            raise RefusedError(f'nothing matches "{printable(name)}". Check the pattern.')
+        yield from matches
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from scheduler.cli import context, import_files, options, output
+from scheduler.cli import context, import_cron, import_files, options, output
 from scheduler.core.units import counted, listed
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ _owner = click.option("--owner", metavar="NAME", help="Whom `sched impact` names
 @click.option("--name", metavar="JOB", help="Make all the files one job of this name.")
 @_owner
 @options.as_json
+@import_cron.schedulable
 def spark_plan_command(
     files: tuple[str, ...],
     connection: str | None,
@@ -61,6 +62,7 @@ def spark_plan_command(
 )
 @_owner
 @options.as_json
+@import_cron.schedulable
 def tableau_command(
     files: tuple[str, ...], connection: str | None, owner: str | None, as_json: bool
 ) -> None:

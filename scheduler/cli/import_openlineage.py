@@ -2,7 +2,7 @@
 
 import click
 
-from scheduler.cli import context, import_files, options, output
+from scheduler.cli import context, import_cron, import_files, options, output
 from scheduler.core.units import counted
 
 #: The standard clients' file transport gives its files any ending, or none.
@@ -12,6 +12,7 @@ _ANY_SUFFIX = ("",)
 @options.command("openlineage", "sched import openlineage events.jsonl archive/")
 @import_files.files
 @options.as_json
+@import_cron.schedulable
 def openlineage_command(files: tuple[str, ...], as_json: bool) -> None:
     """Take lineage and past runs from OpenLineage events. They start no job.
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from scheduler.cli import context, import_files, options, output
+from scheduler.cli import context, import_cron, import_files, options, output
 from scheduler.core.units import counted
 
 if TYPE_CHECKING:
@@ -52,6 +52,7 @@ def _column_options(command: Callable[..., None]) -> Callable[..., None]:
     "--dates", type=click.Choice(["day-first", "month-first"]), help="How to read 01/02/2027."
 )
 @options.as_json
+@import_cron.schedulable
 def queries_command(
     files: tuple[str, ...],
     connection: str,
