@@ -15,6 +15,10 @@ const PAGES = {
   "/job": () => import("./pages/jobs/page.js"),
   "/runs": () => import("./pages/runs/list.js"),
   "/run": () => import("./pages/runs/page.js"),
+  "/catalog": () => import("./pages/directory/page.js"),
+  "/owner": () => import("./pages/directory/group.js"),
+  "/namespace": () => import("./pages/directory/group.js"),
+  "/glossary": () => import("./pages/directory/group.js"),
   "/datasets": () => import("./pages/datasets/list.js"),
   "/dataset": () => import("./pages/datasets/page.js"),
 };

@@ -137,9 +137,10 @@ def _imported_job(job: ImportedJob) -> None:
 def _dataset(dataset: DatasetDetails) -> None:
     origin = f" ({dataset.imported}). sched does not watch it" if dataset.imported else ""
     output.say(f"Dataset {output.bold(dataset.name)} is {output.coloured(dataset.state)}{origin}.")
-    shown = (*fields_of(DatasetSettings), "error", "files", "partitions", "writers", "readers")
+    settings = (key for key in fields_of(DatasetSettings) if key != "columns")
+    shown = (*settings, "type", "mode", "error", "files", "partitions", "writers", "readers")
     given = ((key, value) for key in shown if (value := getattr(dataset, key)) is not UNSET)
-    output.facts([("kind", dataset.dataset_kind), *given])
+    output.facts([("kind", dataset.dataset_kind), *given, *output.stamps(dataset.stamps)])
     _neighbours(dataset.upstream, dataset.downstream)
     if dataset.columns:
         output.say("\nColumns:")

@@ -4,13 +4,16 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 import msgspec
 from rich.cells import cell_len
 
 from scheduler.core.units import printable
+
+if TYPE_CHECKING:
+    from scheduler.store.items import Stamps
 
 #: Rich lays out about 2,000 rows a second. Longer tables are only aligned.
 _MOST_WRAPPED_ROWS = 200
@@ -67,6 +70,15 @@ def label(name: str | None, partition: str | None) -> str:
 
 def when(moment: datetime | None) -> str:
     return moment.strftime("%Y-%m-%d %H:%M:%S") if moment else ""
+
+
+def stamps(found: "Stamps | None") -> list[tuple[str, str]]:
+    if found is None:
+        return []
+    return [
+        ("created", f"{when(found.created_at)} by {found.created_by}"),
+        ("edited", f"{when(found.changed_at)} by {found.changed_by}"),
+    ]
 
 
 def value_text(value: Any) -> str:

@@ -357,6 +357,10 @@ class Catalog(Struct, frozen=True):
         section: dict[str, Any] = getattr(self, SECTIONS[kind])
         return section
 
+    def namespace_owner(self, name: str) -> str:
+        spaces = map(self.namespaces.get, namespaces_of(name)) if self.namespaces else ()
+        return next((space.owner for space in spaces if space and space.owner), "")
+
     def copy(self) -> "Catalog":
         return Catalog(*map(dict, astuple(self)))
 
@@ -397,3 +401,14 @@ def job_name(text: str) -> str:
 
 def namespace_of(name: str) -> str:
     return name.rpartition("/")[0]
+
+
+def namespaces_of(name: str) -> list[str]:
+    """All that it lies in, innermost first. A table lies in its schema, too."""
+    scheme = re.match(r"\w+://|/?", name)
+    start = scheme.end() if scheme else 0
+    ends = [at for at in range(start, len(name)) if name[at] == "/"]
+    if name.startswith("db://") and ends:
+        table_end = ends[1] if ends[1:] else len(name)
+        ends += (at for at in range(ends[0], table_end) if name[at] == ".")
+    return [name[:end] for end in sorted(ends, reverse=True)]

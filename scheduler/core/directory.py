@@ -1,11 +1,14 @@
 """Who there is to turn to, how names are grouped, and what words mean."""
 
-from typing import Annotated
+from typing import Annotated, Literal, get_args
 
 from msgspec import Struct
 
 from scheduler.core import fields as f
 from scheduler.core.fields import Field, Shape
+
+DirectoryKind = Literal["owner", "namespace", "term"]
+DIRECTORY: tuple[DirectoryKind, ...] = get_args(DirectoryKind)
 
 
 class Owner(Struct, frozen=True, omit_defaults=True):

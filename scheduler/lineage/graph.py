@@ -159,6 +159,10 @@ class LineageGraph:
         source = sighted.source if sighted and not is_declared else None
         return NodeListing(*node, owners[0] if owners else None, source)
 
+    def description(self, node: Node) -> str:
+        """What an import said of it."""
+        return sighted.description if (sighted := self._sighted.get(node)) else ""
+
     def _add_job(self, name: str) -> None:
         job, node = self._declared.jobs[name], Node("job", name)
         self._graph.add_node(node)
@@ -180,7 +184,9 @@ class LineageGraph:
     def _add_found(self, found: Found) -> None:
         for each in found.nodes:
             first = self._sighted.setdefault(node := Node(*each.node[:2]), each)
-            self._sighted[node] = first._replace(owner=first.owner or each.owner)
+            self._sighted[node] = first._replace(
+                owner=first.owner or each.owner, description=first.description or each.description
+            )
         for link in found.links:
             start, end = Node(*link.start[:2]), Node(*link.end[:2])
             if start != end and not self._graph.has_edge(start, end):

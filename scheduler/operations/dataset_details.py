@@ -17,8 +17,9 @@ from scheduler.operations.naming import find_declared
 from scheduler.operations.partition_sets import Partitioning
 from scheduler.operations.spelled_structs import with_given_fields
 from scheduler.operations.workspace import Workspace
-from scheduler.store import history
+from scheduler.store import history, items
 from scheduler.store.history import VersionRecord
+from scheduler.store.items import Stamps
 
 _WithSettings = with_given_fields(DatasetListing, DatasetSettings)
 
@@ -33,6 +34,8 @@ class DatasetDetails(_WithSettings, frozen=True, kw_only=True):  # type: ignore[
     partitions: int | None = None
     partitioning: Partitioning | None = None
     versions: list[VersionRecord]
+    #: Of its settings, if it has any.
+    stamps: Stamps | None = None
     #: Those that its schema or any lineage names.
     columns: list[SchemaField]
     #: What imported edges lead from, and to.
@@ -59,9 +62,11 @@ def dataset(workspace: Workspace, written: str) -> DatasetDetails:
             "files": count if found.name.is_local and not known else None,
             "partitions": count if known else None,
             "partitioning": known.described(connection) if known else None,
+            "stamps": items.dataset_stamps(connection, name),
             "versions": history.versions(connection, name, RECENT),
         }
     settings = spelled(discretion.settings_for(workspace.caller, found.settings))
+    settings.pop("columns", None)  # they are shown with the schema
     return _details(workspace, listing, settings | watched)
 
 

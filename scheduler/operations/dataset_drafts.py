@@ -1,6 +1,7 @@
 """Reading a dataset's settings, and refusing those that could have no effect."""
 
 from collections.abc import Mapping
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from scheduler.core.names import is_uri, parse
 from scheduler.core.partitions import family_of
 from scheduler.core.passwords import without_passwords
 from scheduler.datasets.aliases import Spellings, proper_name
+from scheduler.operations.catalog.directory_kinds import notes_on_terms
 from scheduler.operations.drafts import Change, Plan, Written, differences, read_fields
 
 
@@ -19,16 +21,23 @@ def read_dataset(written: Written, result: Plan, known: Spellings) -> Change:
         name = known.of(family_of(text))
     old = result.before.datasets.get(name, DatasetSettings())
     values = read_fields(written, known, DatasetSettings)
-    new = replace(old if written.amends else DatasetSettings(), **values)
+    if written.amends and values.get("columns"):
+        values["columns"] = old.columns | values["columns"]
+    # What people have written in the dashboard outlasts a job file that says nothing about it.
+    kept = DatasetSettings(description=old.description, columns=old.columns)
+    new = replace(old if written.amends else kept, **values)
+    new = replace(new, columns={column: text for column, text in new.columns.items() if text})
     result.after.datasets[name] = new
     with at(written.place(None)):
         if is_uri(name):
             _check_polling(name, new, result.after.connections)
         elif new.probe or new.probe_sql or new.poll_s:
             raise RefusedError("files are watched, so probes and poll do not apply. Drop them.")
+    notes = list(notes_on_terms(new, result.after.glossary)) if new.terms != old.terms else []
     if name not in known:
-        return Change("dataset", name, "added")
-    return Change("dataset", name, "unchanged" if new == old else "changed", differences(old, new))
+        return Change("dataset", name, "added", notes=notes)
+    action: Final = "unchanged" if new == old else "changed"
+    return Change("dataset", name, action, differences(old, new), notes)
 
 
 def _check_polling(

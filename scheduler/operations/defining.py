@@ -3,7 +3,7 @@
 import dataclasses
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -18,7 +18,7 @@ from scheduler.operations import backlog, drafts, findings, following, planning,
 from scheduler.operations.access import needs
 from scheduler.operations.downstream import with_downstream
 from scheduler.operations.drafts import Change, Draft, Plan, Written
-from scheduler.operations.naming import find_declared, find_job
+from scheduler.operations.naming import find_job
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog, items, memory, requests
@@ -83,17 +83,6 @@ def apply(workspace: Workspace, draft: Draft, *, dry_run: bool = False) -> list[
     starters = templates.expand_draft(workspace, draft)
     with templates.writing([] if dry_run else starters):
         return submit(workspace, draft, dry_run=dry_run)
-
-
-@needs("operator")
-def describe(
-    workspace: Workspace, kind: Literal["job", "dataset"], name: str, description: str
-) -> list[Change]:
-    """Of what exists, since adding a dataset would have the scheduler read it."""
-    if kind == "dataset":
-        name = find_declared(workspace, workspace.graph(), name)
-    written = [from_flags(workspace, kind, name, {"description": description}, amends=True)]
-    return submit(workspace, Draft(jobs=written) if kind == "job" else Draft(datasets=written))
 
 
 @needs("admin")

@@ -33,6 +33,8 @@ class Surroundings(NamedTuple):
     node: NodeListing
     upstream: list[Neighbour]
     downstream: list[Neighbour]
+    #: What its source says of it.
+    description: str
 
 
 class ImportedJob(Struct, frozen=True):
@@ -52,7 +54,7 @@ def jobs(workspace: Workspace) -> list[ImportedJob]:
     """By name."""
     return [
         ImportedJob(node.name, node.owner, node.imported, upstream, downstream)
-        for node, upstream, downstream in surroundings(workspace).values()
+        for node, upstream, downstream, _ in surroundings(workspace).values()
         if node.kind == "job" and node.imported
     ]
 
@@ -97,8 +99,11 @@ def _surroundings(workspace: Workspace) -> dict[Node, Surroundings]:
     with workspace.store.read() as connection:
         if not findings.has_imports(connection):
             return {}
-    whole = _present(workspace).graph.whole()
-    found = {Node(node.kind, node.name): Surroundings(node, [], []) for node in whole.nodes}
+    graph = _present(workspace).graph
+    whole, found = graph.whole(), {}
+    for listing in whole.nodes:
+        node = Node(listing.kind, listing.name)
+        found[node] = Surroundings(listing, [], [], graph.description(node))
     for edge in sorted(whole.edges, key=lambda edge: edge.nodes):
         start, end = (found[node] for node in edge.nodes)
         if edge.source in IMPORTED or start.node.imported or end.node.imported:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,6 +19,7 @@ from scheduler.lineage.owners import owners_of
 from scheduler.lineage.shapes import Node
 from scheduler.operations import discretion, imported, present_datasets
 from scheduler.operations.access import Caller, needs
+from scheduler.operations.catalog.directory_kinds import term_called
 from scheduler.operations.choosing import PartitionWithoutJobError, selection_for
 from scheduler.operations.following import BATCH_S, record_ended_runs
 from scheduler.operations.job_files import spelled_connection
@@ -53,6 +54,10 @@ class DatasetListing(Struct, frozen=True):
     made_from: tuple[str, ...] = ()
     #: If no definition names it, where it is known from. Nothing watches it then.
     imported: str | None = None
+    terms: tuple[str, ...] = ()
+    #: These two are those of the jobs that write it, where they agree.
+    type: str | None = None
+    mode: Literal["batch", "streaming"] | None = None
 
 
 class JobListing(with_every_field(Job), frozen=True):  # type: ignore[misc,call-arg]
@@ -120,11 +125,14 @@ def imported_listings(workspace: Workspace) -> dict[str, DatasetListing]:
 
 
 def with_imports(listing: DatasetListing, around: imported.Surroundings | None) -> DatasetListing:
-    if around is None or not (around.upstream or around.downstream or around.node.owner):
+    if around is None or not (
+        around.upstream or around.downstream or around.node.owner or around.description
+    ):
         return listing
     return replace(
         listing,
         owner=listing.owner or around.node.owner,
+        description=listing.description or around.description,
         source=listing.source and not around.upstream,
         writers=_with_jobs(listing.writers, around.upstream),
         readers=_with_jobs(listing.readers, around.downstream),
@@ -175,6 +183,7 @@ def dataset_listing(
     dataset: Dataset, definitions: Catalog, graph: Graph, readers: list[str]
 ) -> DatasetListing:
     text, version = dataset.name.text, dataset.memory.version
+    writers = [graph.jobs[name] for name in graph.writers[text]]
     state = "present" if dataset.memory.present else "missing"
     return DatasetListing(
         name=text,
@@ -190,7 +199,14 @@ def dataset_listing(
         error=dataset.error,
         writers=list(graph.writers[text]),
         readers=readers,
+        terms=tuple(term_called(term, definitions.glossary) for term in dataset.settings.terms),
+        type=_the_one({job.type for job in writers}),
+        mode=_the_one({"streaming" if job.streaming else "batch" for job in writers}),
     )
+
+
+def _the_one(values: set[Any]) -> Any:
+    return values.pop() if len(values) == 1 else None
 
 
 @needs("viewer")

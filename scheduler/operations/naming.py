@@ -6,7 +6,7 @@ from itertools import accumulate
 from posixpath import join
 
 from scheduler.core import names
-from scheduler.core.definitions import Catalog, Definition, namespace_of
+from scheduler.core.definitions import Catalog, Definition, namespaces_of
 from scheduler.core.errors import NotFoundError, RefusedError, nearest
 from scheduler.core.graph import Graph
 from scheduler.core.partitions import family_of
@@ -30,13 +30,12 @@ class Filter:
 
     def admits(self, name: str, owner: str | None, tags: tuple[str, ...]) -> bool:
         """Leaves states to the caller, since each listing has its own."""
-        namespace = f"{namespace_of(name)}/"
         return (
             (not self.owners or owner in self.owners)
             and (not self.tags or any(tag in self.tags for tag in tags))
             and (
                 not self.namespaces
-                or any(namespace.startswith(f"{n.rstrip('/')}/") for n in self.namespaces)
+                or any(each.rstrip("/") in namespaces_of(name) for each in self.namespaces)
             )
         )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from scheduler.core.definitions import Catalog, Connection, Definition, Job, JobActions, job_name
+from scheduler.core.directory import DIRECTORY
 from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.graph import Graph, UnsoundError
 from scheduler.core.layout import Layout
@@ -39,9 +40,10 @@ def plan(workspace: Workspace, draft: Draft, before: Catalog, env: dict[str, str
     check_aliases(draft.connections, after.connections)
     used = {text for d in before.jobs.values() for text in (*d.job.reads, *d.job.outputs)}
     known = Spellings([*used, *map(family_of, used), *before.datasets], after.connections)
+    result.changes += item_changes(workspace, draft, result, known, DIRECTORY)
     drafted: dict[str, Written] = {}
     for written in draft.jobs:
-        definition, actions = _read_job(written, before, known, workspace.author, env)
+        definition, actions = _read_job(written, result, known, workspace.author, env)
         if first := drafted.get(definition.name):
             raise RefusedError(
                 f"{written.place(None)} is already defined at {first.place(None)}. Keep one."
@@ -60,13 +62,14 @@ def plan(workspace: Workspace, draft: Draft, before: Catalog, env: dict[str, str
     result.changes += [Change("job", n, "removed") for n in before.jobs if n not in after.jobs]
     result.changes += dataset_changes
     result.changes += [_pool_change(name, before, after) for name in draft.pools]
-    result.changes += item_changes(workspace, draft, result, known)
+    result.changes += item_changes(workspace, draft, result, known, ("check", "subscription"))
     return result
 
 
 def _read_job(
-    written: Written, catalog: Catalog, known: Spellings, author: str, env: dict[str, str]
+    written: Written, plan: Plan, known: Spellings, author: str, env: dict[str, str]
 ) -> tuple[Definition, JobActions]:
+    catalog = plan.before
     old = find_job(catalog, written.name) if written.amends else None
     values = read_fields(written, known, Job, JobActions)
     actions = JobActions(**{k: values.pop(k) for k in JobActions.__struct_fields__ if k in values})
@@ -85,7 +88,8 @@ def _read_job(
             definition = replace(old, job=job, local_env=env, origin=written.origin)
         job.check()
     # Whoever happens to apply a job does not take it over.
-    job = replace(job, owner=job.owner or old.job.owner or author)
+    owner = job.owner or old.job.owner or plan.after.namespace_owner(old.name) or author
+    job = replace(job, owner=owner)
     if not job.timezone and (job.cron or Layout(job).grain):
         job = replace(job, timezone=old.job.timezone or local_zone())
     return replace(definition, job=job, paused=old.paused or actions.paused), actions

@@ -20,6 +20,10 @@ PAGES = {
     "/job": "pages/jobs/page.js",
     "/runs": "pages/runs/list.js",
     "/run": "pages/runs/page.js",
+    "/catalog": "pages/directory/page.js",
+    "/owner": "pages/directory/group.js",
+    "/namespace": "pages/directory/group.js",
+    "/glossary": "pages/directory/group.js",
     "/datasets": "pages/datasets/list.js",
     "/dataset": "pages/datasets/page.js",
 }

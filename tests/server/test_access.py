@@ -25,6 +25,7 @@ MAY_USE = {
         GET /status, GET /why, GET /overview, GET /failures, GET /scheduler, GET /runs,
         GET /runs/{run}, GET /diff, GET /events, GET /events/stream, GET /cron, GET /jobs, GET /job,
         GET /external/jobs, GET /external/runs/{run},
+        GET /directory, GET /directory/group, GET /directory/members,
         GET /datasets, GET /dataset, GET /lineage, GET /impact, GET /jobs/last-runs, GET /job/fate,
         GET /job/schedule, GET /job/durations, GET /job/calendar, GET /job/partitions,
         GET /job/partition, GET /dataset/versions, GET /dataset/calendar, GET /dataset/partitions,
@@ -35,11 +36,13 @@ MAY_USE = {
     frozenset(OPERATORS): """
         POST /run, POST /rerun, POST /backfill, POST /pause, POST /resume, POST /cancel,
         POST /runs/{run}/cancel, POST /accept, POST /describe, GET /requests,
+        PATCH /term, DELETE /term,
         GET /requests/{request}, GET /connections, GET /export, GET /templates,
         GET /runs/{run}/log, GET /runs/{run}/log/search, GET /runs/{run}/log/marks,
         GET /runs/{run}/log/download""",
     frozenset(ADMINS): """
         POST /import/queries, POST /import/spark-plan, POST /import/tableau,
+        PATCH /owner, DELETE /owner, PATCH /namespace, DELETE /namespace,
         PUT /job, PATCH /job, DELETE /job, POST /rename, PATCH /dataset, PUT /connection, PUT /pool,
         POST /apply, POST /import/crontab, POST /down, GET /tokens, POST /tokens, DELETE /tokens,
         POST /import/openlineage, DELETE /imports""",

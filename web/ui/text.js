@@ -54,6 +54,16 @@ export function since(time) {
   return h("time.ago", { datetime: new Date(time).toISOString(), title: moment(time) }, ago(time));
 }
 
+/** Who made something and who changed it last, as rows for `facts`. */
+export function stampFacts(stamps) {
+  if (!stamps) return [];
+  const { created_at: created, created_by: creator, changed_at: edited, changed_by: editor } = stamps;
+  return [
+    ["Created", [since(created), ` by ${creator}`]],
+    ["Edited", edited !== created && [since(edited), ` by ${editor}`]],
+  ];
+}
+
 /** A sentence from the server, whose `commands` are set as code. */
 export function prose(text) {
   // It is sent once, so the age of a run in it would stand still.

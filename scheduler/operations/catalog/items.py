@@ -1,6 +1,6 @@
 """What a draft does to the owners, namespaces, terms, checks and subscriptions."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -8,24 +8,25 @@ from msgspec.structs import replace
 from scheduler.core.definitions import ITEM_TYPES, ItemKind
 from scheduler.core.errors import NotFoundError, RefusedError, at, nearest
 from scheduler.datasets.aliases import Spellings
+from scheduler.operations.catalog.directory_kinds import Namespaces, Terms
 from scheduler.operations.catalog.item_kinds import Kind
 from scheduler.operations.drafts import Change, Draft, Plan, Written, read_fields
 from scheduler.operations.workspace import Workspace
 
 KINDS: dict[ItemKind, Kind[Any]] = {
     "owner": Kind(),
-    "namespace": Kind(),
-    "term": Kind(),
+    "namespace": Namespaces(),
+    "term": Terms(),
     "check": Kind(),
     "subscription": Kind(),
 }
 
 
 def item_changes(
-    workspace: Workspace, draft: Draft, plan: Plan, known: Spellings
+    workspace: Workspace, draft: Draft, plan: Plan, known: Spellings, kinds: Collection[ItemKind]
 ) -> Iterator[Change]:
     drafted: dict[tuple[ItemKind, str], Written] = {}
-    for kind, written in draft.items:
+    for kind, written in (each for each in draft.items if each[0] in kinds):
         change = _read(workspace, kind, written, plan, known)
         if (first := drafted.setdefault((kind, change.name), written)) is not written:
             raise RefusedError(
@@ -34,7 +35,7 @@ def item_changes(
         yield change
     origins = plan.before.origins.items()
     pruned = [key for key, origin in origins if key not in drafted and draft.prunes(origin)]
-    for kind, name in dict.fromkeys([*draft.removals, *pruned]):
+    for kind, name in dict.fromkeys(key for key in (*draft.removals, *pruned) if key[0] in kinds):
         if name not in (items := plan.after.items(kind)):
             raise NotFoundError(f'there is no {kind} "{name}". {nearest(name, items, "")}'.strip())
         del items[name]

@@ -1,19 +1,19 @@
 """Adding, changing and removing definitions. Paths are relative to the workspace's root."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, get_args
 
-import msgspec
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import Meta, Struct
 
-from scheduler.core import fields
 from scheduler.core.definitions import Connection, DatasetSettings, Job, JobActions
 from scheduler.core.errors import RefusedError
-from scheduler.core.fields import Entry, Shape, fields_of
 from scheduler.operations import crontab, defining, job_files, listings, template_files
+from scheduler.operations.catalog import describing
+from scheduler.operations.catalog.describing import Described
 from scheduler.operations.drafts import Change, Draft, Written
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
 from scheduler.operations.yaml_tree import MAX_FILE_BYTES
+from scheduler.server.api.given import given_fields, values_of
 from scheduler.server.api.parameters import Filters, Text, Texts
 from scheduler.server.routes import Routes
 
@@ -22,31 +22,9 @@ routes = Routes()
 DryRun = Annotated[bool, Meta(description="Only show what would change.")]
 
 
-def _json_type(entry: Entry) -> Any:
-    field = entry.field
-    if field.choices:
-        return Literal[field.choices]
-    if field.read in (fields.pairs, fields.variables):
-        return dict[str, str]
-    if field.read is fields.command:
-        return str | list[str]
-    plain = int if type(entry.default) is int else str
-    return {Shape.ONE: plain, Shape.MANY: list[str], Shape.SWITCH: bool}[field.shape]
-
-
-def _given(*structs: type[Struct]) -> Any:
-    """A Struct of these definitions' fields, each of which may be left out, or null to reset it."""
-    entries = [item for struct in structs for item in fields_of(struct).items()]
-    described = [
-        (key, Annotated[_json_type(entry) | UnsetType | None, Meta(description=entry.field.help)])
-        for key, entry in entries
-    ]
-    return msgspec.defstruct("Given", [(*each, UNSET) for each in described])
-
-
-JobFields = _given(Job, JobActions)
-DatasetFields = _given(DatasetSettings)
-ConnectionFields = _given(Connection)
+JobFields = given_fields(Job, JobActions)
+DatasetFields = given_fields(DatasetSettings)
+ConnectionFields = given_fields(Connection)
 
 
 @routes.add("PUT", "/job", defining.apply)
@@ -101,16 +79,23 @@ def set_dataset(
     return defining.submit(workspace, Draft(datasets=[written]))
 
 
-@routes.post("/describe", defining.describe)
+@routes.post("/describe", describing.describe)
 def describe(
-    workspace: Workspace, description: str, job: Text | None = None, dataset: Text | None = None
+    workspace: Workspace,
+    description: str,
+    job: Text | None = None,
+    dataset: Text | None = None,
+    column: Annotated[Text, Meta(description="One of the dataset's.")] | None = None,
+    owner: Text | None = None,
+    namespace: Text | None = None,
+    term: Text | None = None,
 ) -> list[Change]:
-    """Set the description of a job or a dataset."""
-    if job and not dataset:
-        return defining.describe(workspace, "job", job, description)
-    if dataset and not job:
-        return defining.describe(workspace, "dataset", dataset, description)
-    raise RefusedError('say what to describe: give either "job" or "dataset".')
+    """Set the description of one job, dataset, column, owner, namespace or term."""
+    names = zip(get_args(Described), (job, dataset, owner, namespace, term), strict=True)
+    given = [(kind, name) for kind, name in names if name]
+    if len(given) != 1:
+        raise RefusedError(f"say what to describe: give one of {', '.join(get_args(Described))}.")
+    return describing.describe(workspace, *given[0], description, column)
 
 
 @routes.get("/connections", listings.connections)
@@ -184,9 +169,4 @@ def import_crontab(
 def _written(
     workspace: Workspace, kind: str, name: str, given: Struct, *, amends: bool, **more: Any
 ) -> Written:
-    # Fields read numbers from text, as flags and job files give them.
-    values = {
-        key: str(value) if type(value) is int else value
-        for key, value in msgspec.to_builtins(given).items()
-    }
-    return defining.from_flags(workspace, kind, name, values | more, amends=amends)
+    return defining.from_flags(workspace, kind, name, values_of(given) | more, amends=amends)

@@ -4,13 +4,14 @@ import { h } from "../../lib/dom.js";
 import { number, size } from "../../lib/format.js";
 import { glyph } from "../../lib/states.js";
 import { facts } from "../../ui/blocks.js";
-import { prose, since, snippet } from "../../ui/text.js";
+import { prose, since, snippet, stampFacts } from "../../ui/text.js";
 import { liveCard } from "../details/subject-page.js";
 
 export function aboutCard(subject) {
   const { element, draw } = liveCard("About");
   subject.follow((dataset) => draw(null, h("div.body", facts([
     ["Kind", dataset.dataset_kind + (dataset.source ? ", a source" : "")],
+    ["Made by", [dataset.mode, dataset.type].filter(Boolean).join(" ")],
     ["Known from", dataset.imported],
     ["Version", dataset.version],
     ["Changed", dataset.changed_at && since(dataset.changed_at)],
@@ -23,6 +24,7 @@ export function aboutCard(subject) {
     ["Polled every", dataset.poll],
     ["Probe", dataset.probe && snippet(dataset.probe)],
     ["Probe query", dataset.probe_sql && snippet(dataset.probe_sql)],
+    ...stampFacts(dataset.stamps),
   ])), dataset.imported && h("p.empty", "No job names it, so sched does not watch it.")));
   return element;
 }

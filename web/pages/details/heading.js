@@ -7,6 +7,7 @@ import { mayOperate } from "../../lib/session.js";
 import { badge } from "../../lib/states.js";
 import { icon, iconButton } from "../../ui/icons.js";
 import { prose, viewLinks } from "../../ui/text.js";
+import { groupUrl } from "../directory/kinds.js";
 
 /** Returns the element, and the function that draws it with a state and the buttons. */
 export function heading(subject) {
@@ -15,13 +16,15 @@ export function heading(subject) {
   const list = `/${kind}s`;
 
   function draw(state, actions) {
-    const { owner, tags, imported } = subject.value;
+    const { owner, tags, terms = [], imported } = subject.value;
     patch(top, h("h1.name", name), badge(state));
     const node = `${kind}:${name}`;
     patch(buttons, viewLinks(!imported && { family: node }, { name: node }), actions);
     patch(about,
       h("a", { href: list, title: `All ${kind}s` }, icon(kind), kind === "job" ? "Job" : "Dataset"),
-      owner && h("a", { href: href(list, { owner }), title: "Owner" }, icon("user"), owner),
+      owner && h("a", { href: groupUrl("owner", owner), title: "Owner" }, icon("user"), owner),
+      terms.map((term) =>
+        h("a", { href: groupUrl("term", term), title: "Term" }, icon("book"), term)),
       tags.map((tag) => h("a.chip", { href: href(list, { tag }), title: "Tag" }, tag)));
   }
 
@@ -43,9 +46,9 @@ function description(subject) {
     element.querySelector("textarea").focus();
   }
 
-  subject.follow(({ description: text, imported }) => patch(shown,
+  subject.follow(({ description: text }) => patch(shown,
     h("p", text),
-    mayOperate() && !imported && (text
+    mayOperate() && (text
       ? iconButton("edit", "Edit the description", edit)
       : h("button.button.quiet", { onclick: edit }, icon("edit"), "Add a description"))));
   return element;

@@ -2,7 +2,7 @@
 
 /** Whether an event may have changed which datasets there are, whose they are, or their jobs. */
 export function rewires({ kind }) {
-  return /^(job\.(?!paused|resumed)|dataset\.set|connection\.set|lineage\.changed)/.test(kind);
+  return /^(job\.(?!paused|resumed)|dataset\.set|connection\.set|namespace\.|lineage\.changed)/.test(kind);
 }
 
 /**
