@@ -7,6 +7,7 @@ from functools import cache
 
 from scheduler.core.definitions import Catalog, Definition, Job
 from scheduler.core.fields import MAX_TEXT_BYTES
+from scheduler.core.inheritance import inherited
 from scheduler.core.names import Name
 from scheduler.core.periods import containing
 from scheduler.core.records import DatasetMemory, Versions
@@ -41,11 +42,7 @@ class Environment:
             self._passwords = [secret for url in urls for secret in secrets_in(url, environ)]
 
     def inherited(self) -> dict[str, str]:
-        """The scheduler's environment, less its settings and every job's secrets."""
-        withheld = {name for d in self._catalog.jobs.values() for name in d.job.secrets}
-        withheld |= {"VIRTUAL_ENV", "PWD", "OLDPWD"}
-        pairs = self._environ.items()
-        return {k: v for k, v in pairs if not k.startswith("SCHED_") and k not in withheld}
+        return inherited(self._environ, self._catalog)
 
     def launch_for(self, task: Task, outputs: Outputs) -> Launch:
         run, root = task.run, self._root

@@ -6,6 +6,8 @@ epoch, ids are never reused, and names are labels.
 """
 
 from scheduler.store.tables.base import metadata as metadata
+from scheduler.store.tables.checks import check_results as check_results
+from scheduler.store.tables.checks import check_states as check_states
 from scheduler.store.tables.declared import connections as connections
 from scheduler.store.tables.declared import credentials as credentials
 from scheduler.store.tables.declared import datasets as datasets

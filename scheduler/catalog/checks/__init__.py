@@ -1,0 +1,1 @@
+"""Checks on data: their rules, and running them."""

@@ -1,0 +1,48 @@
+"""Which checks a change to some data calls for."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from scheduler.core.checks import Check, Inspection
+from scheduler.core.graph import Graph
+from scheduler.core.names import Name
+from scheduler.core.partitions import WHOLE, family_of, parse_partition, template_of
+
+
+class Coverage:
+    """The preventive checks, by dataset. It is false if there are none."""
+
+    def __init__(self, checks: Iterable[Check], graph: Graph, root: str) -> None:
+        self._graph = graph
+        self._root = root
+        self._checks: dict[str, list[Check]] = defaultdict(list)
+        for check in checks:
+            if check.is_preventive:
+                self._checks[check.dataset].append(check)
+
+    def __bool__(self) -> bool:
+        return bool(self._checks)
+
+    def of_change(self, dataset: str, partition: str = "") -> list[Inspection]:
+        """Those of this very dataset, as for a new version of a source."""
+        checks = self._checks.get(dataset)
+        return [Inspection(dataset, partition, tuple(checks))] if checks else []
+
+    def of_writes(self, outputs: Iterable[str], partition: str = "") -> list[Inspection]:
+        """Those of every dataset that shares data with a task's outputs, however it is spelled."""
+        touched = {
+            (text, keys.text): None
+            for output in (outputs if self._checks else ())
+            for name in self._spellings(family_of(output), partition)
+            for text, keys in self._graph.touched(name)
+            if text in self._checks
+        }
+        return [each for text, keys in touched for each in self.of_change(text, keys)]
+
+    def _spellings(self, output: str, partition: str) -> list[Name]:
+        spellings = self._graph.spellings(output)
+        if not (template := template_of(output)):
+            return list(spellings)
+        filled = template.name_of(parse_partition(partition) if partition else WHOLE, self._root)
+        below = filled.base[len(spellings[0].base) :]
+        return [filled.rebased((*each.base, *below)) for each in spellings]
