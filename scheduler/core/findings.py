@@ -34,6 +34,12 @@ class SchemaField(Struct, frozen=True, omit_defaults=True):
     description: str = ""
 
 
+#: "data" is a table or file that states its own types. "inferred" ones were told from values.
+SchemaSource = Literal["data", "inferred", Source]
+#: What each source last said of one dataset's columns, in its own spelling.
+Accounts = dict[SchemaSource, list[SchemaField]]
+
+
 class Link(NamedTuple):
     start: End
     end: End
@@ -68,6 +74,8 @@ class Finding:
     #: What its source says of each. A person's description is kept apart, and goes first.
     descriptions: dict[End, str] = field(default_factory=dict)
     schemas: dict[str, list[SchemaField]] = field(default_factory=dict)
+    #: From readers, who may list only the columns that they use.
+    columns_used: dict[str, list[SchemaField]] = field(default_factory=dict)
 
     def link(self, start: End, end: End, at: float | None = None) -> None:
         known = self.links.setdefault((start, end), at)

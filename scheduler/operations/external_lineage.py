@@ -8,7 +8,7 @@ from scheduler.core.graph import Graph
 from scheduler.core.names import parse
 from scheduler.core.partitions import template_of
 from scheduler.lineage.openlineage.reading import Report
-from scheduler.store import external_runs, schemas
+from scheduler.store import external_runs
 from scheduler.store.database import Transaction
 from scheduler.store.external_links import Ends, Stretches
 
@@ -53,7 +53,8 @@ def of_run(
         has_changed |= stretches.end(_over(stretches.held(), links, run), run.last_at)
     finding.links = dict.fromkeys(links, run.started_at)
     for report in reports if is_news else ():
-        _add_schemas(tx, finding, report)
+        finding.schemas |= report.schemas_written
+        finding.columns_used |= report.schemas_read
     return finding, has_changed
 
 
@@ -67,12 +68,3 @@ def _over(held: Collection[Ends], links: Collection[Ends], run: ExternalRun) -> 
     told = set(map(sort, links))
     is_whole = run.has_start and any(start.kind != end.kind for start, end in links)
     return [ends for ends in held if ends not in links and (is_whole or sort(ends) in told)]
-
-
-def _add_schemas(tx: Transaction, finding: Finding, report: Report) -> None:
-    for dataset, fields in report.schemas_read.items():
-        # Readers spell types their own way, and may list only the columns that they use.
-        known = {path.casefold() for path in schemas.paths_of(tx.connection, dataset)}
-        if not known.issuperset(field.path.casefold() for field in fields):
-            finding.schemas.setdefault(dataset, fields)
-    finding.schemas |= report.schemas_written

@@ -67,6 +67,6 @@ def _knowledge(workspace: Workspace) -> Knowledge:
         namespace=workspace.settings.openlineage_namespace,
         root=str(workspace.root),
         catalog=catalog,
-        schemas={rename(name): fields for name, fields in known.items()},
+        schemas={rename(each.dataset): each.fields for each in known},
         columns=dict(columns),
     )

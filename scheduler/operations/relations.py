@@ -61,10 +61,11 @@ class Relations:
     @cached_property
     def _columns(self) -> dict[str, list[str]]:
         with self._workspace.store.read() as connection:
-            known = schemas.latest(connection)
+            known = {each.dataset: each.fields for each in schemas.latest(connection)}
+            planned = schemas.planned(connection)
         return {
             self._spellings.of_found(name): [
                 field.path for field in fields if "." not in field.path
             ]
-            for name, fields in known.items()
+            for name, fields in (known | planned).items()
         }

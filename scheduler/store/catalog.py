@@ -40,12 +40,14 @@ def load(connection: Connection) -> Catalog:
         jobs={row.name: Definition(*row) for row in jobs},
         datasets=dict(connection.execute(declared).all()),
         pools=dict(connection.execute(select(t.pools.c.name, t.pools.c.slots)).all()),
-        connections=dict(
-            connection.execute(select(t.connections.c.name, t.connections.c.settings)).all()
-        ),
+        connections=connections(connection),
     )
     items.load_into(catalog, connection)
     return catalog
+
+
+def connections(connection: Connection) -> dict[str, definitions.Connection]:
+    return dict(connection.execute(select(t.connections.c.name, t.connections.c.settings)).all())
 
 
 def dataset_ids(connection: Connection) -> dict[str, int]:

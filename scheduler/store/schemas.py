@@ -1,36 +1,113 @@
 """What is known of each dataset's columns. Every different schema is kept, as a version."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Column, Connection, Row, Select, select
 
-from scheduler.core.findings import SchemaField
+from scheduler.core.findings import Accounts, SchemaField, SchemaSource
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
+from scheduler.store.prepared import replacing
 
-_SCHEMA = t.schemas.c
+_MOST_LOOKED_UP = 500
 
-
-def save(tx: Transaction, schemas: Mapping[str, list[SchemaField]], source: str) -> bool:
-    """True if any is new. One that has only names adds nothing to one with the same names."""
-    has_changed = False
-    for dataset, fields in schemas.items():
-        query = select(_SCHEMA.version, _SCHEMA.fields).where(_SCHEMA.dataset == dataset)
-        last = tx.connection.execute(query.order_by(_SCHEMA.version.desc()).limit(1)).first()
-        version, known = last or (0, [])
-        if fields and fields not in (known, [SchemaField(each.path) for each in known]):
-            row = {"dataset": dataset, "version": version + 1, "fields": fields}
-            tx.connection.execute(insert(t.schemas), row | {"source": source, "at": tx.now})
-            has_changed = True
-    return has_changed
+_SCHEMA, _HEAD, _READING = t.schemas.c, t.schema_heads.c, t.schema_readings.c
+_IS_LATEST = (_SCHEMA.dataset == _HEAD.dataset) & (_SCHEMA.version == _HEAD.version)
+_LATEST = select(t.schemas).join_from(t.schema_heads, t.schemas, _IS_LATEST)
+_PUT_SCHEMA = replacing(t.schemas, "fields", "source")
+_PUT_HEAD = replacing(t.schema_heads, "version", "accounts", "planned", "changed_in")
+_PUT_READING = replacing(t.schema_readings, "data_version", "at", "error")
 
 
-def latest(connection: Connection) -> dict[str, list[SchemaField]]:
-    query = select(_SCHEMA.dataset, _SCHEMA.fields).order_by(_SCHEMA.at, _SCHEMA.version)
+class Schema(NamedTuple):
+    """One version."""
+
+    dataset: str
+    version: int
+    fields: list[SchemaField]
+    source: SchemaSource
+    at: float
+    breaking: bool = False
+
+
+class Head(NamedTuple):
+    """The latest version, with what the next sighting is weighed against."""
+
+    schema: Schema
+    accounts: Accounts
+    planned: list[SchemaField] | None = None
+
+
+class Reading(NamedTuple):
+    dataset: str
+    data_version: int
+    at: float
+    error: str | None = None
+
+
+def save(tx: Transaction, heads: Sequence[Head]) -> None:
+    if heads:
+        rows = [
+            {"dataset": schema.dataset, "stem": _stem(schema.dataset), "version": schema.version}
+            | {"accounts": accounts, "planned": planned, "changed_in": tx.commits + 1}
+            for schema, accounts, planned in heads
+        ]
+        _PUT_HEAD.write(tx.connection, rows)
+        _PUT_SCHEMA.write(tx.connection, [head.schema._asdict() for head in heads])
+        tx.has_changes = True
+
+
+def latest(connection: Connection, after_commit: int = -1) -> list[Schema]:
+    """Of every dataset, or of those written since. The one that was written last comes last."""
+    query = _LATEST.where(_HEAD.changed_in > after_commit)
+    return [
+        Schema(*row) for row in connection.execute(query.order_by(*_HEAD["changed_in", "dataset"]))
+    ]
+
+
+def planned(connection: Connection) -> dict[str, list[SchemaField]]:
+    query = select(_HEAD.dataset, _HEAD.planned).where(_HEAD.planned.is_not(None))
     return dict(connection.execute(query).all())
 
 
-def paths_of(connection: Connection, dataset: str) -> list[str]:
-    query = select(_SCHEMA.fields).where(_SCHEMA.dataset == dataset)
-    fields = connection.scalar(query.order_by(_SCHEMA.version.desc()).limit(1))
-    return [field.path for field in fields or ()]
+def heads_like(connection: Connection, names: Iterable[str]) -> list[Head]:
+    """Those that may be of these datasets, under whatever spelling."""
+    query = _LATEST.add_columns(_HEAD.accounts, _HEAD.planned).order_by(_HEAD.dataset)
+    rows = _among(connection, query, _HEAD.stem, set(map(_stem, names)))
+    return [Head(Schema._make(row[:-2]), row.accounts, row.planned) for row in rows]
+
+
+def history(
+    connection: Connection, dataset: str, up_to: int | None = None, most: int | None = None
+) -> list[Schema]:
+    """Newest first."""
+    query = select(t.schemas).where(_SCHEMA.dataset == dataset)
+    query = query if up_to is None else query.where(_SCHEMA.version <= up_to)
+    rows = connection.execute(query.order_by(_SCHEMA.version.desc()).limit(most))
+    return [Schema(*row) for row in rows]
+
+
+def save_readings(tx: Transaction, readings: Sequence[Reading]) -> None:
+    if readings:
+        _PUT_READING.write(tx.connection, [each._asdict() for each in readings])
+        tx.has_changes = True
+
+
+def readings(connection: Connection, datasets: Collection[str]) -> dict[str, Reading]:
+    rows = _among(connection, select(t.schema_readings), _READING.dataset, datasets)
+    return {row.dataset: Reading._make(row) for row in rows}
+
+
+def _among(
+    connection: Connection, query: Select[Any], column: Column[str], values: Collection[str]
+) -> Iterator[Row[Any]]:
+    wanted = sorted(values)
+    for start in range(0, len(wanted), _MOST_LOOKED_UP):
+        some = wanted[start : start + _MOST_LOOKED_UP]
+        yield from connection.execute(query.where(column.in_(some)))
+
+
+def _stem(name: str) -> str:
+    return re.split(r"[./]", name.rstrip("/"))[-1].casefold() if "://" in name else name

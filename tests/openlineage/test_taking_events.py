@@ -77,7 +77,8 @@ def test_schemas_columns_and_owners_are_taken_and_unknown_facets_passed_over(rec
     assert "s3://b/out" in found.datasets
     assert tracing.impact(receiver.workspace, "s3://b/raw").owners == ["mira", "team:finance"]
     with receiver.workspace.store.read() as connection:
-        assert schemas.paths_of(connection, "s3://b/out") == ["id", "to", "to.city"]
+        written = schemas.history(connection, "s3://b/out")[0].fields
+        assert [field.path for field in written] == ["id", "to", "to.city"]
 
 
 def test_a_partition_is_drawn_as_its_declared_dataset(receiver):

@@ -19,6 +19,8 @@ from scheduler.store.tables.lineage import external_runs as external_runs
 from scheduler.store.tables.lineage import external_shapes as external_shapes
 from scheduler.store.tables.lineage import links as links
 from scheduler.store.tables.lineage import sighted as sighted
+from scheduler.store.tables.registry import schema_heads as schema_heads
+from scheduler.store.tables.registry import schema_readings as schema_readings
 from scheduler.store.tables.registry import schemas as schemas
 from scheduler.store.tables.scheduling import PARTITIONED as PARTITIONED
 from scheduler.store.tables.scheduling import STEERING as STEERING
