@@ -262,6 +262,36 @@ class DatasetSettings(Struct, frozen=True, omit_defaults=True):
             "--profile-columns NAMES", "The columns to profile. Default: all.", f.texts, Shape.MANY
         ),
     ] = ()
+    format: Annotated[
+        Literal["csv", "parquet", "jsonl"] | None,
+        f.choice(
+            "--format", "What its files are, if their names do not say.", "csv", "parquet", "jsonl"
+        ),
+    ] = None
+    encoding: Annotated[
+        str | None,
+        Field("--encoding NAME", "Of text that is not UTF-8: utf-16, cp1252.", f.encoding),
+    ] = None
+    delimiter: Annotated[
+        str | None,
+        Field("--delimiter CHAR", "Between a CSV file's values. Default: sniffed.", f.delimiter),
+    ] = None
+    header_line: Annotated[
+        int | None,
+        Field("--header-line N", "The row with a CSV file's names, or 0.", f.whole(0, 1000)),
+    ] = None
+    decimal: Annotated[
+        Literal["point", "comma"] | None,
+        f.choice("--decimal", "The decimal mark, where 1,234 could be either.", "point", "comma"),
+    ] = None
+    date_order: Annotated[
+        Literal["dmy", "mdy", "ymd"] | None,
+        f.choice("--date-order", "How to read a date such as 01/02/03.", "dmy", "mdy", "ymd"),
+    ] = None
+    null_text: Annotated[
+        tuple[str, ...],
+        Field("--null-text TEXT", "What a CSV file writes for no value: NA.", f.texts, Shape.MANY),
+    ] = ()
     settle_s: Annotated[
         float | None,
         Field("--settle DURATION", "Take a change only after this long without one.", f.duration),

@@ -156,6 +156,23 @@ def file_name(raw: Any) -> str:
     return text(raw)
 
 
+def encoding(raw: Any) -> str:
+    try:
+        "a".encode(name := text(raw).strip().lower())
+    except (LookupError, UnicodeError):
+        raise RefusedError(
+            f'there is no encoding "{raw}". Write it like utf-16, cp1252, cp949 or latin-1.'
+        ) from None
+    return name
+
+
+def delimiter(raw: Any) -> str:
+    character = "\t" if text(raw).lower() in ("tab", "\\t") else text(raw)
+    if len(character) != 1 or character in '"\r\n':
+        raise RefusedError(f'"{raw}" cannot separate values. Give one character, or tab.')
+    return character
+
+
 def whole(least: int, most: int) -> Callable[[Any], int]:
     def read(raw: Any) -> int:
         if re.fullmatch(r"\s*[+-]?[0-9]{1,12}\s*", text(raw)) and least <= int(raw) <= most:

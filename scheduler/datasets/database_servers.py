@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 from scheduler.core.errors import RefusedError
@@ -21,10 +22,12 @@ _ROWS_PER_FETCH = 1000
 
 
 @contextmanager
-def visit(url: str, root: str) -> Iterator["Connection"]:
+def visit(url: str, root: str, timeout_s: float | None = None) -> Iterator["Connection"]:
     """A new connection each time: it sees no cached statistics, and holds nothing in between."""
-    with engine_for(expanded(url, os.environ, root), _driver_timeouts).connect() as connection:
-        for statement in _precautions(connection):
+    timeout_s = timeout_s or limits.TIMEOUT_S
+    timeouts_of = partial(_driver_timeouts, timeout_s)
+    with engine_for(expanded(url, os.environ, root), timeouts_of).connect() as connection:
+        for statement in _precautions(connection, timeout_s):
             connection.exec_driver_sql(statement)
         yield connection
 
@@ -70,18 +73,19 @@ def engine_for(url: str, timeouts_of: Callable[[str], dict[str, int]]) -> "Engin
         ) from None
 
 
-def _driver_timeouts(driver: str) -> dict[str, int]:
+def _driver_timeouts(timeout_s: float, driver: str) -> dict[str, int]:
     seconds = math.ceil(limits.TIMEOUT_S)
     if driver in ("psycopg", "psycopg2"):
         return {"connect_timeout": seconds, "keepalives_idle": seconds}
     if driver in ("pymysql", "mysqldb"):
         # A second more, so that the server's clearer message comes first.
-        return dict.fromkeys(("connect_timeout", "read_timeout", "write_timeout"), seconds + 1)
+        connecting = dict.fromkeys(("connect_timeout", "write_timeout"), seconds + 1)
+        return connecting | {"read_timeout": math.ceil(timeout_s) + 1}
     return {}
 
 
-def _precautions(connection: "Connection") -> list[str]:
-    timeout_ms = math.ceil(limits.TIMEOUT_S * 1000)
+def _precautions(connection: "Connection", timeout_s: float) -> list[str]:
+    timeout_ms = math.ceil(timeout_s * 1000)
     if connection.dialect.name == "postgresql":
         # For this transaction only: behind a pooler, the session goes on to someone else.
         return ["SET TRANSACTION READ ONLY", f"SET LOCAL statement_timeout = {timeout_ms}"]

@@ -78,17 +78,24 @@ class _Unlocked(LocalFileSystem):  # type: ignore[misc]
 
 def read_duckdb(path: str, subject: Table | Query) -> Reading:
     with duckdb.connect(config=_SETTINGS) as database:
-        database.register_filesystem(_Unlocked())
-        # The name that it has when opened directly, which its views may use.
-        stem = os.path.basename(path).lstrip(".").partition(".")[0]
-        catalog = quoted(f"{stem}_db" if stem in ("main", "temp", "system", "memory") else stem)
-        literal = path.replace("'", "''")
-        database.execute(f"ATTACH 'unlocked://{literal}' AS {catalog} (TYPE duckdb, READ_ONLY)")
-        database.execute(f"USE {catalog}")
+        attach(database, path)
         database.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
         if isinstance(subject, Query):
             return reading_of(_rows(database, _AS_TEXT, [subject.sql]), subject.key_columns)
         return _checksums(database, subject)
+
+
+def attach(database: duckdb.DuckDBPyConnection, path: str) -> str:
+    """Use the file without locking it. Returns its quoted name there."""
+    if not database.filesystem_is_registered(_Unlocked.protocol):
+        database.register_filesystem(_Unlocked())
+    # The name that it has when opened directly, which its views may use.
+    stem = os.path.basename(path).lstrip(".").partition(".")[0]
+    catalog = quoted(f"{stem}_db" if stem in ("main", "temp", "system", "memory") else stem)
+    literal = path.replace("'", "''")
+    database.execute(f"ATTACH 'unlocked://{literal}' AS {catalog} (TYPE duckdb, READ_ONLY)")
+    database.execute(f"USE {catalog}")
+    return catalog
 
 
 def _checksums(database: duckdb.DuckDBPyConnection, table: Table) -> Reading:

@@ -9,10 +9,14 @@ import os
 import pickle
 import sys
 import time
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple, TypeVar
 
 from scheduler.datasets.readings import Reading
 from scheduler.datasets.tables import Query, Table
+
+T = TypeVar("T")
 
 #: A second write within this time of the first may leave the file's times as they were.
 _CLOCK_TICK_S = 0.02
@@ -66,40 +70,47 @@ def main() -> None:
 
 def attempt(request: Request) -> Reading | None:
     """None if a writer has the file now."""
-    if request.backend == "sqlite" and _has_lasting_log(request):
+    backend, path, _, is_first, misses = request
+    return undisturbed(backend, path, partial(_read, request), is_first=is_first, misses=misses)
+
+
+def undisturbed(
+    backend: str, path: str, read: Callable[[bool], T], *, is_first: bool, misses: int
+) -> T | None:
+    """What `read` gives, unless a writer got in between. It is told whether to use the log."""
+    if backend == "sqlite" and _has_lasting_log(path, misses):
         # The one case where readers and writers get along.
-        return _read(request, in_wal_mode=True)
-    before = stamp_of(request.path)
+        return read(True)
+    before = stamp_of(path)
     tick_s = _COARSE_CLOCK_TICK_S if before.written_at.is_integer() else _CLOCK_TICK_S
     time.sleep(min(max(before.written_at + tick_s - time.time(), 0), tick_s))
-    if _must_wait(request):
+    if _must_wait(backend, path, is_first):
         return None
     try:
-        reading = _read(request)
+        result = read(False)
     except Exception:
-        if stamp_of(request.path) == before:
+        if stamp_of(path) == before:
             raise
         return None  # what was read was torn
-    return reading if stamp_of(request.path) == before else None
+    return result if stamp_of(path) == before else None
 
 
-def _must_wait(request: Request) -> bool:
-    if request.backend == "duckdb":
+def _must_wait(backend: str, path: str, is_first: bool) -> bool:
+    if backend == "duckdb":
         # The file is sound between writes, but a job that a change starts could not open it.
-        return not request.is_first and _is_locked(request.path)
-    has_log = os.path.exists(f"{request.path}-wal")
-    return has_log or _journal_is_hot(request.path) or _is_locked(request.path)
+        return not is_first and _is_locked(path)
+    return os.path.exists(f"{path}-wal") or _journal_is_hot(path) or _is_locked(path)
 
 
-def _has_lasting_log(request: Request) -> bool:
+def _has_lasting_log(path: str, misses: int) -> bool:
     """Whether SQLite's write-ahead log stays, rather than coming and going with brief writers.
 
     Whoever opens such a file first locks it for an instant, so between those we must not,
     unless they leave no gap in which to read it otherwise.
     """
     try:
-        with open(f"{request.path}-wal", "rb") as log:
-            time.sleep(_LASTING_S if request.misses < _PATIENT_TRIES else 0)
+        with open(f"{path}-wal", "rb") as log:
+            time.sleep(_LASTING_S if misses < _PATIENT_TRIES else 0)
             return os.fstat(log.fileno()).st_nlink > 0
     except FileNotFoundError:
         return False
@@ -123,7 +134,7 @@ def _is_locked(path: str) -> bool:
     return False
 
 
-def _read(request: Request, *, in_wal_mode: bool = False) -> Reading | None:
+def _read(request: Request, in_wal_mode: bool) -> Reading | None:
     if request.backend == "duckdb":
         from scheduler.datasets.duckdb_files import read_duckdb
 

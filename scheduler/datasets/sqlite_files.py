@@ -14,11 +14,7 @@ _PATIENCE_S = 0.2
 
 def read_sqlite(path: str, subject: Table | Query, *, in_wal_mode: bool) -> Reading | None:
     """None if a writer keeps the file to itself."""
-    # SQLite takes no lock on a file that it is told cannot change.
-    options = "mode=ro" if in_wal_mode else "mode=ro&immutable=1"
-    uri = f"file:{quote(os.fsencode(path))}?{options}"
-    with closing(sqlite3.connect(uri, uri=True, timeout=_PATIENCE_S)) as database:
-        database.text_factory = lambda raw: raw.decode(errors="backslashreplace")
+    with closing(connect_sqlite(path, in_wal_mode=in_wal_mode)) as database:
         database.execute("BEGIN")
         try:
             if isinstance(subject, Query):
@@ -28,6 +24,17 @@ def read_sqlite(path: str, subject: Table | Query, *, in_wal_mode: bool) -> Read
             if error.sqlite_errorname.startswith("SQLITE_BUSY"):
                 return None
             raise
+
+
+def connect_sqlite(
+    path: str, *, in_wal_mode: bool, patience_s: float = _PATIENCE_S
+) -> sqlite3.Connection:
+    # SQLite takes no lock on a file that it is told cannot change.
+    options = "mode=ro" if in_wal_mode else "mode=ro&immutable=1"
+    uri = f"file:{quote(os.fsencode(path))}?{options}"
+    database = sqlite3.connect(uri, uri=True, timeout=patience_s)
+    database.text_factory = lambda raw: raw.decode(errors="backslashreplace")
+    return database
 
 
 def _checksums(database: sqlite3.Connection, table: Table) -> Reading:
