@@ -2,6 +2,9 @@
 
 import re
 
+#: It stands in a URL for what is kept out of the store.
+VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
+
 # One that begins with $ is a variable. A stray @ or / in one must not leave the rest showing.
 _IN_ADDRESS = re.compile(r"""(://[^\s/:@'"]*:)(?!["']?\$|\d+/)\S+(?=@)""")
 _AS_PARAMETER = re.compile(r"""([?&;](?:password|passwd|pwd)=)(?!\$)[^\s&;'"`]+""", re.IGNORECASE)

@@ -7,9 +7,9 @@ from importlib.util import find_spec
 from urllib.parse import quote, quote_plus, unquote, unquote_plus
 
 from scheduler.core.errors import RefusedError
+from scheduler.core.passwords import VARIABLE
 from scheduler.datasets.readings import SensorError
 
-_VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
 # As SQLAlchemy splits a URL, except that a password with a stray @ in it is taken whole.
 _URL = re.compile(
     r"(?P<scheme>[\w+${}]+)://"
@@ -42,7 +42,7 @@ _EXTRAS = {"postgresql": "postgres", "mysql": "mysql", "mariadb": "mysql", "duck
 
 def check_url(url: str) -> None:
     """Refuse what cannot be a connection's URL. It is never quoted: it may hold a password."""
-    if _VARIABLE.fullmatch(url):
+    if VARIABLE.fullmatch(url):
         return
     parts = _URL.fullmatch(url)
     if parts is None or not url.isprintable():
@@ -50,11 +50,11 @@ def check_url(url: str) -> None:
             "that is not a database URL. Write it like "
             "postgresql://user:${PASSWORD}@host/database or sqlite:///FILE."
         )
-    if "${" in _VARIABLE.sub("", url):
+    if "${" in VARIABLE.sub("", url):
         raise RefusedError("the URL has a ${ that names no variable. Write it like ${PASSWORD}.")
     if "@" in (parts["password"] or ""):
         raise RefusedError("the URL's password has an @ in it. Write %40, or use a ${VARIABLE}.")
-    if not _HOST.fullmatch(_VARIABLE.sub("0", parts["host"])):
+    if not _HOST.fullmatch(VARIABLE.sub("0", parts["host"])):
         raise RefusedError("the URL's host or port is malformed. Write it like @host:5432/name.")
     if backend_of(url) in ("sqlite", "duckdb") and parts["host"]:
         raise RefusedError(
@@ -65,7 +65,7 @@ def check_url(url: str) -> None:
 
 def expanded(url: str, environ: Mapping[str, str], root: str) -> str:
     """The URL to connect to, from any folder."""
-    if unset := [name for name in _VARIABLE.findall(url) if name not in environ]:
+    if unset := [name for name in VARIABLE.findall(url) if name not in environ]:
         raise SensorError(
             f"the connection's URL names ${{{unset[0]}}}, which is not set. "
             "Export it where the scheduler starts."
@@ -85,7 +85,7 @@ def masked(url: str, connection_name: str) -> str:
     stem = re.sub(r"[^A-Z0-9]+", "_", connection_name.upper()).strip("_")
     variable = f"{stem}_PASSWORD" if stem[:1].isalpha() else f"DB_{stem}_PASSWORD"
     for start, end in reversed(_secret_spans(url)):
-        if _VARIABLE.sub("", url[start:end]):
+        if VARIABLE.sub("", url[start:end]):
             url = f"{url[:start]}${{{variable.replace('__', '_')}}}{url[end:]}"
     return url
 
@@ -106,7 +106,7 @@ def secrets_in(url: str, environ: Mapping[str, str]) -> list[str]:
 def relocated(url: str, to_stored: Callable[[str], str]) -> str:
     """Convert the path of a SQLite or DuckDB file. Other URLs stay as they are."""
     file = _FILE_URL.fullmatch(url)
-    if file is None or _VARIABLE.match(file["path"]):  # the variable may hold an absolute path
+    if file is None or VARIABLE.match(file["path"]):  # the variable may hold an absolute path
         return url
     return file["head"] + _escaped_path(to_stored(unquote(file["path"]))) + file["tail"]
 
@@ -146,7 +146,7 @@ def _filled(url: str, environ: Mapping[str, str]) -> str:
             return _quoted(text)
         return _escaped_path(text) if file and variable.start() < file.end("path") else text
 
-    return _VARIABLE.sub(value, url)
+    return VARIABLE.sub(value, url)
 
 
 def host_of(url: str) -> tuple[str, str]:

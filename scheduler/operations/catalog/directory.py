@@ -9,6 +9,7 @@ from msgspec import Struct
 from scheduler.core.definitions import namespaces_of
 from scheduler.core.directory import DirectoryKind, Namespace, Owner, Term
 from scheduler.core.errors import NotFoundError, nearest
+from scheduler.notifications import addresses
 from scheduler.operations import imported, listings
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.directory_kinds import term_called
@@ -91,7 +92,7 @@ def _group(
         description=item.description if item else "",
         owner=(item.owner or None) if isinstance(item, Namespace | Term) else None,
         synonyms=item.synonyms if isinstance(item, Term) else (),
-        contacts=tuple(c.partition("://")[0] for c in item.contacts)
+        contacts=tuple(map(addresses.for_viewers, item.contacts))
         if isinstance(item, Owner)
         else (),
         stamps=stamps,

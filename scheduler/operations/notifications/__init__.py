@@ -1,0 +1,1 @@
+"""Subscriptions, and telling people what has happened."""
