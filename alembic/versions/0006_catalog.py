@@ -25,4 +25,6 @@ def upgrade() -> None:
     )
     for name, kind in _STAMPS.items():
         op.add_column("datasets", sa.Column(name, kind))
+    op.add_column("datasets", sa.Column("expected_since", sa.Double))
+    op.add_column("datasets", sa.Column("reported_late_at", sa.Double))
     op.add_column("sighted", sa.Column("description", sa.Text, nullable=False, server_default=""))

@@ -140,7 +140,8 @@ def _dataset(dataset: DatasetDetails) -> None:
     settings = (key for key in fields_of(DatasetSettings) if key != "columns")
     shown = (*settings, "type", "mode", "error", "files", "partitions", "writers", "readers")
     given = ((key, value) for key in shown if (value := getattr(dataset, key)) is not UNSET)
-    output.facts([("kind", dataset.dataset_kind), *given, *output.stamps(dataset.stamps)])
+    limit = "late since" if dataset.late_since else "fresh until", output.when(dataset.fresh_until)
+    output.facts([("kind", dataset.dataset_kind), limit, *given, *output.stamps(dataset.stamps)])
     _neighbours(dataset.upstream, dataset.downstream)
     if dataset.columns:
         output.say("\nColumns:")

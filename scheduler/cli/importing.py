@@ -8,6 +8,7 @@ import click
 from scheduler.cli import context, options, output
 from scheduler.cli.import_jobs import spark_plan_command, tableau_command
 from scheduler.cli.import_openlineage import openlineage_command
+from scheduler.cli.import_proto import proto_command
 from scheduler.cli.import_queries import queries_command
 from scheduler.core.errors import RefusedError
 from scheduler.core.findings import IMPORTED, Source
@@ -82,6 +83,7 @@ import_command.add_command(queries_command)
 import_command.add_command(spark_plan_command)
 import_command.add_command(tableau_command)
 import_command.add_command(openlineage_command)
+import_command.add_command(proto_command)
 
 
 def _standard_input() -> bytes:

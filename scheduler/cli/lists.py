@@ -48,7 +48,7 @@ def datasets_command(only: Filter, as_json: bool) -> None:
             *(dataset.name, dataset.state, dataset.owner, dataset.version),
             None if dataset.size_bytes is None else format_size(dataset.size_bytes),
             output.when(dataset.changed_at),
-            dataset.error or _makers(dataset),
+            dataset.error or _makers(dataset) + _lateness(dataset),
         )
         for dataset in found
     )
@@ -101,6 +101,10 @@ def events_command(
 def _makers(dataset: DatasetListing) -> str:
     made_from = dataset.made_from and f"(from {listed(dataset.made_from, 2)})"
     return listed(dataset.writers) or made_from or "(source)"
+
+
+def _lateness(dataset: DatasetListing) -> str:
+    return f"; late since {output.when(dataset.late_since)}" if dataset.late_since else ""
 
 
 def _when(job: JobListing) -> str:

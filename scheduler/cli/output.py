@@ -23,7 +23,7 @@ COLOURS = {
     **dict.fromkeys(("failed", "lost", "unreadable", "removed"), "red"),
     **dict.fromkeys(("blocked", "cancelled"), "magenta"),
     **dict.fromkeys(("running", "queued", "changing", "may run"), "cyan"),
-    **dict.fromkeys(("waiting", "outdated", "missing", "changed", "waits"), "yellow"),
+    **dict.fromkeys(("waiting", "outdated", "missing", "late", "changed", "waits"), "yellow"),
     **dict.fromkeys(("paused", "skipped"), "blue"),
 }
 

@@ -7,6 +7,7 @@ from scheduler.cli import context, failures, options, output
 from scheduler.core.reasons import STATES
 from scheduler.core.units import listed
 from scheduler.operations import states
+from scheduler.operations.catalog import freshness
 from scheduler.operations.naming import Filter
 
 #: In a longer list, the jobs that are up to date are only counted.
@@ -23,12 +24,13 @@ def status_command(
 ) -> None:
     """Each root failure is shown once, with all that it blocks. Partitions that are up to date
     are counted, and the latest is shown; --json lists every one."""
-    report = states.status(
-        context.workspace(), names, only, partitions, list_all=as_json or bool(names)
-    )
+    workspace = context.workspace()
+    report = states.status(workspace, names, only, partitions, list_all=as_json or bool(names))
     if as_json:
         output.json(report.tasks)
         return
+    if not (names or only.states):
+        _present_late([each for each in freshness.standings(workspace, only) if each.late])
     if not report.tasks and not report.unlisted:
         output.remark("No job matches." if only else "No jobs yet. Add one with `sched register`.")
         return
@@ -71,6 +73,19 @@ def why_command(name: str, partitions: Sequence[str], as_json: bool) -> None:
     if report.failures:
         output.say()
         failures.present(report.failures, with_logs=True)
+
+
+def _present_late(late: Sequence[freshness.Freshness]) -> None:
+    if not late:
+        return
+    rows = (
+        (each.dataset, "late", each.owner, output.when(each.fresh_until), each.fresh_within)
+        for each in late[:_MOST_ROWS]
+    )
+    output.table(("DATASET", "STATE", "OWNER", "SINCE", "FRESH WITHIN"), rows)
+    if more := late[_MOST_ROWS:]:
+        output.say(f"And {len(more):,} more. See `sched datasets --state late`.")
+    output.say()
 
 
 def _brief(row: states.TaskStatus, roots: set[str]) -> str:

@@ -67,7 +67,8 @@ class Changes:
         if memory.version and dataset.number != previous:
             board.journal.facts.append(Versioned(dataset, memory.version))
         if family := dataset.family:
-            family.head.memory.version, family.head.memory.present = memory.version, True
+            head = family.head.memory
+            head.version, head.present = versions.newest_of(memory.version, head.version), True
             self._note(family.head)
         summons.readers(board.wiring, dataset)
         self._tell_readers(dataset, maker, previous)

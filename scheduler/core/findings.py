@@ -4,14 +4,15 @@ It may have cycles, and it schedules nothing.
 """
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, get_args
+from typing import Final, Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
 Imported = Literal["query log", "spark plan", "openlineage", "workbook", "database", "proto"]
 IMPORTED: tuple[Imported, ...] = get_args(Imported)
-#: "sql" is that of a registered job, and goes with the job.
-Source = Literal["sql", Imported]
+#: "sql" is that of a registered job, and goes with the job. "schema from" goes with that setting.
+Source = Literal["sql", "schema from", Imported]
+SCHEMA_FROM: Final = "schema from"
 #: The column that stands for all those that could not be listed.
 EVERY_COLUMN = "*"
 

@@ -48,6 +48,12 @@ class Member(Struct, frozen=True, gc=False):
     #: The dataset's version in which the content last changed.
     since: int = 0
 
+    @property
+    def modified_at(self) -> float | None:
+        """What its own time says, where it has one."""
+        size_and_times = self.stamp.split(":")
+        return int(size_and_times[1]) / 1e9 if size_and_times[1:] else None
+
 
 class Sighting(Struct, frozen=True):
     """How a dataset's files differ from what was known. None stands for a file that is gone."""
@@ -57,7 +63,7 @@ class Sighting(Struct, frozen=True):
     is_folder: bool = False
 
 
-class Version(Struct, frozen=True, gc=False):
+class Version(Struct, frozen=True, gc=False, omit_defaults=True):
     #: Counts from 1 for each declared dataset, across all of its partitions.
     number: int
     fingerprint: str
@@ -67,6 +73,14 @@ class Version(Struct, frozen=True, gc=False):
     run_id: int | None
     #: The outside change or request that began the chain, in words.
     origin: str
+    #: When the change was made, if that is known to be before it was seen.
+    made_at: float | None = None
+    #: It stands for a table that nothing can see, and not for a change.
+    is_presumed: bool = False
+
+    @property
+    def changed_at(self) -> float:
+        return self.made_at or self.at
 
 
 class DatasetMemory(Struct):
@@ -165,6 +179,8 @@ class Leader(Struct, frozen=True):
     errors: dict[str, tuple[str, bool]] = {}
     #: By task label.
     withheld: dict[str, Versions] = {}
+    #: The definition event as of which it has looked at every dataset with `fresh_within`.
+    looked_as_of: int | None = None
 
 
 class Memory(Struct):

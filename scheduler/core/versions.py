@@ -20,6 +20,8 @@ class Maker:
     replay: bool = False
     #: Whether a job wrote it, as opposed to a change from outside that it only reports.
     wrote: bool = False
+    #: Nothing was seen: a table only counts as existing.
+    presumes: bool = False
 
 
 def size_of(datasets: Iterable[Dataset]) -> int | None:
@@ -40,12 +42,13 @@ def absorb(memory: DatasetMemory, sighting: Sighting, maker: Maker, number: int)
     last = memory.version if memory.members else None
     fingerprint = int(last.fingerprint or "0", 16) if last else 0
     size_bytes = (last.size_bytes or 0) if last else 0
-    differs = memory.version is None
+    differs, times = memory.version is None, []
     for path, seen in sighting.changes.items():
         known = memory.members.pop(path, None)
         if known and seen and known.digest == seen.digest:
             memory.members[path] = replace(seen, since=known.since)
             continue
+        times.append(seen.modified_at if seen else None)
         if seen:
             memory.members[path] = replace(seen, since=number)
         for member, sign in ((known, -1), (seen, +1)):
@@ -54,8 +57,20 @@ def absorb(memory: DatasetMemory, sighting: Sighting, maker: Maker, number: int)
                 fingerprint ^= _share(path, member)
                 size_bytes += sign * member.size_bytes
     if differs:
-        advance(memory, maker, number, f"{fingerprint:032x}", size_bytes)
+        made_at = None if maker.wrote else _made_at(times, memory.version, maker.at)
+        advance(memory, maker, number, f"{fingerprint:032x}", size_bytes, made_at)
     return differs
+
+
+def _made_at(times: list[float | None], last: Version | None, seen_at: float) -> float | None:
+    """The newest time among the changed files, if it can be that of the change.
+
+    A file that replaces another and has an older time was copied with it, as by `cp -p`.
+    """
+    if not times or None in times:
+        return None
+    newest = max(at or 0 for at in times)
+    return newest if (last.changed_at if last else 0) < newest < seen_at else None
 
 
 def advance(
@@ -64,12 +79,24 @@ def advance(
     number: int,
     fingerprint: str = "",
     size_bytes: int | None = None,
+    made_at: float | None = None,
 ) -> None:
     if memory.members and memory.version and not fingerprint:  # the next sighting builds on these
         fingerprint, size_bytes = memory.version.fingerprint, memory.version.size_bytes
-    memory.version = Version(number, fingerprint, size_bytes, maker.at, maker.run_id, maker.origin)
+    memory.version = Version(
+        *(number, fingerprint, size_bytes, maker.at, maker.run_id, maker.origin),
+        made_at=made_at,
+        is_presumed=maker.presumes,
+    )
     if not maker.replay:
         memory.last_original = number
+
+
+def newest_of(partition: Version | None, before: Version | None) -> Version | None:
+    """For all partitions together. One with old files leaves the time of the last change alone."""
+    if partition and before and not before.is_presumed and before.changed_at > partition.changed_at:
+        return replace(partition, made_at=before.changed_at)
+    return partition
 
 
 def _is_file(dataset: Dataset) -> bool:

@@ -52,6 +52,7 @@ def sensors_of(catalog: Catalog, graph: Graph, root: str) -> dict[str, Sensor]:
     from scheduler.datasets.sensors import is_remote_files  # slow to import
 
     read = {text for job in graph.jobs.values() for text in job.reads}
+    read |= _kept_fresh(catalog)
     tables = tables_to_poll(catalog, graph)
     sensors = {}
     for text in remote:
@@ -78,7 +79,7 @@ def polled_as(text: str, graph: Graph) -> Name:
 
 
 def tables_to_poll(catalog: Catalog, graph: Graph) -> set[str]:
-    """The inputs that start a job, and of whose changes no job's success tells.
+    """Those that start a job or can be late, and of whose changes no job's success tells.
 
     A job's write is a change in any case, and must not be seen a second time. But one to a whole
     table does not say which partitions there are.
@@ -95,7 +96,12 @@ def tables_to_poll(catalog: Catalog, graph: Graph) -> set[str]:
         outputs = [output for output in written if output in graph.overlaps[text]]
         return any(map(template_of, outputs)) if template_of(text) else bool(outputs)
 
-    return {text for text in starting if not graph.names[text].is_local and not is_told(text)}
+    wanted = starting | _kept_fresh(catalog)
+    return {text for text in wanted if not graph.names[text].is_local and not is_told(text)}
+
+
+def _kept_fresh(catalog: Catalog) -> set[str]:
+    return {text for text, settings in catalog.datasets.items() if settings.fresh_within_s}
 
 
 def load_board(
@@ -124,4 +130,4 @@ def take_in_tables(board: Board) -> None:
     for text in sorted(board.graph.unseen):
         dataset = board.wiring.datasets.get(text)
         if dataset and not dataset.memory.present:
-            board.data.announce(dataset, Maker(time.time(), f"{text} changed"))
+            board.data.announce(dataset, Maker(time.time(), f"{text} changed", presumes=True))

@@ -202,12 +202,14 @@ class Engine:
     def _news(self) -> Leader:
         """What `why` needs to know and cannot find in the store."""
         troubled = self._senses.troubled
+        has_looked = self._vigil and self._vigil.first_looks.are_done
         return replace(
             self._leader,
             draining=self._draining,
             unsettled={d.key: d.unreadable for d in troubled if not d.error},
             errors={d.key: (d.error, d.incomplete) for d in troubled if d.error},
             withheld=self._board.agenda.gate.withheld(),
+            looked_as_of=self._definition_event if has_looked else None,
         )
 
     @property

@@ -27,7 +27,7 @@ class Found:
         for path, entry in self.entries.items():
             digest = xxh3_128_hexdigest(entry.token.encode(errors="surrogateescape"))
             if path not in memory.members or memory.members[path].digest != digest:
-                changes[path] = Member(digest, entry.size_bytes, "", trusted=True)
+                changes[path] = Member(digest, entry.size_bytes, _stamp(entry), trusted=True)
         return Sighting(changes)
 
     def awaited(self, dataset: Dataset, sighting: Sighting) -> str | None:
@@ -105,6 +105,11 @@ class Poll:
                 inside, marks.get(posixpath.dirname(folder) if "" in inside else folder)
             )
         return found
+
+
+def _stamp(entry: Entry) -> str:
+    """It begins like that of a local file."""
+    return f"{entry.size_bytes}:{round(entry.modified_at * 1e9)}" if entry.modified_at else ""
 
 
 def _as_one(entries: Reading) -> Reading:

@@ -10,6 +10,7 @@ from scheduler.core.tasks import Dataset
 from scheduler.datasets.writing import Writes
 from scheduler.engine.alarms import Alarms
 from scheduler.engine.background import Background
+from scheduler.engine.first_looks import FirstLooks
 from scheduler.engine.lookout import Lookout
 from scheduler.engine.observer import Observer
 from scheduler.engine.poller import Poller
@@ -40,6 +41,7 @@ class Vigil:
             Poller(board, background, self._alarms),
         )
         self.senses = Senses(board, background, observer, poller)
+        self.first_looks = FirstLooks(board, self.senses)
         on_links = self._follow_links if settings.watch else None
         self._lookout = Lookout(board, self.senses, writes, background, on_links)
         self._alarms.every(settings.scan_interval_s, self._lookout.scan)
@@ -59,6 +61,7 @@ class Vigil:
         # Partitions too: a cron job with a free key gets a task only for those that are known.
         self.senses.refresh(changed, self._strike if self._has_looked else self._wake)
         self._has_looked = True
+        self.first_looks.follow_definitions()
 
     def close(self) -> None:
         self._alarms.close()

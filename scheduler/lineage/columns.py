@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from scheduler.core.findings import EVERY_COLUMN, End, Link
+from scheduler.core.findings import EVERY_COLUMN, SCHEMA_FROM, End, Link
 from scheduler.lineage.graph import Hop, LineageGraph
 from scheduler.lineage.shapes import Edge, Impact, Lineage, Node, NodeListing
 
@@ -41,7 +41,9 @@ class ColumnGraph:
         self._links: dict[tuple[Node, Node], list[Link]] = defaultdict(list)
         for link in links:
             self._links[_table(link.start), _table(link.end)].append(link)
-        self._described = {target for _, target in self._links}
+        self._described = {
+            target for (_, target), own in self._links.items() if own[0].source != SCHEMA_FROM
+        }
 
     def on(self, graph: LineageGraph) -> "ColumnGraph":
         """The same columns, over a graph with more edges."""

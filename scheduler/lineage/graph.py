@@ -13,6 +13,7 @@ from scheduler.core.names import parse
 from scheduler.core.partitions import family_of
 from scheduler.core.trie import Trie
 from scheduler.lineage.found import Found
+from scheduler.lineage.messages import with_messages
 from scheduler.lineage.owners import owners_of
 from scheduler.lineage.shapes import (
     DECLARATION,
@@ -48,7 +49,7 @@ class LineageGraph:
             self._add_job(name)
         self._sighted: dict[Node, Sighted] = {}
         self._found_names: Trie[str] = Trie()
-        self._add_found(found)
+        self._add_found(with_messages(found, catalog))
 
     def __contains__(self, node: object) -> bool:
         return node in self._graph

@@ -54,7 +54,7 @@ def dataset(workspace: Workspace, written: str) -> DatasetDetails:
     )
     found, count = present_datasets.holding(workspace, name)
     readers = workspace.derived(listings.readers_by_dataset).get(name, [])
-    listing = listings.dataset_listing(found, *workspace.definitions(), readers)
+    listing = listings.dataset_listing(workspace, found, *workspace.definitions(), readers)
     known = partition_sets.of_dataset(name)
     with workspace.store.read() as connection:
         watched = {
@@ -67,7 +67,7 @@ def dataset(workspace: Workspace, written: str) -> DatasetDetails:
         }
     settings = spelled(discretion.settings_for(workspace.caller, found.settings))
     settings.pop("columns", None)  # they are shown with the schema
-    return _details(workspace, listing, settings | watched)
+    return _details(workspace, listings.as_of_now(listing), settings | watched)
 
 
 def _details(workspace: Workspace, listing: DatasetListing, more: dict[str, Any]) -> DatasetDetails:

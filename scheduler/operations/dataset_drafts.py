@@ -12,6 +12,7 @@ from scheduler.core.partitions import family_of
 from scheduler.core.passwords import without_passwords
 from scheduler.datasets.aliases import Spellings, proper_name
 from scheduler.operations.catalog.directory_kinds import notes_on_terms
+from scheduler.operations.catalog.proto_links import check_link
 from scheduler.operations.drafts import Change, Plan, Written, differences, read_fields
 
 
@@ -28,6 +29,9 @@ def read_dataset(written: Written, result: Plan, known: Spellings) -> Change:
     new = replace(old if written.amends else kept, **values)
     new = replace(new, columns={column: text for column, text in new.columns.items() if text})
     result.after.datasets[name] = new
+    if new.schema_from:
+        with at(written.place("schema_from")):
+            check_link(name, new.schema_from)
     with at(written.place(None)):
         if is_uri(name):
             _check_polling(name, new, result.after.connections)

@@ -12,17 +12,19 @@ from msgspec.structs import replace
 
 from scheduler.core.definitions import Catalog
 from scheduler.core.errors import NotFoundError
+from scheduler.core.findings import Link
 from scheduler.core.graph import Graph
 from scheduler.core.partitions import family_of
 from scheduler.datasets.aliases import Spellings
 from scheduler.engine.loading import graph_of
+from scheduler.lineage import messages
 from scheduler.lineage.columns import ColumnGraph
 from scheduler.lineage.found import Found, Renaming
 from scheduler.lineage.graph import LineageGraph
 from scheduler.lineage.shapes import Node
 from scheduler.operations.nodes import find_node
 from scheduler.operations.workspace import Workspace
-from scheduler.store import findings, past_definitions
+from scheduler.store import findings, past_definitions, schemas
 from scheduler.store.past_definitions import Change
 
 T = TypeVar("T")
@@ -73,7 +75,8 @@ class Era:
         return self._columns_at(None)
 
     def _columns_at(self, at: float | None) -> ColumnGraph:
-        return ColumnGraph(self.graph, self._eras.found_columns.at(at).links)
+        found = self._eras.found_columns.at(at).links
+        return ColumnGraph(self.graph, [*found, *self._eras.defined_columns])
 
 
 class Eras:
@@ -97,6 +100,15 @@ class Eras:
     def found_columns(self) -> Found:
         with self.store.read() as connection:
             return self.renaming.found(findings.column_links(connection, past_too=True), ())
+
+    @cached_property
+    def defined_columns(self) -> list[Link]:
+        """From the fields of messages to those of the tables that they define."""
+        defined = messages.messages_of(self._catalog)
+        with self.store.read() as connection:
+            heads = schemas.heads_like(connection, [*defined, *defined.values()])
+        fields = {self.renaming.dataset_name(h.schema.dataset): h.schema.fields for h in heads}
+        return messages.column_links(defined, fields)
 
     @cached_property
     def changes(self) -> list[Change]:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from msgspec import Struct
 
 from scheduler.core.errors import NotFoundError
-from scheduler.core.findings import IMPORTED, SchemaField
+from scheduler.core.findings import IMPORTED, SCHEMA_FROM, SchemaField
+from scheduler.lineage.messages import messages_of
 from scheduler.lineage.shapes import Node, NodeListing
 from scheduler.operations.access import needs
 from scheduler.operations.naming import plain_job_name
@@ -96,8 +97,9 @@ def columns(workspace: Workspace, dataset: str) -> list[SchemaField]:
 
 
 def _surroundings(workspace: Workspace) -> dict[Node, Surroundings]:
+    has_messages = bool(messages_of(workspace.catalog()))
     with workspace.store.read() as connection:
-        if not findings.has_imports(connection):
+        if not (has_messages or findings.has_imports(connection)):
             return {}
     graph = _present(workspace).graph
     whole, found = graph.whole(), {}
@@ -106,7 +108,7 @@ def _surroundings(workspace: Workspace) -> dict[Node, Surroundings]:
         found[node] = Surroundings(listing, [], [], graph.description(node))
     for edge in sorted(whole.edges, key=lambda edge: edge.nodes):
         start, end = (found[node] for node in edge.nodes)
-        if edge.source in IMPORTED or start.node.imported or end.node.imported:
+        if edge.source in (*IMPORTED, SCHEMA_FROM) or start.node.imported or end.node.imported:
             start.downstream.append(_neighbour(end.node, edge.source))
             end.upstream.append(_neighbour(start.node, edge.source))
     return found

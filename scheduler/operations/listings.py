@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from scheduler.core.definitions import Catalog, Definition, Job
 from scheduler.core.fields import fields_of
+from scheduler.core.findings import SCHEMA_FROM
 from scheduler.core.graph import Graph
 from scheduler.core.names import parse
 from scheduler.core.partitions import template_of
@@ -19,6 +20,7 @@ from scheduler.lineage.owners import owners_of
 from scheduler.lineage.shapes import Node
 from scheduler.operations import discretion, imported, present_datasets
 from scheduler.operations.access import Caller, needs
+from scheduler.operations.catalog import freshness
 from scheduler.operations.catalog.directory_kinds import term_called
 from scheduler.operations.choosing import PartitionWithoutJobError, selection_for
 from scheduler.operations.following import BATCH_S, record_ended_runs
@@ -31,7 +33,7 @@ from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog, history
 from scheduler.store.history import Event, RunRecord
 
-DATASET_STATES = ("present", "missing", "changing", "unreadable", "imported")
+DATASET_STATES = ("present", "missing", "late", "changing", "unreadable", "imported")
 
 
 class DatasetListing(Struct, frozen=True):
@@ -58,6 +60,9 @@ class DatasetListing(Struct, frozen=True):
     #: These two are those of the jobs that write it, where they agree.
     type: str | None = None
     mode: Literal["batch", "streaming"] | None = None
+    #: With `fresh_within`, when it becomes late, and once it has, since when it is.
+    fresh_until: datetime | None = None
+    late_since: datetime | None = None
 
 
 class JobListing(with_every_field(Job), frozen=True):  # type: ignore[misc,call-arg]
@@ -97,15 +102,28 @@ def datasets(workspace: Workspace, only: Filter, names: Sequence[str] = ()) -> l
     else:
         key, stamp = (datasets, workspace.caller.sees_all), workspace.store.counters().commits
         found = workspace.memo.get(key, stamp, lambda: _dataset_listings(workspace, ()))
+    found = [as_of_now(each) if each.fresh_until else each for each in found]
     if not only:
         return found
-    return [d for d in found if only.admits(d.name, d.owner, d.tags) and only.admits_state(d.state)]
+    return [d for d in found if only.admits(d.name, d.owner, d.tags) and _is_in(d, only)]
+
+
+def as_of_now(listing: DatasetListing) -> DatasetListing:
+    """It becomes late without any change in the store. What is wrong otherwise stays its state."""
+    if listing.fresh_until is None or listing.fresh_until.timestamp() > time.time():
+        return listing
+    state = "late" if listing.state in ("present", "missing") else listing.state
+    return replace(listing, state=state, late_since=listing.fresh_until)
+
+
+def _is_in(listing: DatasetListing, only: Filter) -> bool:
+    return only.admits_state(listing.state) or bool(listing.late_since and "late" in only.states)
 
 
 def _dataset_listings(workspace: Workspace, names: Sequence[str]) -> list[DatasetListing]:
     (current, graph), readers = workspace.definitions(), workspace.derived(readers_by_dataset)
     declared = [
-        dataset_listing(dataset, current, graph, readers.get(dataset.name.text, []))
+        dataset_listing(workspace, dataset, current, graph, readers.get(dataset.name.text, []))
         for dataset in present_datasets.datasets(workspace, sorted({*names} or graph.names))
     ]
     if not (around := imported.surroundings(workspace)):
@@ -129,14 +147,15 @@ def with_imports(listing: DatasetListing, around: imported.Surroundings | None) 
         around.upstream or around.downstream or around.node.owner or around.description
     ):
         return listing
+    makers = [each for each in around.upstream if each.source != SCHEMA_FROM]
     return replace(
         listing,
         owner=listing.owner or around.node.owner,
         description=listing.description or around.description,
-        source=listing.source and not around.upstream,
+        source=listing.source and not makers,
         writers=_with_jobs(listing.writers, around.upstream),
         readers=_with_jobs(listing.readers, around.downstream),
-        made_from=tuple(each.name for each in around.upstream if each.kind == "dataset"),
+        made_from=tuple(each.name for each in makers if each.kind == "dataset"),
     )
 
 
@@ -180,7 +199,7 @@ def readers_by_dataset(workspace: Workspace) -> dict[str, list[str]]:
 
 
 def dataset_listing(
-    dataset: Dataset, definitions: Catalog, graph: Graph, readers: list[str]
+    workspace: Workspace, dataset: Dataset, definitions: Catalog, graph: Graph, readers: list[str]
 ) -> DatasetListing:
     text, version = dataset.name.text, dataset.memory.version
     writers = [graph.jobs[name] for name in graph.writers[text]]
@@ -195,13 +214,14 @@ def dataset_listing(
         source=not graph.writers[text],
         version=version.number if version else None,
         size_bytes=None if template_of(text) else size_of([dataset]),
-        changed_at=history.moment(version.at) if version else None,
+        changed_at=history.moment(version.changed_at) if version else None,
         error=dataset.error,
         writers=list(graph.writers[text]),
         readers=readers,
         terms=tuple(term_called(term, definitions.glossary) for term in dataset.settings.terms),
         type=_the_one({job.type for job in writers}),
         mode=_the_one({"streaming" if job.streaming else "batch" for job in writers}),
+        fresh_until=freshness.fresh_until(workspace, dataset),
     )
 
 

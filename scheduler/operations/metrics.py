@@ -7,6 +7,8 @@ from msgspec import Struct
 from scheduler.core.reasons import STATES
 from scheduler.operations import service
 from scheduler.operations.access import needs
+from scheduler.operations.catalog.freshness import Freshness, standings
+from scheduler.operations.naming import Filter
 from scheduler.operations.overview import overview
 from scheduler.operations.workspace import Workspace
 from scheduler.store import tallies
@@ -24,6 +26,7 @@ class Metrics(Struct, frozen=True):
     job_states: list[tuple[str, str, str]]
     #: By job, when its last successful run ended and how many seconds it took.
     last_successes: dict[str, tuple[float, float]]
+    freshness: list[Freshness]
 
 
 @needs("viewer")
@@ -41,4 +44,5 @@ def metrics(workspace: Workspace) -> Metrics:
         tasks={s: sum(job.counts.get(s, 0) for job in jobs) for s in STATES if s != "ok"},
         job_states=[(job.name, job.owner, job.state) for job in jobs],
         last_successes=last_successes,
+        freshness=standings(workspace, Filter()),
     )

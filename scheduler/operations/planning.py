@@ -12,6 +12,7 @@ from scheduler.core.layout import Layout
 from scheduler.core.partitions import family_of
 from scheduler.datasets.aliases import Spellings
 from scheduler.engine.loading import linked_graph
+from scheduler.operations.catalog.dataset_notes import with_notes
 from scheduler.operations.catalog.items import item_changes
 from scheduler.operations.connection_drafts import check_aliases, read_connection
 from scheduler.operations.dataset_drafts import read_dataset
@@ -60,7 +61,7 @@ def plan(workspace: Workspace, draft: Draft, before: Catalog, env: dict[str, str
     if drafted or draft.connections:
         result.changes += _job_changes(workspace, result, drafted)
     result.changes += [Change("job", n, "removed") for n in before.jobs if n not in after.jobs]
-    result.changes += dataset_changes
+    result.changes += with_notes(workspace, result, dataset_changes)
     result.changes += [_pool_change(name, before, after) for name in draft.pools]
     result.changes += item_changes(workspace, draft, result, known, ("check", "subscription"))
     return result

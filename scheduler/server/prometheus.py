@@ -1,12 +1,13 @@
 """`/metrics`, in Prometheus' text format."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from flask import Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from scheduler.operations.catalog.freshness import Freshness
 from scheduler.operations.metrics import Metrics
 
 
@@ -38,6 +39,7 @@ class _Figures(Collector):
             "job_name",
             {job: took_s for job, (_, took_s) in figures.last_successes.items()},
         )
+        yield from _freshness(figures.freshness)
 
 
 def exposition(figures: Metrics) -> Response:
@@ -49,6 +51,20 @@ def _gauge(name: str, meaning: str, label: str, values: Mapping[str, float]) -> 
     for key, value in values.items():
         gauge.add_metric([key], value)
     return gauge
+
+
+def _freshness(standings: Sequence[Freshness]) -> Iterator[Metric]:
+    meaning = "1 while a dataset with fresh_within is late, and else 0."
+    late = GaugeMetricFamily("sched_dataset_late", meaning, labels=["dataset", "owner"])
+    for each in standings:
+        late.add_metric([each.dataset, each.owner or ""], each.late)
+    yield late
+    yield _gauge(
+        "sched_dataset_fresh_until_timestamp_seconds",
+        "When it becomes, or became, late.",
+        "dataset",
+        {each.dataset: each.fresh_until.timestamp() for each in standings},
+    )
 
 
 def _job_states(states: Iterable[tuple[str, str, str]]) -> Metric:

@@ -140,6 +140,7 @@ def set_connection(tx: Transaction, name: str, settings: definitions.Connection)
 def set_dataset(tx: Transaction, name: str, settings: DatasetSettings, text: str) -> None:
     add_datasets(tx, [name])
     dataset = t.datasets.c
+    expected_since = func.coalesce(dataset.expected_since, tx.now)
     change = (
         update(t.datasets)
         .where(dataset.name == name)
@@ -149,6 +150,7 @@ def set_dataset(tx: Transaction, name: str, settings: DatasetSettings, text: str
             created_by=func.coalesce(dataset.created_by, tx.author),
             changed_at=tx.now,
             changed_by=tx.author,
+            expected_since=expected_since if settings.fresh_within_s else None,
         )
     )
     dataset_id = tx.connection.execute(change.returning(dataset.id)).scalar_one()

@@ -45,7 +45,7 @@ MAY_USE = {
         PATCH /owner, DELETE /owner, PATCH /namespace, DELETE /namespace,
         PUT /job, PATCH /job, DELETE /job, POST /rename, PATCH /dataset, PUT /connection, PUT /pool,
         POST /apply, POST /import/crontab, POST /down, GET /tokens, POST /tokens, DELETE /tokens,
-        POST /import/openlineage, DELETE /imports""",
+        POST /import/proto, POST /import/openlineage, DELETE /imports""",
 }
 ROLES_BY_ROUTE = {
     route.strip(): roles for roles, routes in MAY_USE.items() for route in routes.split(",")

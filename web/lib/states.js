@@ -39,6 +39,7 @@ const SHAPES = {
     ink: "M5 8h6",
   },
   outdated: { tone: "outdated", line: "M8 2.3l6.2 11H1.8zM8 7v2.2M8 11.2v.1" },
+  late: { tone: "outdated", fill: DISC, ink: "M8 4.6v3.6l2.3 1.5" },
   paused: { tone: "idle", fill: "M3.5 2.5h3.3v11H3.5zM9.2 2.5h3.3v11H9.2z" },
   cancelled: { tone: "idle", line: `${RING}M4 12l8-8` },
   lost: { tone: "failed", fill: DIAMOND, ink: "M8 4.8v3.6M8 11v.1" },

@@ -10,6 +10,7 @@ from scheduler.catalog.schemas import Change, Fields, is_breaking, summary
 from scheduler.catalog.schemas_sources import Verdict, completed, trust, weigh
 from scheduler.core.definitions import Catalog
 from scheduler.core.findings import Finding, SchemaField, SchemaSource
+from scheduler.core.messages import with_message
 from scheduler.core.partitions import family_of
 from scheduler.core.units import listed, printable
 from scheduler.datasets.aliases import Spellings
@@ -65,7 +66,12 @@ def latest_of(workspace: Workspace, dataset: str) -> Schema | None:
 
 
 def fields_of(workspace: Workspace, dataset: str) -> list[SchemaField]:
-    return found.fields if (found := latest_of(workspace, dataset)) else []
+    """With what it takes from the message that defines it."""
+    own = found.fields if (found := latest_of(workspace, dataset)) else []
+    settings = workspace.catalog().datasets.get(dataset)
+    if settings and settings.schema_from:
+        return with_message(own, fields_of(workspace, settings.schema_from))
+    return own
 
 
 def described(declared: Catalog, dataset: str, fields: Iterable[SchemaField]) -> list[SchemaField]:

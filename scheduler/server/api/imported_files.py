@@ -1,4 +1,4 @@
-"""Lineage from files that are sent: SQL, query histories, Spark plans and Tableau workbooks."""
+"""Lineage from files that are sent: SQL, query histories, plans, workbooks and .proto files."""
 
 from typing import Annotated, Literal
 
@@ -8,6 +8,7 @@ from scheduler.lineage.inputs import Input
 from scheduler.lineage.queries.rows import Format
 from scheduler.lineage.queries.times import DateOrder
 from scheduler.operations import imported_jobs, query_logs, sql_files
+from scheduler.operations.catalog import proto_import
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import Text
 from scheduler.server.routes import Routes
@@ -78,6 +79,12 @@ def import_workbooks(
     """Take lineage from Tableau workbooks."""
     sources = [Input.of(name, content) for name, content in files.items()]
     return imported_jobs.import_workbooks(workspace, sources, connection, owner)
+
+
+@routes.post("/import/proto", proto_import.import_proto, max_body_bytes=_MAX_BODY_BYTES)
+def import_proto(workspace: Workspace, files: Files) -> proto_import.ProtoReport:
+    """Make a dataset of each Protobuf message. Send the files that are imported too."""
+    return proto_import.import_proto(workspace, _inputs(files))
 
 
 def _inputs(files: dict[str, str]) -> list[Input]:

@@ -59,6 +59,9 @@ datasets = Table(
     # Null unless it was declared by itself.
     Column("settings", Json(DatasetSettings)),
     *stamps(nullable=True),
+    # Since when it has had `fresh_within`, and when it was said to be late, while it still is.
+    Column("expected_since", Double),
+    Column("reported_late_at", Double),
     Index("one_dataset_per_name", "name", unique=True),
     sqlite_autoincrement=True,
 )

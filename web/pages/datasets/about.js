@@ -1,10 +1,10 @@
 // What a dataset is, and what is wrong with it.
 
 import { h } from "../../lib/dom.js";
-import { number, size } from "../../lib/format.js";
+import { moment, number, size } from "../../lib/format.js";
 import { glyph } from "../../lib/states.js";
 import { facts } from "../../ui/blocks.js";
-import { prose, since, snippet, stampFacts } from "../../ui/text.js";
+import { datasetLink, prose, since, snippet, stampFacts } from "../../ui/text.js";
 import { liveCard } from "../details/subject-page.js";
 
 export function aboutCard(subject) {
@@ -15,6 +15,9 @@ export function aboutCard(subject) {
     ["Known from", dataset.imported],
     ["Version", dataset.version],
     ["Changed", dataset.changed_at && since(dataset.changed_at)],
+    ["Fresh within", dataset.fresh_within],
+    ["Fresh until", !dataset.late_since && dataset.fresh_until && moment(dataset.fresh_until)],
+    ["Schema from", dataset.schema_from && datasetLink(dataset.schema_from)],
     ["Size", dataset.size_bytes != null && size(dataset.size_bytes)],
     ["Files", dataset.files != null && dataset.dataset_kind !== "file" && number(dataset.files)],
     ["Partitions", dataset.partitions != null && number(dataset.partitions)],
@@ -33,9 +36,17 @@ export function troubleCard(subject) {
   const { element, draw } = liveCard("Status");
   subject.follow((dataset) => {
     const trouble = troubleWith(dataset);
-    draw(null, trouble && h("div.explanation", glyph(dataset.state), h("p.grow", prose(trouble))));
+    draw(null,
+      trouble && h("div.explanation", glyph(dataset.state), h("p.grow", prose(trouble))),
+      dataset.late_since && h("div.explanation", glyph("late"), h("p.grow", lateness(dataset))));
   });
   return element;
+}
+
+function lateness({ late_since: at, fresh_within: within, version, changed_at: changedAt }) {
+  const late = `It should change within ${within}, and has been late since ${moment(at)}. `;
+  if (!version) return `${late}It has not been seen yet.`;
+  return [late, "Its last version is from ", since(changedAt), "."];
 }
 
 function troubleWith({ state, error, unsettled, version, source }) {

@@ -11,7 +11,7 @@ import { datasetLink, jobLink, prose, since } from "../../ui/text.js";
 import { commonColumns, listPage } from "../details/list-page.js";
 import { hintsAt, rewires } from "../details/hints.js";
 
-const STATES = ["unreadable", "changing", "missing", "present", "imported"];
+const STATES = ["unreadable", "late", "changing", "missing", "present", "imported"];
 /** With more changes than this, the whole list is loaded. */
 const MOST_NAMED = 40;
 /** The more that has changed, the longer the rest, so that open lists do not slow a build. */
@@ -94,8 +94,10 @@ function columns() {
   ];
 }
 
-function stateOf({ state, imported }) {
-  return badge(state, imported ?? state);
+function stateOf({ state, imported, late_since: lateSince }) {
+  const words = state === "late" ? " since " : " and late since ";
+  const late = lateSince && h("span.muted.optional", words, since(lateSince));
+  return [badge(state, imported ?? state), late];
 }
 
 function writers({ writers: jobs, made_from: datasets }) {

@@ -35,9 +35,11 @@ export function jobsCard(subject) {
 
 export function importedCard(subject) {
   const { element, draw } = liveCard("Imported lineage");
+  const kindOf = ({ kind, source }) => (source === "schema from" ? "message" : kind);
   const lines = (title, side, kind) =>
-    group(title, side.filter((each) => each.kind === kind).map(neighbourLine));
+    group(title, side.filter((each) => kindOf(each) === kind).map(neighbourLine));
   subject.follow(({ upstream, downstream }) => draw(null,
+    lines("Defined by", upstream, "message"), lines("Defines", downstream, "message"),
     lines("Written by", upstream, "job"), lines("Made from", upstream, "dataset"),
     lines("Read by", downstream, "job"), lines("Feeds", downstream, "dataset")));
   return element;

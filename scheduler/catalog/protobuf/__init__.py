@@ -1,0 +1,1 @@
+"""Compiling .proto files, and flattening their messages."""

@@ -1,0 +1,61 @@
+"""`sched import proto`."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+import click
+
+from scheduler.cli import context, import_cron, import_files, options, output
+from scheduler.core.units import counted
+
+if TYPE_CHECKING:
+    from scheduler.operations.catalog.proto_import import ProtoReport
+
+_MOST_ROWS = 20
+
+
+@options.command(
+    "proto", "sched import proto protos/", "sched import proto shop/order.proto -I third_party"
+)
+@import_files.files
+@click.option(
+    "-I",
+    "--include",
+    "includes",
+    metavar="DIR",
+    multiple=True,
+    type=click.Path(),
+    help="Look for imports below this folder first. Repeatable.",
+)
+@options.as_json
+@import_cron.schedulable
+def proto_command(files: tuple[str, ...], includes: tuple[str, ...], as_json: bool) -> None:
+    """Make a dataset of each Protobuf message in .proto files, and in folders of them.
+
+    Each is named proto://package.Message, with its comments as descriptions. A file that does not
+    compile is reported, the rest are taken, and the exit code is 1. Link a table to its message
+    with `sched dataset set TABLE --schema-from proto://package.Message`.
+    """
+    from scheduler.operations.catalog.proto_import import import_proto
+
+    workspace = context.workspace()
+    sources = import_files.inputs(workspace.here, files, (".proto",))
+    report = import_proto(workspace, sources, includes)
+    if as_json:
+        output.json(report)
+    else:
+        _present(report)
+    if report.problem_count:
+        raise click.exceptions.Exit(1)
+
+
+def _present(report: "ProtoReport") -> None:
+    news = [each for each in report.messages if each.action != "unchanged"]
+    rows = ((each.name, each.action, f"{each.fields:,}", each.file) for each in news[:_MOST_ROWS])
+    output.table(("MESSAGE", "ACTION", "FIELDS", "FILE"), rows)
+    if more := news[_MOST_ROWS:]:
+        output.say(f"And {len(more):,} more; --json lists them all.")
+    counts = Counter(each.action for each in report.messages)
+    actions = ", ".join(f"{counts[each]:,} {each}" for each in ("added", "changed", "unchanged"))
+    output.say(f"Read {counted(len(report.messages), 'message')}: {actions}.")
+    import_files.present_remarks(report.notes, report.problem_groups, report.problem_count)

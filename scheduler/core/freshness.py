@@ -1,0 +1,15 @@
+"""When a dataset with `fresh_within` is late."""
+
+from typing import NamedTuple
+
+from scheduler.core.records import Version
+
+
+class Expectation(NamedTuple):
+    within_s: float
+    #: When the setting was made.
+    since: float
+
+    def fresh_until(self, version: Version | None) -> float:
+        is_seen = version is not None and not version.is_presumed
+        return (version.changed_at if version and is_seen else self.since) + self.within_s
