@@ -2,6 +2,7 @@
 
 from alembic import context
 
+import scheduler.store.postgres_ddl  # noqa: F401
 from scheduler.store.tables import metadata
 
 context.configure(

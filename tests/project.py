@@ -22,13 +22,15 @@ def gate(name):
 
 
 class Project:
-    def __init__(self, root):
+    def __init__(self, root, store_url=""):
         root.mkdir(parents=True)
         self.root = root.resolve()
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("SCHED_")}
         self.env["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
         # Every process that the test starts inherits this, so that none is left behind.
         self.env["TEST_PROJECT"] = str(self.root)
+        if store_url:
+            self.env["SCHED_DATABASE_URL"] = store_url
         self._started = []
 
     def sched(self, *args, code=0, cwd=".", env=None):

@@ -14,6 +14,7 @@ import time
 from contextlib import contextmanager
 from glob import glob
 from importlib import import_module
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -121,6 +122,7 @@ class Server:
 
 class Postgres(Server):
     stop_signal = signal.SIGINT
+    _numbers = count()
 
     def _install(self):
         _require_module("psycopg")
@@ -134,6 +136,13 @@ class Postgres(Server):
             *(initdb.resolve().with_name("postgres"), "-D", "data", "-F", "-p", str(self.port)),
             *("--listen_addresses=127.0.0.1", "--unix_socket_directories="),
         ]
+
+    def new_database(self):
+        """The URL of an empty one. It sorts as most do, which is not by code point."""
+        name = f"store_{next(self._numbers)}"
+        sorting = "LOCALE_PROVIDER icu ICU_LOCALE 'en'"
+        execute(self.url, f"CREATE DATABASE {name} TEMPLATE template0 STRATEGY file_copy {sorting}")
+        return f"{self.url.removesuffix('postgres')}{name}"
 
 
 class MariaDB(Server):

@@ -23,13 +23,14 @@ from scheduler.operations.access import Caller
 from scheduler.operations.drafts import Draft
 from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog, journal, requests
-from scheduler.store.database import Store, Transaction
+from scheduler.store.database import Transaction
+from scheduler.store.sqlite import SqliteStore
 
 #: By name: fields as in a job file.
 Entries = Mapping[str, Mapping[str, Any]]
 
 
-class _BackdatedStore(Store):
+class _BackdatedStore(SqliteStore):
     now = 0.0
 
     @contextmanager
@@ -45,7 +46,7 @@ class Playback:
     def __init__(self, root: Path, now: float, slots: int) -> None:
         self.now = now
         self.workspace = Workspace(root, root)
-        self._store = _BackdatedStore(self.workspace.store.path)
+        self._store = _BackdatedStore(Path(self.workspace.store.name))
         self.workspace.store.close()
         self.workspace.store = self._store
         (self.workspace.state_dir / "config.toml").write_text(f"slots = {slots}\n")

@@ -7,6 +7,7 @@ import click
 from scheduler.cli import context, options, output
 from scheduler.core.errors import RefusedError
 from scheduler.core.reasons import STATES
+from scheduler.core.requests import Answer
 from scheduler.core.units import listed
 from scheduler.operations import acting
 from scheduler.operations.naming import Filter
@@ -29,7 +30,7 @@ def notify_command(names: Sequence[str], partitions: Sequence[str], as_json: boo
     """A URI gets a new version. Files are looked at now, as they stand, and get one only if
     their content differs. It works from inside a run too."""
     workspace = context.workspace()
-    changed = acting.notify(workspace, names, partitions).changed
+    changed = _changed(acting.notify(workspace, names, partitions), as_json)
     _report("changed", changed, "New version of {}.", "Nothing has changed.", as_json)
     if changed and not as_json and not workspace.is_led():
         output.remark("No scheduler is up. Its readers run with `sched run` or `sched up`.")
@@ -78,7 +79,7 @@ def cancel_command(
     What has not begun of its retries, owed runs, reruns and backfills is dropped. A cancelled run
     is a failure, and blocks what lies below it. A streaming job restarts."""
     _require_a_choice(names, every, only)
-    cancelled = acting.cancel(context.workspace(), names, only, partitions).changed
+    cancelled = _changed(acting.cancel(context.workspace(), names, only, partitions), as_json)
     _report("cancelled", cancelled, "Cancelled {}.", "Nothing was there to cancel.", as_json)
 
 
@@ -89,7 +90,7 @@ def cancel_command(
 def accept_command(name: str, partitions: Sequence[str], as_json: bool) -> None:
     """They become versions, and what the failure blocked goes on."""
     workspace = context.workspace()
-    accepted = acting.accept(workspace, name, partitions).changed
+    accepted = _changed(acting.accept(workspace, name, partitions), as_json)
     _report("accepted", accepted, "Accepted the outputs of {}.", "It is running again.", as_json)
     if accepted and not as_json and not workspace.is_led():
         output.remark("No scheduler is up. What it blocked runs with `sched run` or `sched up`.")
@@ -98,6 +99,16 @@ def accept_command(name: str, partitions: Sequence[str], as_json: bool) -> None:
 def _require_a_choice(names: Sequence[str], every: bool, only: Filter) -> None:
     if not (names or every or only):
         raise RefusedError("say which jobs: give names, a filter such as --owner, or --all.")
+
+
+def _changed(answer: Answer, as_json: bool) -> Sequence[str]:
+    if answer.verdict != "stored":
+        return answer.changed
+    if as_json:
+        output.json({"stored": True})
+    else:
+        output.say("No scheduler is up, so the request is stored for the next one.")
+    raise click.exceptions.Exit
 
 
 def _report(key: str, names: Sequence[str], some: str, none: str, as_json: bool) -> None:

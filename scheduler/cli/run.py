@@ -160,11 +160,13 @@ def _follow(workspace: Workspace, order: Order, request_id: int, slots: int, as_
                     "`sched cancel JOB` stops a job."
                 )
             raise click.exceptions.Exit(_INTERRUPTED) from None
+    if answer.verdict == "stored":
+        output.remark(f"No scheduler is up, so request {request_id} is stored for the next one.")
     stuck = [left.job for left in answer.leftovers if left.state in ("failed", "blocked", "paused")]
     roots = states.failures_above(workspace, stuck) if answer.verdict == "failed" else []
     if as_json:
         output.json(_summary(request_id, answer, progress.run_ids, roots, order.changes))
-    else:
+    elif answer.verdict != "stored":
         _sum_up(order, answer, progress, roots)
     if answer.verdict != "done":
         raise click.exceptions.Exit(1)

@@ -4,19 +4,25 @@ import os
 import select
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from typing import TypeVar
 
 import click
 
 from scheduler.cli import context, options, output
 from scheduler.cli.lists import present_events
+from scheduler.core.passwords import without_passwords
 from scheduler.engine.settings import Settings
 from scheduler.operations import credentials, service
+from scheduler.operations.workspace import Workspace
 from scheduler.server.process import serving
 from scheduler.store.history import Event
 
-_OUTPUT_PATIENCE_S = 0.5
+T = TypeVar("T")
+
+_PATIENCE_S = 0.5
 
 
 @options.command("init", "sched init")
@@ -40,7 +46,8 @@ def init_command(as_json: bool) -> None:
 def up_command(no_web: bool, quiet: bool, **flags: str | None) -> None:
     """Jobs now run when their inputs change.
     It stays in the foreground and prints what happens. Stopping it, by Ctrl-C or otherwise,
-    leaves running commands running, and the next scheduler adopts them."""
+    leaves running commands running, and the next scheduler adopts them. On PostgreSQL, a second
+    one stands by."""
     workspace = context.workspace()
     slots, host, port, url = (
         options.setting(workspace.settings, key, flags[key])
@@ -53,29 +60,50 @@ def up_command(no_web: bool, quiet: bool, **flags: str | None) -> None:
     def server() -> AbstractContextManager[str | None]:
         return nullcontext() if no_web else serving(workspace.root, host, port, url)
 
-    def invitation(url: str | None) -> str:
-        link = credentials.login_link(workspace, url=url) if url else None
+    terminal = _Terminal(workspace, slots, quiet, lambda: scheduler.is_leaving)
+    scheduler: service.Service = service.Service(workspace, slots, terminal)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: scheduler.stop())
+    scheduler.run(server)
+
+
+@dataclass
+class _Terminal:
+    """Whoever waited for "ready" may stop reading, which must neither end nor trap a scheduler."""
+
+    workspace: Workspace
+    slots: int
+    is_quiet: bool
+    is_leaving: Callable[[], bool]
+
+    def waiting(self, url: str | None) -> None:
+        if self.workspace.store.is_shared:
+            self._print(output.say, f"Standing by while another scheduler leads{self._at(url)}")
+        else:
+            words = "Waiting for the command that leads this workspace to end"
+            output.remark(words + self._at(url))
+
+    def ready(self, url: str | None) -> None:
+        words = f"sched is ready: watching {self.workspace.root} with {self.slots} slots"
+        self._print(output.say, words + self._at(url))
+
+    def happened(self, events: list[Event]) -> None:
+        for event in () if self.is_quiet else events:
+            self._print(present_events, [event])
+
+    def troubled(self, problem: str) -> None:
+        self._print(output.say, f"Not leading, and trying again: {without_passwords(problem)}")
+
+    def _at(self, url: str | None) -> str:
+        link = credentials.login_link(self.workspace, url=url) if url else None
         return f", serving {url}\nSign in to the dashboard, once: {link}" if link else ""
 
-    def on_waiting(url: str | None) -> None:
-        output.remark(f"Waiting for the command that leads this workspace to end{invitation(url)}")
-
-    with service.up(workspace, slots, server, on_waiting) as scheduler:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: scheduler.stop())
-        ready = f"sched is ready: watching {workspace.root} with {slots} slots"
-        output.say(ready + invitation(scheduler.url))
-        scheduler.report(lambda events: _present(() if quiet else events, scheduler.has_stopped))
-
-
-def _present(events: Sequence[Event], has_stopped: Callable[[], bool]) -> None:
-    """Whoever waited for "ready" may stop reading, which must neither end nor trap a scheduler."""
-    for event in events:
-        while not select.select([], [sys.stdout], [], _OUTPUT_PATIENCE_S)[1]:
-            if has_stopped():
+    def _print(self, present: Callable[[T], None], news: T) -> None:
+        while not select.select([], [sys.stdout], [], 0 if self.is_leaving() else _PATIENCE_S)[1]:
+            if self.is_leaving():
                 return
         try:
-            present_events([event])
+            present(news)
         except BrokenPipeError:
             with open(os.devnull, "wb") as nowhere:
                 os.dup2(nowhere.fileno(), sys.stdout.fileno())

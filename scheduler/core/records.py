@@ -181,6 +181,7 @@ class Leader(Struct, frozen=True):
     withheld: dict[str, Versions] = {}
     #: The definition event as of which it has looked at every dataset with `fresh_within`.
     looked_as_of: int | None = None
+    host: str = ""
 
 
 class Memory(Struct):

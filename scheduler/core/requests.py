@@ -64,7 +64,8 @@ class Baseline(Struct, frozen=True, tag="baseline"):
 #: The requests that start commands.
 Work = Update | Rerun | Backfill
 Wish = Work | Notify | Cancel | Withdraw | Accept | Baseline
-Verdict = Literal["done", "failed", "withdrawn"]
+#: "stored" is what a caller is told who leaves before any scheduler has answered.
+Verdict = Literal["done", "failed", "withdrawn", "stored"]
 
 
 class Request(Struct):

@@ -1,11 +1,9 @@
 """One scheduler leads a workspace, and a bell tells it that the store has something new."""
 
-import errno
-import os
-from contextlib import suppress
-from pathlib import Path
+from contextlib import AbstractContextManager
+from typing import Protocol
 
-from filelock import FileLock, Timeout
+from scheduler.store.database import Store
 
 LOOK = b"!"
 #: These two bypass the store, so that `sched down` works on a store that awaits an upgrade.
@@ -13,61 +11,55 @@ STOP = b"s"
 DRAIN = b"d"
 
 
-def take_lead(state_dir: Path) -> FileLock | None:
-    """The held lock, or None if another process leads. A leader's death frees it."""
-    return _try_lock(state_dir / "leader.lock", 0)
+class Bell(Protocol):
+    """The listening end."""
+
+    def fileno(self) -> int: ...
+
+    def hear(self) -> bytes: ...
+
+    def close(self) -> None: ...
 
 
-def take_service(state_dir: Path, patience_s: float = 0) -> FileLock | None:
-    """The lock that `sched up` holds from start to end, even while it waits for the lead."""
-    return _try_lock(state_dir / "up.lock", patience_s)
+class Lead(Protocol):
+    """One term of one leader."""
+
+    #: It takes writes only while the term lasts.
+    store: Store
+
+    @property
+    def certain_until_s(self) -> float | None:
+        """On the monotonic clock: no other can lead before then. None is until it is released."""
+
+    def bell(self) -> Bell: ...
+
+    def check(self) -> None:
+        """Raise if the term is over."""
+
+    def release(self) -> None: ...
 
 
-def _try_lock(path: Path, patience_s: float) -> FileLock | None:
-    lock = FileLock(path, thread_local=False)
-    try:
-        lock.acquire(timeout=patience_s)
-    except Timeout:
-        return None
-    return lock
+class Post(Protocol):
+    """The place of a `sched up`, from its start to its end, whether it leads or waits to."""
+
+    def is_dismissed(self, wait_s: float) -> bool:
+        """Wait for a moment, and say whether `sched down` has been heard meanwhile."""
 
 
-class Bell:
-    """The leader's end. It is a FIFO, since the path of a socket may not be long."""
+class Leadership(Protocol):
+    def take(self) -> Lead | None:
+        """None if another process leads."""
 
-    def __init__(self, state_dir: Path) -> None:
-        with suppress(FileExistsError):
-            os.mkfifo(state_dir / "bell", 0o600)
-        # Open for writing too, or it would read as ended after the first ring.
-        self._descriptor = os.open(state_dir / "bell", os.O_RDWR | os.O_NONBLOCK)
+    def post(self) -> AbstractContextManager[Post]:
+        """Raises `TakenError` if there is room for no more schedulers."""
 
-    def fileno(self) -> int:
-        return self._descriptor
+    def is_led(self) -> bool: ...
 
-    def hear(self) -> bytes:
-        try:
-            return os.read(self._descriptor, 65536)
-        except BlockingIOError:
-            return b""
+    def is_served(self) -> bool:
+        """Whether any `sched up` is there, perhaps only waiting to lead."""
 
-    def close(self) -> None:
-        os.close(self._descriptor)
+    def ring(self, sound: bytes = LOOK) -> None: ...
 
 
-def is_led(state_dir: Path) -> bool:
-    return ring(state_dir, b"")
-
-
-def ring(state_dir: Path, sound: bytes = LOOK) -> bool:
-    """False if no leader is listening."""
-    try:
-        descriptor = os.open(state_dir / "bell", os.O_WRONLY | os.O_NONBLOCK)
-    except OSError as error:
-        if error.errno in (errno.ENOENT, errno.ENXIO):
-            return False
-        raise
-    # Full means that it is ringing already; broken, that the leader has just left.
-    with suppress(BlockingIOError, BrokenPipeError):
-        os.write(descriptor, sound)
-    os.close(descriptor)
-    return True
+class TakenError(Exception):
+    pass

@@ -11,13 +11,11 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from scheduler.core.definitions import Catalog
-from scheduler.core.errors import RefusedError
 from scheduler.core.records import Leader
 from scheduler.core.requests import Work
-from scheduler.datasets.files import stat_or_none
 from scheduler.engine.background import Background
 from scheduler.engine.desk import Desk
-from scheduler.engine.leadership import DRAIN, STOP, Bell
+from scheduler.engine.leadership import DRAIN, STOP, Bell, Lead
 from scheduler.engine.loading import graph_of, load_board, take_in_tables
 from scheduler.engine.observer import Observer
 from scheduler.engine.poller import Poller
@@ -26,7 +24,7 @@ from scheduler.engine.senses import Senses
 from scheduler.engine.settings import Settings
 from scheduler.execution.local import LocalExecutor
 from scheduler.store import catalog, journal, memory, requests
-from scheduler.store.database import Store, Transaction
+from scheduler.store.database import Transaction
 
 if TYPE_CHECKING:
     from scheduler.engine.vigil import Vigil
@@ -38,7 +36,7 @@ _UNTIDY_SIZE = 5000
 
 
 class Engine:
-    """Leads a workspace whose lock the caller holds, in the mode that `leader` gives.
+    """Leads a workspace for one term, in the mode that `leader` gives.
 
     `up` runs until it is stopped. `foreground` starts only what requests cover, and leaves once
     those up to `until_request` are answered. `brief` starts nothing: it records the runs that
@@ -47,7 +45,7 @@ class Engine:
 
     def __init__(
         self,
-        store: Store,
+        lead: Lead,
         state_dir: Path,
         settings: Settings,
         leader: Leader,
@@ -57,9 +55,8 @@ class Engine:
         self.ready = False
         #: Set whenever there may be new events, for another thread to clear and wait on.
         self.stirred = threading.Event()
-        self._store = store
-        self._store_path = str(store.path)
-        self._store_inode = store.path.stat().st_ino
+        self._lead = lead
+        self._store = lead.store
         self._state_dir = state_dir
         self._settings = settings
         self._leader = leader
@@ -84,7 +81,7 @@ class Engine:
             self._set_up()
             if self._vigil:
                 cleanup.callback(self._vigil.close)
-            bell = cleanup.enter_context(closing(Bell(self._state_dir)))
+            bell = cleanup.enter_context(closing(self._lead.bell()))
             self.ready = True
             self.stirred.set()
             while not self._stopping:
@@ -161,7 +158,7 @@ class Engine:
                 self._leader = news
             journal.save(tx, self._board.take_journal(), self._dataset_ids)
         self._last_event = tx.last_event
-        self._runner.after_commit()
+        self._runner.after_commit(self._lead.certain_until_s)
         self.stirred.set()
 
     def _observe(self) -> None:
@@ -258,7 +255,4 @@ class Engine:
                     with self._store.write() as tx:
                         tx.event("scheduler.draining", "it stops once the running jobs have ended")
             self._rang = True
-        # By inode: a workspace made afresh in its place has its own locks and its own leader.
-        status = stat_or_none(self._store_path)
-        if status is None or status.st_ino != self._store_inode:
-            raise RefusedError(f"{self._store_path} is gone, so the scheduler stops.")
+        self._lead.check()

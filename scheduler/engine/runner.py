@@ -87,12 +87,12 @@ class Runner:
     def lull_s(self) -> float:
         return self._pace.lull_s(self._board.queue.in_use)
 
-    def after_commit(self) -> None:
-        """Act on what the store now holds."""
+    def after_commit(self, not_after_s: float | None) -> None:
+        """Act on what the store now holds. Nothing starts once another scheduler may lead."""
         unlaunched, self._unlaunched = self._unlaunched, []
         ended, self._ended = self._ended, []
         for task in unlaunched:
-            self._launch(task)
+            self._launch(task, not_after_s)
         for run in ended:
             self._outputs(run).forget()
             del self._outputs_by_run[run.id]
@@ -118,14 +118,15 @@ class Runner:
             self._outputs_by_run[run.id] = Outputs(run, self._board.root, self._state_dir)
         return self._outputs_by_run[run.id]
 
-    def _launch(self, task: Task) -> None:
+    def _launch(self, task: Task, not_after_s: float | None) -> None:
         run = task.run
         assert run
         slots = self._slots_for.pop(run.id, None)
         try:
             launch = self._environment.launch_for(task, self._outputs(run))
+            takes_slot = not run.definition.job.streaming
             self._executor.launch(
-                launch._replace(takes_slot=not run.definition.job.streaming, slots=slots)
+                launch._replace(takes_slot=takes_slot, slots=slots, not_after_s=not_after_s)
             )
         except UnlaunchableError as error:
             self._finish(Exit.without_status(run.id, "unstarted", str(error)))

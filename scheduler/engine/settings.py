@@ -15,7 +15,7 @@ from scheduler.core.fields import Field, fields_of
 from scheduler.core.units import parse_size
 
 #: Set to anything, these would promise another store or other machines.
-_UNSUPPORTED = ("SCHED_DATABASE_URL", "SCHED_BROKER_URL", "SCHED_SERVER")
+_UNSUPPORTED = ("SCHED_BROKER_URL", "SCHED_SERVER")
 _SMALLEST_LOG_LIMIT = 4096
 _ORIGIN = re.compile(r"(https?://(?:[a-z0-9._-]+|\[[0-9a-f:]+\])(?::[0-9]{1,5})?)/?")
 _RECEIVER = re.compile(_ORIGIN.pattern + r"(?:/[\w./~%-]*)?", re.IGNORECASE | re.ASCII)
@@ -45,6 +45,18 @@ def _receiver(raw: Any) -> str:
     return url.rstrip("/")
 
 
+def _database(raw: Any) -> str:
+    if not re.match(r"postgres(ql)?(\+\w+)?://", url := f.text(raw).strip()):
+        raise RefusedError(
+            "write it like postgresql://sched:PASSWORD@db.internal/sched. "
+            "Without it, the store is SQLite in .sched/."
+        )
+    from scheduler.datasets.connections import check_url
+
+    check_url(url)
+    return url
+
+
 class Settings(Struct, frozen=True):
     slots: Annotated[
         int,
@@ -64,6 +76,9 @@ class Settings(Struct, frozen=True):
     url: Annotated[
         str | None,
         Field("--url URL", "What people open it as, if by a host name or through a proxy.", _url),
+    ] = None
+    database_url: Annotated[
+        str | None, Field("", "The PostgreSQL database that holds the store.", _database)
     ] = None
     watch: Annotated[bool, Field("", "Whether to listen for file events.", f.switch)] = True
     scan_interval_s: Annotated[

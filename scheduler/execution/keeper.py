@@ -6,6 +6,7 @@ left in a file, for a successor. It exits when its input is closed and no comman
 It has one thread, and imports only the standard library and those of its siblings that do too.
 """
 
+import math
 import os
 import select
 import signal
@@ -104,7 +105,7 @@ class Keeper:
                 self._outbox.send("taken", run_id)
             elif self._live.has(run_id, "cancel"):
                 self._publish(Exit.without_status(run_id, "cancelled"))
-            elif has_slot:
+            elif has_slot and time.monotonic() < (launch.not_after_s or math.inf):
                 self._start(launch)
             else:
                 self._publish(Exit.without_status(run_id, "deferred"))

@@ -36,6 +36,8 @@ class Launch(NamedTuple):
     takes_slot: bool = True
     # Start only while fewer than this many take a slot. If that is not soon, it ends "deferred".
     slots: int | None = None
+    # On the monotonic clock. After it another scheduler may lead, so it ends "deferred" too.
+    not_after_s: float | None = None
 
 
 class Exit(NamedTuple):

@@ -9,13 +9,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from types import TracebackType
 from typing import Self, get_args
 
-from filelock import FileLock
 from sqlalchemy import Connection
 
 from scheduler.core.definitions import Definition
 from scheduler.core.records import Ending, Leader, TaskKey
 from scheduler.core.requests import Answer, Cancel, Wish, Withdraw
-from scheduler.engine.leadership import take_lead
+from scheduler.engine.leadership import Lead
 from scheduler.execution.local import has_ended
 from scheduler.operations import lineage_sender
 from scheduler.operations.workspace import Workspace
@@ -31,35 +30,34 @@ OnEvents = Callable[[Sequence[Event]], None]
 
 
 class Leading:
-    """An engine in a thread of this process. It gives up the lock when it ends."""
+    """An engine in a thread of this process. It gives up the lead when it ends."""
 
     def __init__(
-        self, workspace: Workspace, lock: FileLock, leader: Leader, until_request: int = 0
+        self, workspace: Workspace, lead: Lead, leader: Leader, until_request: int = 0
     ) -> None:
         from scheduler.engine.loop import Engine  # most commands never lead
 
-        self.engine = Engine(
-            workspace.store, workspace.state_dir, workspace.settings, leader, until_request
-        )
+        self.engine = Engine(lead, workspace.state_dir, workspace.settings, leader, until_request)
         self.ended = threading.Event()
-        self._relay = lineage_sender.start(workspace, leader)
+        self._relay = lineage_sender.start(workspace.led(lead), leader)
         pool = ThreadPoolExecutor(1, thread_name_prefix="sched-engine")
-        self._outcome: Future[None] = pool.submit(self._lead, lock)
+        self._outcome: Future[None] = pool.submit(self._lead, lead)
         pool.shutdown(wait=False)
 
     def join(self) -> None:
         """Wait for the engine to end, and raise what it raised."""
-        self._outcome.result()
+        self._outcome.exception()
         if self._relay and (trouble := self._relay.close()):
             logging.getLogger(__name__).warning(
                 "OpenLineage events wait for the next `sched up` or `sched run`: %s.", trouble
             )
+        self._outcome.result()
 
-    def _lead(self, lock: FileLock) -> None:
+    def _lead(self, lead: Lead) -> None:
         try:
             self.engine.run()
         finally:
-            lock.release()
+            lead.release()
             self.ended.set()
             self.engine.stirred.set()
 
@@ -103,8 +101,7 @@ class Following:
         self._wait(lambda c: requests.answer_to(c, request_id) is not None, on_events)
         with self._workspace.store.read() as connection:
             answer = requests.answer_to(connection, request_id)
-        assert answer
-        return answer
+        return answer or Answer("stored")
 
     def _wait(
         self,
@@ -128,16 +125,19 @@ class Following:
                 on_events(events)
             if self._leading:
                 self._leading.ended.wait(2 * BATCH_S)
-            elif over:
+            elif over or self._is_unattended():
                 return
             elif not (needs_leader() and self._lead()):
                 time.sleep(BATCH_S if on_events else BATCH_S / 10)
 
+    def _is_unattended(self) -> bool:
+        return self._workspace.store.is_shared and not self._workspace.leadership.is_served()
+
     def _lead(self) -> bool:
-        if self._workspace.is_led() or not (lock := take_lead(self._workspace.state_dir)):
+        if not _may_lead(self._workspace) or not (lead := self._workspace.leadership.take()):
             return False
         leader = Leader(os.getpid(), "foreground" if self._slots else "brief", self._slots or 0)
-        self._leading = Leading(self._workspace, lock, leader, self._request_id)
+        self._leading = Leading(self._workspace, lead, leader, self._request_id)
         return True
 
 
@@ -159,20 +159,25 @@ def answer_to(workspace: Workspace, request_id: int) -> Answer:
 
 def record_ended_runs(workspace: Workspace) -> None:
     """With no scheduler up, a run that has ended would otherwise show as running."""
-    if workspace.is_led():
+    if not _may_lead(workspace):
         return
     with workspace.store.read() as connection:
         live = memory.live_run_ids(connection).values()
-    if _any_ended(workspace, live) and (lock := take_lead(workspace.state_dir)):
-        Leading(workspace, lock, Leader(os.getpid(), "brief", 0)).join()
+    if _any_ended(workspace, live) and (lead := workspace.leadership.take()):
+        Leading(workspace, lead, Leader(os.getpid(), "brief", 0)).join()
 
 
 def stop_unwanted_streams(workspace: Workspace, definitions: Iterable[Definition]) -> None:
     """A scheduler stops a stream that is paused or removed. With none up, this does."""
-    if not workspace.is_led() and (
+    if _may_lead(workspace) and (
         keys := [TaskKey(d.job_id) for d in definitions if d.job.streaming]
     ):
         answer_to(workspace, ask(workspace, Cancel(tuple(keys)), "the end of a stream"))
+
+
+def _may_lead(workspace: Workspace) -> bool:
+    """Never on a shared store: this may be a laptop, and the jobs those of production."""
+    return not workspace.store.is_shared and not workspace.is_led()
 
 
 def _any_ended(workspace: Workspace, run_ids: Collection[int]) -> bool:

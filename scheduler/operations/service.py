@@ -1,24 +1,28 @@
 """Starting and stopping the scheduler."""
 
 import os
+import socket
+import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
-from typing import Literal
+from collections.abc import Callable
+from contextlib import AbstractContextManager, closing, suppress
+from typing import Literal, Protocol
 
 from msgspec import Struct
 
-from scheduler.core.errors import RefusedError
+from scheduler.core.errors import RefusedError, StoreError
 from scheduler.core.records import Leader
-from scheduler.engine import leadership
+from scheduler.engine.leadership import DRAIN, STOP, Lead, Post, TakenError
 from scheduler.operations.access import needs
-from scheduler.operations.following import BATCH_S, Leading, OnEvents
+from scheduler.operations.following import BATCH_S, Leading
 from scheduler.operations.steward import Steward
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history, memory
+from scheduler.store.history import Event
 
-#: `sched down` tries the same lock for an instant, which is not another scheduler.
-_LOCK_PATIENCE_S = 0.5
+_STANDBY_INTERVAL_S = 0.25
+#: Between tries at a store that is out of order.
+_RETRY_INTERVAL_S = 1.0
 
 
 class Condition(Struct, frozen=True):
@@ -27,81 +31,126 @@ class Condition(Struct, frozen=True):
     slots: int
 
 
+class Audience(Protocol):
+    """Whoever started the scheduler."""
+
+    def waiting(self, url: str | None) -> None: ...
+
+    def ready(self, url: str | None) -> None: ...
+
+    def happened(self, events: list[Event]) -> None: ...
+
+    def troubled(self, problem: str) -> None: ...
+
+
 class Service:
-    """A scheduler that is watching."""
+    """`sched up`. It leads term after term, each begun afresh from the store as after a crash."""
 
-    def __init__(self, workspace: Workspace, leading: Leading, url: str | None, since: int) -> None:
-        self.url = url
-        self.stop = leading.engine.stop
-        self.has_stopped = leading.ended.is_set
+    def __init__(self, workspace: Workspace, slots: int, audience: Audience) -> None:
         self._workspace = workspace
-        self._leading = leading
-        self._last_event = since
+        self._slots = slots
+        self._audience = audience
+        self._stopping = threading.Event()
+        self._leading: Leading | None = None
+        self._url: str | None = None
+        self._problem: str | None = None
 
-    def report(self, on_events: OnEvents) -> None:
-        """Pass on what happens, until the scheduler is stopped."""
-        stirred, ended = self._leading.engine.stirred, False
+    @property
+    def is_leaving(self) -> bool:
+        return self._stopping.is_set() or bool(self._leading and self._leading.ended.is_set())
+
+    def stop(self) -> None:
+        """Safe from signal handlers."""
+        self._stopping.set()
+        if leading := self._leading:
+            leading.engine.stop()
+
+    def run(self, serving: Callable[[], AbstractContextManager[str | None]]) -> None:
+        """Until it is stopped. `serving` runs the server and gives its URL."""
+        with self._workspace.store.read() as connection:
+            last = memory.leader(connection)
+        try:
+            with self._workspace.leadership.post() as post, serving() as self._url:
+                while not self._stopping.is_set():
+                    self._serve_a_term(post)
+        except TakenError:
+            process = f" (process {last.pid})" if last and last.mode == "up" else ""
+            raise RefusedError(
+                f"{self._workspace.root}: a scheduler is already up{process}. "
+                "Stop it with `sched down`."
+            ) from None
+
+    def _serve_a_term(self, post: Post) -> None:
+        try:
+            if lead := self._await_lead(post):
+                self._lead(post, lead)
+            self._stopping.set()
+        except StoreError as error:
+            if str(error) != self._problem:
+                self._audience.troubled(str(error))
+            self._problem = str(error)
+            time.sleep(_RETRY_INTERVAL_S)
+
+    def _await_lead(self, post: Post) -> Lead | None:
+        wait_s = 0.0
+        while not (post.is_dismissed(wait_s) or self._stopping.is_set()):
+            # While the store was out of reach, a later release may have upgraded it.
+            if self._problem:
+                self._workspace.upgrade()
+            if lead := self._workspace.leadership.take():
+                return lead
+            if not wait_s:
+                self._audience.waiting(self._url)
+            wait_s, self._problem = _STANDBY_INTERVAL_S, None
+        return None
+
+    def _lead(self, post: Post, lead: Lead) -> None:
+        leader = Leader(os.getpid(), "up", self._slots, self._url, host=socket.gethostname())
+        try:
+            since = lead.store.counters().last_event
+            leading = self._leading = Leading(self._workspace, lead, leader)
+        except BaseException:
+            lead.release()
+            raise
+        try:
+            leading.engine.stirred.wait()
+            if leading.engine.ready and not self._stopping.is_set():
+                self._problem = None
+                with closing(Steward(self._workspace.led(lead))):
+                    self._audience.ready(self._url)
+                    self._report(post, leading, since)
+        finally:
+            leading.engine.stop()
+            leading.join()
+
+    def _report(self, post: Post, leading: Leading, last_event: int) -> None:
+        stirred, ended = leading.engine.stirred, False
         while not ended:
             stirred.wait()
-            self._leading.ended.wait(BATCH_S)
+            leading.ended.wait(BATCH_S)
             stirred.clear()
-            ended = self._leading.ended.is_set()
-            with self._workspace.store.read() as connection:
-                events = history.events(connection, after_id=self._last_event)
-            if events:
-                self._last_event = events[-1].id
-                on_events(events)
-
-
-@contextmanager
-def up(
-    workspace: Workspace,
-    slots: int,
-    serving: Callable[[], AbstractContextManager[str | None]],
-    on_waiting: Callable[[str | None], None],
-) -> Iterator[Service]:
-    """Lead the workspace. `serving` runs the server and gives its URL."""
-    with workspace.store.read() as connection:
-        last, since = memory.leader(connection), history.last_event_id(connection)
-    service_lock = leadership.take_service(workspace.state_dir, _LOCK_PATIENCE_S)
-    if service_lock is None:
-        process = f" (process {last.pid})" if last and last.mode == "up" else ""
-        raise RefusedError(
-            f"{workspace.root}: a scheduler is already up{process}. Stop it with `sched down`."
-        )
-    try:
-        with serving() as url:
-            if not (lock := leadership.take_lead(workspace.state_dir)):
-                on_waiting(url)
-            while not (lock := lock or leadership.take_lead(workspace.state_dir)):
-                time.sleep(BATCH_S)
-            leading = Leading(workspace, lock, Leader(os.getpid(), "up", slots, url))
-            try:
-                leading.engine.stirred.wait()
-                if leading.engine.ready:
-                    with closing(Steward(workspace)):
-                        yield Service(workspace, leading, url, since)
-            finally:
-                leading.engine.stop()
-                leading.join()
-    finally:
-        service_lock.release()
+            ended = leading.ended.is_set()
+            with suppress(StoreError):  # the engine meets the same trouble, if it lasts
+                post.is_dismissed(0)  # it hears every ring too, and must not let them pile up
+                with self._workspace.store.read() as connection:
+                    events = history.events(connection, after_id=last_event)
+                last_event = events[-1].id if events else last_event
+                self._audience.happened(events)
 
 
 def down(workspace: Workspace, *, drain: bool) -> bool:
-    """Stop the scheduler and wait until it has gone. False if none was up."""
+    """Stop the scheduler, and any that stand by, and wait until they have gone. False if none."""
     was_up = False
-    while not (lock := leadership.take_service(workspace.state_dir)):
+    while workspace.leadership.is_served():
         was_up = True
         ask_to_stop(workspace, drain=drain)
         time.sleep(BATCH_S)
-    lock.release()
     return was_up
 
 
 @needs("admin")
 def ask_to_stop(workspace: Workspace, *, drain: bool) -> None:
-    leadership.ring(workspace.state_dir, leadership.DRAIN if drain else leadership.STOP)
+    workspace.leadership.ring(DRAIN if drain else STOP)
 
 
 @needs("viewer")

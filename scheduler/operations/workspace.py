@@ -15,7 +15,8 @@ from scheduler.core.definitions import Catalog
 from scheduler.core.errors import RefusedError
 from scheduler.core.graph import Graph
 from scheduler.core.records import Leader
-from scheduler.engine import leadership
+from scheduler.engine.file_lead import FileLeadership
+from scheduler.engine.leadership import Lead, Leadership
 from scheduler.engine.loading import graph_of
 from scheduler.engine.settings import Settings, load_settings
 from scheduler.operations.access import Caller
@@ -23,6 +24,7 @@ from scheduler.operations.memo import Memo
 from scheduler.store import catalog, memory
 from scheduler.store.database import Store
 from scheduler.store.migrations import ensure_current
+from scheduler.store.sqlite import SqliteStore
 
 STATE_FOLDER = ".sched"
 
@@ -80,10 +82,33 @@ class Workspace:
 
     @cached_property
     def store(self) -> Store:
-        _ = self.settings  # a setting may point at another store
-        store = Store(self.state_dir / "sched.db")
-        ensure_current(store, self.is_led)
-        return store
+        self.upgrade()
+        return self._parts[0]
+
+    @property
+    def leadership(self) -> Leadership:
+        """It works on a store that awaits an upgrade, too."""
+        return self._parts[1]
+
+    def upgrade(self) -> None:
+        store, leadership = self._parts
+        is_up = leadership.is_served if store.is_shared else leadership.is_led
+        ensure_current(store, self.state_dir, is_up)
+
+    @cached_property
+    def _parts(self) -> tuple[Store, Leadership]:
+        if not (url := self.settings.database_url):
+            file = SqliteStore(self.state_dir / "sched.db")
+            return file, FileLeadership(file)
+        try:
+            from scheduler.engine.lease_lead import LeaseLeadership
+            from scheduler.store.postgres import PostgresStore
+        except ModuleNotFoundError:
+            raise RefusedError(
+                "the driver for PostgreSQL is missing. Run: pip install 'sched-workflows[postgres]'"
+            ) from None
+        server = PostgresStore(url)
+        return server, LeaseLeadership(server)
 
     @cached_property
     def caller(self) -> Caller:
@@ -101,6 +126,12 @@ class Workspace:
         _ = self.store
         other = copy.copy(self)
         other.caller = caller
+        return other
+
+    def led(self, lead: Lead) -> "Workspace":
+        """For what a leader does beside its loop, which must end with its term as well."""
+        other = self.used_by(self.caller)
+        other.store = lead.store
         return other
 
     def catalog(self) -> Catalog:
@@ -125,7 +156,7 @@ class Workspace:
         return self.memo.get(make, stamp, lambda: make(self))
 
     def is_led(self) -> bool:
-        return leadership.is_led(self.state_dir)
+        return self.leadership.is_led()
 
     def watcher(self, connection: Connection) -> Leader | None:
         """The scheduler, if `sched up` is leading now."""
@@ -133,7 +164,7 @@ class Workspace:
         return leader if leader and leader.mode == "up" and self.is_led() else None
 
     def ring(self) -> None:
-        leadership.ring(self.state_dir)
+        self.leadership.ring()
 
 
 def _catalog(workspace: Workspace) -> Catalog:

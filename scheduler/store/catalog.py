@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection, bindparam, func, insert, select, update
-from sqlalchemy.dialects.sqlite import insert as upsert
 
 from scheduler.core import definitions
 from scheduler.core.definitions import Catalog, DatasetSettings, Definition
@@ -12,6 +11,7 @@ from scheduler.core.units import listed
 from scheduler.store import items
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
+from scheduler.store.prepared import upsert
 
 #: The columns of a `Definition`, in its order.
 DEFINITIONS = select(
@@ -62,7 +62,9 @@ def job_ids_named(connection: Connection, name: str) -> list[int]:
 
 def add_datasets(tx: Transaction, names: Iterable[str]) -> None:
     if rows := [{"name": name} for name in dict.fromkeys(map(family_of, names))]:
-        tx.connection.execute(upsert(t.datasets).on_conflict_do_nothing(), rows)
+        tx.connection.execute(
+            upsert(tx.connection.dialect, t.datasets).on_conflict_do_nothing(), rows
+        )
 
 
 def add_jobs(tx: Transaction, jobs: Sequence[Definition]) -> dict[str, int]:
@@ -131,7 +133,7 @@ def set_paused(tx: Transaction, old: Definition, new: Definition) -> None:
 
 
 def set_connection(tx: Transaction, name: str, settings: definitions.Connection) -> None:
-    row = upsert(t.connections).values(name=name, settings=settings)
+    row = upsert(tx.connection.dialect, t.connections).values(name=name, settings=settings)
     change = {"settings": row.excluded.settings}
     tx.connection.execute(row.on_conflict_do_update(index_elements=["name"], set_=change))
     tx.definition_event("connection.set", f"connection {name}")
@@ -159,7 +161,7 @@ def set_dataset(tx: Transaction, name: str, settings: DatasetSettings, text: str
 
 def set_pools(tx: Transaction, pools: Mapping[str, int]) -> None:
     for name, slots in pools.items():
-        row = upsert(t.pools).values(name=name, slots=slots)
+        row = upsert(tx.connection.dialect, t.pools).values(name=name, slots=slots)
         tx.connection.execute(
             row.on_conflict_do_update(index_elements=["name"], set_={"slots": slots})
         )

@@ -1,10 +1,10 @@
 """How far each reader that passes events on has come."""
 
 from sqlalchemy import Connection, select
-from sqlalchemy.dialects.sqlite import insert as upsert
 
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
+from scheduler.store.prepared import upsert
 
 _CURSOR = t.cursors.c
 
@@ -17,7 +17,7 @@ def position(connection: Connection, name: str) -> int | None:
 
 def start(tx: Transaction, name: str) -> None:
     """At the present, unless it is there already."""
-    new = upsert(t.cursors).values(name=name, event_id=tx.last_event)
+    new = upsert(tx.connection.dialect, t.cursors).values(name=name, event_id=tx.last_event)
     tx.connection.execute(new.on_conflict_do_nothing())
 
 

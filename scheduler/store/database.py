@@ -1,31 +1,18 @@
 """Connections and transactions."""
 
-import sqlite3
+import copy
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
-from typing import Any, NamedTuple
+from contextlib import contextmanager
+from typing import Any, ClassVar, NamedTuple, Self
 
-from sqlalchemy import Connection, QueuePool, create_engine, insert, select, update
+from sqlalchemy import Connection, Engine, insert, select, update
 from sqlalchemy.exc import DBAPIError
 
-from scheduler.core.errors import StoreError
+from scheduler.core.errors import RefusedError, StoreError
 from scheduler.store import tables as t
 from scheduler.store.prepared import Prepared
-
-#: Writers wait their turn for this long, which no honest transaction comes near.
-BUSY_TIMEOUT_S = 600
-
-_REMEDIES = {
-    sqlite3.SQLITE_CANTOPEN: "Check that you may write to the file and its folder.",
-    sqlite3.SQLITE_READONLY: "Check that you may write to the file and its folder.",
-    sqlite3.SQLITE_FULL: "Free some space on its disk.",
-    sqlite3.SQLITE_IOERR: "Check its disk, and the space left on it.",
-    sqlite3.SQLITE_CORRUPT: "Put back a copy of the file.",
-    sqlite3.SQLITE_NOTADB: "Put back a copy of the file.",
-    sqlite3.SQLITE_BUSY: "Another process holds it. End that process.",
-}
 
 
 class Counters(NamedTuple):
@@ -38,7 +25,7 @@ class Counters(NamedTuple):
     commits: int
 
 
-_LOCK = Prepared(select(*t.workspace.c[Counters._fields]).with_for_update())
+_LOCK = Prepared(select(t.workspace.c.epoch, *t.workspace.c[Counters._fields]).with_for_update())
 _READ_COUNTERS = Prepared(select(*t.workspace.c[Counters._fields]))
 _COUNT = Prepared(update(t.workspace))
 _ADD_EVENTS = Prepared(insert(t.events))
@@ -55,7 +42,8 @@ class Transaction:
         self.connection = connection
         self.author = author
         self.now = time.time()
-        counters = Counters(*_LOCK.read_one(connection))
+        self.epoch, *counted = _LOCK.read_one(connection)
+        counters = Counters(*counted)
         self.last_event, self.last_run = counters.last_event, counters.last_run
         self.last_definition_event = counters.last_definition_event
         self.last_lineage_event, self.commits = counters.last_lineage_event, counters.commits
@@ -110,18 +98,23 @@ class Transaction:
         self.connection.commit()
 
 
-class Store:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._engine = create_engine(
-            "sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1
-        )
+class Store(ABC):
+    """On SQLite or on PostgreSQL. Only what differs between the two is left to each."""
+
+    #: Whether other machines use it too.
+    is_shared: ClassVar[bool]
+
+    def __init__(self, name: str, engine: Engine) -> None:
+        #: For messages. It holds no password.
+        self.name = name
+        self._engine = engine
+        self._epoch: int | None = None
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """One consistent view, which holds up no writer."""
-        with self._explaining_faults(), self._engine.connect() as connection:
-            connection.exec_driver_sql("BEGIN")
+        with self.connect() as connection:
+            self._begin_reading(connection)
             yield connection
 
     @contextmanager
@@ -129,48 +122,52 @@ class Store:
         """Commits on leaving, and changes nothing if an exception passes through."""
         with self.exclusive() as connection:
             transaction = Transaction(connection, author)
+            if self._epoch not in (None, transaction.epoch):
+                raise StoreError("another scheduler has taken the lead.")
             yield transaction
             transaction.commit()
 
     @contextmanager
     def exclusive(self) -> Iterator[Connection]:
-        with self._explaining_faults(), self._engine.connect() as connection:
-            # A plain BEGIN would fail at once, whatever the timeout, on turning into a writer.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        """A transaction that may write, and that the caller commits."""
+        with self.connect() as connection:
+            self._begin_writing(connection)
+            yield connection
+
+    @contextmanager
+    def connect(self) -> Iterator[Connection]:
+        """Each statement stands by itself."""
+        with self.explaining_faults(), self._engine.connect() as connection:
             yield connection
 
     def counters(self) -> Counters:
-        with self._explaining_faults(), self._engine.connect() as connection:
+        with self.connect() as connection:
             return counters_in(connection)
 
-    def prepare(self) -> None:
-        """Make the file if it is new. Its journal mode stays with it."""
-        with self._explaining_faults(), closing(self._connect()) as connection:
-            connection.execute("PRAGMA journal_mode = WAL")
-
-    def copy_to(self, path: Path) -> None:
-        with closing(self._connect()) as source, closing(sqlite3.connect(path)) as target:
-            source.backup(target)
+    def fenced(self, epoch: int) -> Self:
+        """The same store, for a leader: it takes no write once a later one has taken over."""
+        other = copy.copy(self)
+        other._epoch = epoch
+        return other
 
     def close(self) -> None:
         self._engine.dispose()
 
     @contextmanager
-    def _explaining_faults(self) -> Iterator[None]:
-        """Tell trouble with the file apart from mistakes in a statement, which are ours."""
+    def explaining_faults(self) -> Iterator[None]:
+        """Tell trouble with the database apart from mistakes in a statement, which are ours."""
         try:
             yield
-        except (DBAPIError, sqlite3.Error) as error:
-            cause = getattr(error, "orig", error)
-            remedy = _REMEDIES.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
-            if remedy is None:
-                raise
-            raise StoreError(f"{self.path}: {cause}. {remedy}") from None
+        except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
+            if refusal := self._explained(getattr(error, "orig", error)):
+                raise refusal from None
+            raise
 
-    def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(
-            self.path, timeout=BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False
-        )
-        connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA foreign_keys = ON")
-        return connection
+    @abstractmethod
+    def _begin_reading(self, connection: Connection) -> None: ...
+
+    @abstractmethod
+    def _begin_writing(self, connection: Connection) -> None: ...
+
+    @abstractmethod
+    def _explained(self, error: BaseException) -> RefusedError | None: ...

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable
 import msgspec
 import xxhash
 from sqlalchemy import Connection, bindparam, delete, func, select
-from sqlalchemy.dialects.sqlite import insert as upsert
 
 from scheduler.core.external import ExternalRun, Shape
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
+from scheduler.store.prepared import replacing
 
 _PAGE = 500
 
@@ -17,12 +17,9 @@ _RUN, _SHAPE = t.external_runs.c, t.external_shapes.c
 _RUNS = select(*_RUN[ExternalRun.__struct_fields__])
 _BY_KEY = _RUNS.where(_RUN.key == bindparam("key"))
 _BY_PARENT = _RUNS.where(_RUN.parent == bindparam("key"))
-_NEW = upsert(t.external_runs)
-_PUT = _NEW.on_conflict_do_update(
-    index_elements=[_RUN.key],
-    set_={name: _NEW.excluded[name] for name in ExternalRun.__struct_fields__ if name != "id"},
-)
-_PUT_SHAPE = upsert(t.external_shapes).on_conflict_do_nothing()
+_UPDATED = [name for name in ExternalRun.__struct_fields__ if name not in ("id", "key")]
+_PUT = replacing(t.external_runs, *_UPDATED, key=["key"])
+_PUT_SHAPE = replacing(t.external_shapes)
 _SHAPES = select(_SHAPE.shape).where(_SHAPE.digest.in_(bindparam("digests", expanding=True)))
 _NEXT_SUCCESS = select(func.min(_RUN.ended_at)).where(
     _RUN.job == bindparam("job"),
@@ -53,12 +50,12 @@ def next_success_at(connection: Connection, run: ExternalRun) -> float | None:
 
 
 def save(tx: Transaction, run: ExternalRun) -> None:
-    tx.connection.execute(_PUT, msgspec.structs.asdict(run))
+    _PUT.write(tx.connection, [{name: getattr(run, name) for name in ("key", *_UPDATED)}])
 
 
 def save_shape(tx: Transaction, shape: Shape) -> str:
     digest = xxhash.xxh3_128_hexdigest(msgspec.json.encode(shape))
-    tx.connection.execute(_PUT_SHAPE, {"digest": digest, "shape": shape})
+    _PUT_SHAPE.write(tx.connection, [{"digest": digest, "shape": shape}])
     return digest
 
 

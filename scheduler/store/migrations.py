@@ -1,24 +1,29 @@
 """Creating the store, and bringing one from an earlier release up to date."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sqlalchemy import inspect, text
+from sqlalchemy import Connection, func, inspect, select, text
 
 from scheduler.core.errors import RefusedError
 from scheduler.resources import resource_folder
+from scheduler.store.copying import copy_rows
 from scheduler.store.database import Store
+from scheduler.store.sqlite import SqliteStore
 from scheduler.store.tables import REVISION
 
+if TYPE_CHECKING:
+    from alembic.config import Config
 
-def ensure_current(store: Store, scheduler_is_up: Callable[[], bool]) -> None:
-    if store.path.exists() and revision_of(store) == REVISION:
-        return
-    from filelock import FileLock  # slow to import, like Alembic
+_MIGRATING = 0x7363686D  # an advisory lock
 
-    with FileLock(store.path.with_name("migration.lock")):
-        store.prepare()
-        migrate(store, resource_folder("alembic"), scheduler_is_up)
+
+def ensure_current(store: Store, state_dir: Path, scheduler_is_up: Callable[[], bool]) -> None:
+    is_new = isinstance(store, SqliteStore) and not store.path.exists()
+    if is_new or revision_of(store) != REVISION:
+        migrate(store, state_dir, resource_folder("alembic"), scheduler_is_up)
 
 
 def revision_of(store: Store) -> str | None:
@@ -29,30 +34,76 @@ def revision_of(store: Store) -> str | None:
         return revision
 
 
-def migrate(store: Store, scripts: Path, scheduler_is_up: Callable[[], bool]) -> None:
+def migrate(
+    store: Store, state_dir: Path, scripts: Path, scheduler_is_up: Callable[[], bool]
+) -> None:
     """Run the migrations that the store lacks, in one transaction and after a backup."""
-    from alembic import command
-    from alembic.config import Config
     from alembic.script import ScriptDirectory
+
+    every = ScriptDirectory.from_config(_config(scripts)).walk_revisions()
+    newest_first = [each.revision for each in every]
+    with _turn_to_migrate(store):
+        found = revision_of(store)
+        if found == newest_first[0]:
+            return
+        if found is not None:
+            if found not in newest_first:
+                raise RefusedError(
+                    f"{store.name}: this store was written by a newer release of sched. "
+                    "Upgrade sched."
+                )
+            if scheduler_is_up():
+                raise RefusedError(
+                    f"{store.name}: the store needs upgrading, but an older scheduler is using it. "
+                    "Run `sched down` first; running commands carry on."
+                )
+            copy_to_file(store, state_dir / f"backup-{found}.db", scripts)
+        with store.exclusive() as connection:
+            _upgrade(connection, scripts, "head")
+            connection.commit()
+
+
+def copy_to_file(store: Store, path: Path, scripts: Path) -> None:
+    """As of one moment, and as a SQLite store whichever kind it is."""
+    if isinstance(store, SqliteStore):
+        store.copy_to(path)
+        return
+    path.unlink(missing_ok=True)
+    with closing(SqliteStore(path)) as copy, copy.exclusive() as target, store.read() as source:
+        _upgrade(target, scripts, revision_of(store) or "head")
+        target.exec_driver_sql("PRAGMA defer_foreign_keys = ON")
+        copy_rows(source, target)
+        target.commit()
+
+
+@contextmanager
+def _turn_to_migrate(store: Store) -> Iterator[None]:
+    if isinstance(store, SqliteStore):
+        from filelock import FileLock  # slow to import, like Alembic
+
+        with FileLock(store.path.with_name("migration.lock")):
+            store.prepare()
+            yield
+        return
+    with store.connect() as connection:
+        connection.execute(select(func.pg_advisory_lock(_MIGRATING)))
+        try:
+            yield
+        finally:
+            connection.execute(select(func.pg_advisory_unlock(_MIGRATING)))
+
+
+def _upgrade(connection: Connection, scripts: Path, revision: str) -> None:
+    from alembic import command
+
+    config = _config(scripts)
+    config.attributes["connection"] = connection
+    command.upgrade(config, revision)
+
+
+def _config(scripts: Path) -> "Config":
+    from alembic.config import Config
 
     config = Config()
     config.set_main_option("script_location", str(scripts).replace("%", "%%"))
-    newest_first = [each.revision for each in ScriptDirectory.from_config(config).walk_revisions()]
-    found = revision_of(store)
-    if found == newest_first[0]:
-        return
-    if found is not None:
-        if found not in newest_first:
-            raise RefusedError(
-                f"{store.path}: this store was written by a newer release of sched. Upgrade sched."
-            )
-        if scheduler_is_up():
-            raise RefusedError(
-                f"{store.path}: the store needs upgrading, but an older scheduler is using it. "
-                "Run `sched down` first; running commands carry on."
-            )
-        store.copy_to(store.path.with_name(f"backup-{found}.db"))
-    with store.exclusive() as connection:
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
-        connection.commit()
+    return config

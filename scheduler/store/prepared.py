@@ -4,13 +4,16 @@ A turn of the loop runs about ten statements, and `Connection.execute` costs sev
 SQLite takes for each. These are compiled by SQLAlchemy once, and then go straight to the driver.
 """
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, Dialect, Table
-from sqlalchemy.dialects.sqlite import insert as upsert
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.expression import ClauseElement
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects.sqlite import Insert
 
 _Parameter = tuple[str, Any]  # its name, and what converts its value, if anything does
 
@@ -18,7 +21,7 @@ _Parameter = tuple[str, Any]  # its name, and what converts its value, if anythi
 class Prepared:
     """Every row that is given to one statement has the same keys."""
 
-    def __init__(self, statement: ClauseElement) -> None:
+    def __init__(self, statement: ClauseElement | Callable[[Dialect], ClauseElement]) -> None:
         self._statement = statement
         self._compiled: dict[str, tuple[str, list[_Parameter]]] = {}
 
@@ -34,7 +37,9 @@ class Prepared:
 
     def _compile(self, dialect: Dialect, keys: Iterable[str]) -> tuple[str, list[_Parameter]]:
         if dialect.name not in self._compiled:
-            compiled = self._statement.compile(dialect=dialect, column_keys=list(keys))
+            given = self._statement
+            statement = given if isinstance(given, ClauseElement) else given(dialect)
+            compiled = statement.compile(dialect=dialect, column_keys=list(keys))
             assert isinstance(compiled, SQLCompiler)
             parameters = [
                 (name, compiled.binds[name].type.dialect_impl(dialect).bind_processor(dialect))
@@ -44,15 +49,25 @@ class Prepared:
         return self._compiled[dialect.name]
 
 
-def replacing(table: Table, *columns: str) -> Prepared:
+def replacing(table: Table, *columns: str, key: Sequence[str] = ()) -> Prepared:
     """Adds a row, or sets these columns of the one that has its key."""
-    statement = upsert(table)
-    return Prepared(
-        statement.on_conflict_do_update(
-            index_elements=table.primary_key.columns,
-            set_={column: statement.excluded[column] for column in columns},
+
+    def statement(dialect: Dialect) -> ClauseElement:
+        adding = upsert(dialect, table)
+        if not columns:
+            return adding.on_conflict_do_nothing()
+        return adding.on_conflict_do_update(
+            index_elements=key or table.primary_key.columns,
+            set_={column: adding.excluded[column] for column in columns},
         )
-    )
+
+    return Prepared(statement)
+
+
+def upsert(dialect: Dialect, table: Table) -> "Insert":
+    """An insert that takes `on_conflict_do_…`, which the two databases spell alike."""
+    adding: Insert = import_module(f"sqlalchemy.dialects.{dialect.name}").insert(table)
+    return adding
 
 
 def _bind(parameters: list[_Parameter], row: Mapping[str, Any]) -> list[Any]:

@@ -4,13 +4,15 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import inspect
+from sqlalchemy import inspect, select
 
 from scheduler.core.errors import RefusedError
 from scheduler.resources import resource_folder
 from scheduler.store import catalog
-from scheduler.store.database import Store
+from scheduler.store import tables as t
 from scheduler.store.migrations import ensure_current, migrate, revision_of
+from scheduler.store.postgres import PostgresStore
+from scheduler.store.sqlite import SqliteStore
 from scheduler.store.tables import REVISION, metadata
 
 NEXT = f"""
@@ -30,11 +32,12 @@ def nothing_is_up():
 
 
 @pytest.fixture
-def open_store(tmp_path):
+def open_store(tmp_path, new_store_url):
     stores = []
 
     def opened(name):
-        stores.append(Store(tmp_path / name))
+        url = "" if (tmp_path / name).exists() else new_store_url()
+        stores.append(PostgresStore(url) if url else SqliteStore(tmp_path / name))
         return stores[-1]
 
     yield opened
@@ -43,9 +46,9 @@ def open_store(tmp_path):
 
 
 @pytest.fixture
-def store(open_store):
+def store(open_store, tmp_path):
     made = open_store("sched.db")
-    ensure_current(made, nothing_is_up)
+    ensure_current(made, tmp_path, nothing_is_up)
     with made.write("someone") as tx:
         catalog.set_pools(tx, {"db": 2})
     return made
@@ -68,9 +71,12 @@ def state_of(store):
 def indexes_of(store):
     with store.read() as connection:
         query = "SELECT sql FROM sqlite_master WHERE type = 'index' AND sql IS NOT NULL"
+        if store.is_shared:
+            query = "SELECT indexdef FROM pg_indexes WHERE indexdef ~ 'public[.](?!alembic)'"
         return set(connection.exec_driver_sql(query).scalars())
 
 
+@pytest.mark.both_stores
 def test_the_migrated_schema_equals_the_tables(store, open_store):
     with store.read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
@@ -86,34 +92,47 @@ def test_the_revision_in_the_code_is_the_newest_migration():
     assert ScriptDirectory(str(resource_folder("alembic"))).get_heads() == [REVISION]
 
 
-def test_an_upgrade_keeps_the_data_and_a_backup(store, next_release, open_store):
-    migrate(store, next_release, nothing_is_up)
+@pytest.mark.both_stores
+def test_an_upgrade_keeps_the_data_and_a_backup(store, tmp_path, next_release, open_store):
+    migrate(store, tmp_path, next_release, nothing_is_up)
     assert state_of(store) == ("next", {"db": 2}, True)
     assert state_of(open_store(f"backup-{REVISION}.db")) == (REVISION, {"db": 2}, False)
 
 
-def test_an_upgrade_is_refused_while_a_scheduler_is_up(store, next_release):
+@pytest.mark.both_stores
+def test_an_upgrade_is_refused_while_a_scheduler_is_up(store, tmp_path, next_release):
     with pytest.raises(RefusedError, match="sched down"):
-        migrate(store, next_release, lambda: True)
+        migrate(store, tmp_path, next_release, lambda: True)
     assert state_of(store) == (REVISION, {"db": 2}, False)
 
 
-def test_an_upgrade_that_breaks_halfway_changes_nothing(store, next_release):
+@pytest.mark.both_stores
+def test_an_upgrade_that_breaks_halfway_changes_nothing(store, tmp_path, next_release):
     (next_release / "versions" / "next.py").write_text(NEXT + "    1 / 0\n")
     with pytest.raises(ZeroDivisionError):
-        migrate(store, next_release, nothing_is_up)
+        migrate(store, tmp_path, next_release, nothing_is_up)
     assert state_of(store) == (REVISION, {"db": 2}, False)
 
 
-def test_a_store_from_a_newer_release_is_refused(store, next_release):
-    migrate(store, next_release, nothing_is_up)
+@pytest.mark.both_stores
+def test_a_store_from_a_newer_release_is_refused(store, tmp_path, next_release):
+    migrate(store, tmp_path, next_release, nothing_is_up)
     with pytest.raises(RefusedError, match="newer release"):
-        ensure_current(store, nothing_is_up)
+        ensure_current(store, tmp_path, nothing_is_up)
 
 
-def test_a_file_that_is_no_store_is_refused_and_left_alone(open_store):
-    store = open_store("sched.db")
+def test_a_file_that_is_no_store_is_refused_and_left_alone(tmp_path):
+    store = SqliteStore(tmp_path / "sched.db")
     store.path.write_text("notes")
     with pytest.raises(RefusedError, match="not a database"):
-        ensure_current(store, nothing_is_up)
+        ensure_current(store, tmp_path, nothing_is_up)
     assert store.path.read_text() == "notes"
+
+
+@pytest.mark.both_stores
+def test_text_sorts_by_code_point_and_a_partial_index_leaves_other_rows_alone(store):
+    with store.write() as tx:
+        catalog.set_pools(tx, {"B": 1, "a": 1, "_": 1})
+        names = tx.connection.scalars(select(t.pools.c.name).order_by(t.pools.c.name)).all()
+    assert names == ["B", "_", "a", "db"]
+    assert any("WHERE" in index and "one_live_run" in index for index in indexes_of(store))

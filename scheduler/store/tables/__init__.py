@@ -29,6 +29,7 @@ from scheduler.store.tables.scheduling import cursors as cursors
 from scheduler.store.tables.scheduling import dataset_states as dataset_states
 from scheduler.store.tables.scheduling import events as events
 from scheduler.store.tables.scheduling import job_states as job_states
+from scheduler.store.tables.scheduling import lease as lease
 from scheduler.store.tables.scheduling import members as members
 from scheduler.store.tables.scheduling import requests as requests
 from scheduler.store.tables.scheduling import run_versions as run_versions
@@ -38,4 +39,4 @@ from scheduler.store.tables.scheduling import versions as versions
 from scheduler.store.tables.scheduling import workspace as workspace
 
 #: The newest migration. Alembic is slow to import, so it is loaded only if the store differs.
-REVISION = "0012"
+REVISION = "0013"

@@ -36,6 +36,18 @@ workspace = Table(
     # Not every change makes an event. Whoever keeps a copy of the present compares this.
     Column("commits", Id, nullable=False, server_default="0"),
     Column("last_lineage_event", Id, nullable=False, server_default="0"),
+    # That of the latest leader. No earlier one may write.
+    Column("epoch", Id, nullable=False, server_default="0"),
+)
+
+#: One row, used only where the store is shared. It is apart so that no writer holds up a renewal.
+lease = Table(
+    "lease",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("epoch", Id, nullable=False),
+    Column("holder", Text, nullable=False),
+    Column("expires_at", Double, nullable=False),
 )
 
 events = Table(

@@ -1,0 +1,109 @@
+"""Leadership of a shared store: a lease with an epoch, and NOTIFY for a bell."""
+
+import select
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+
+from scheduler.core.errors import StoreError
+from scheduler.engine.leadership import DRAIN, LOOK, STOP, Bell, Lead, Post
+from scheduler.store import lease
+from scheduler.store.database import Store
+from scheduler.store.postgres import Listener, PostgresStore
+
+LEASE_S = 6.0
+RENEWAL_INTERVAL_S = 1.0
+
+_CHANNEL = "sched"
+
+
+class LeaseLeadership:
+    def __init__(self, store: PostgresStore) -> None:
+        self._store = store
+
+    def take(self) -> Lead | None:
+        asked_at_s = time.monotonic()
+        epoch = lease.take(self._store, LEASE_S)
+        return None if epoch is None else _Lead(self._store, epoch, asked_at_s)
+
+    @contextmanager
+    def post(self) -> Iterator[Post]:
+        with closing(_Post(self._store)) as post:
+            post.is_dismissed(0)
+            yield post
+
+    def is_led(self) -> bool:
+        return lease.is_held(self._store)
+
+    def is_served(self) -> bool:
+        return lease.has_schedulers(self._store)
+
+    def ring(self, sound: bytes = LOOK) -> None:
+        # What it rings for is stored, and a leader looks every few seconds anyway.
+        with suppress(StoreError):
+            self._store.notify(_CHANNEL, sound.decode())
+
+
+class _Post:
+    def __init__(self, store: PostgresStore) -> None:
+        self._store = store
+        self._listener: Listener | None = None
+
+    def is_dismissed(self, wait_s: float) -> bool:
+        try:
+            return self._listen(wait_s)
+        except StoreError:
+            self.close()
+            raise
+
+    def _listen(self, wait_s: float) -> bool:
+        if self._listener is None:
+            self._listener = self._store.listen(_CHANNEL)
+            self._listener.hold(lease.SCHEDULERS)
+        deadline_s = time.monotonic() + wait_s
+        while True:
+            select.select([self._listener], [], [], max(0, deadline_s - time.monotonic()))
+            if {*STOP, *DRAIN}.intersection(self._listener.hear()):
+                return True
+            if time.monotonic() >= deadline_s:
+                return False
+
+    def close(self) -> None:
+        if self._listener:
+            self._listener.close()
+            self._listener = None
+
+
+class _Lead:
+    def __init__(self, store: PostgresStore, epoch: int, asked_at_s: float) -> None:
+        self.store: Store = store.fenced(epoch)
+        # From before the asking, so that it ends no later here than on the server.
+        self.certain_until_s = asked_at_s + LEASE_S
+        self._server = store
+        self._epoch = epoch
+        self._is_over = threading.Event()
+        self._renewer = threading.Thread(target=self._renew, name="sched-lease", daemon=True)
+        self._renewer.start()
+
+    def bell(self) -> Bell:
+        return self._server.listen(_CHANNEL)
+
+    def check(self) -> None:
+        if self._is_over.is_set():
+            raise StoreError("another scheduler has taken the lead.")
+
+    def release(self) -> None:
+        self._is_over.set()
+        self._renewer.join()
+        with suppress(StoreError):  # it runs out by itself
+            lease.release(self._server, self._epoch)
+
+    def _renew(self) -> None:
+        while not self._is_over.wait(RENEWAL_INTERVAL_S):
+            asked_at_s = time.monotonic()
+            with suppress(StoreError):  # the loop finds that out for itself
+                if lease.renew(self._server, self._epoch, LEASE_S):
+                    self.certain_until_s = asked_at_s + LEASE_S
+                else:
+                    self._is_over.set()

@@ -1,0 +1,82 @@
+"""Several schedulers on one PostgreSQL store."""
+
+import signal
+
+import pytest
+
+from tests.project import gate
+from tests.servers import Postgres, connected
+
+pytestmark = pytest.mark.parametrize("store_kind", ["postgresql"], indirect=True)
+
+COPY = {"command": "echo ran >> .ran; cp raw out", "inputs": "raw", "outputs": "out"}
+
+
+def standby(project):
+    process = project.spawn("up", "--no-web")
+    project.until_printed(process, "Standing by")
+    assert "ready" not in project.output_of(process)
+    return process
+
+
+def test_a_command_runs_no_job_on_the_callers_machine(project):
+    project.write("raw", "1")
+    project.define({"copy": COPY | {"when": "manual"}})
+    assert "stored" in project.sched("rerun", "copy", code=1).stderr
+    assert "stored" in project.sched("notify", "raw").stdout
+    assert project.ran() == []
+    assert not (project.root / ".sched/sched.db").exists()
+    project.up()
+    project.until_reads("out", "1")
+
+
+def test_the_standby_adopts_what_a_killed_leader_ran_and_down_stops_both(project):
+    project.write("raw", "1")
+    project.define({"copy": COPY | {"command": f"{gate('copy')}; {COPY['command']}"}})
+    leader, second = project.up(), standby(project)
+    project.reach("copy")
+    leader.kill()
+    project.until_printed(second, "is ready")
+    project.open("copy")
+    project.until(lambda: project.states() == {"copy": "ok"})
+    assert project.read(".ran") == "ran\n"
+    third = standby(project)
+    project.sched("down")
+    assert (second.wait(30), third.wait(30)) == (0, 0)
+
+
+def test_a_leader_that_was_frozen_in_mid_write_wakes_up_to_stand_by(project):
+    project.write("raw", "1")
+    project.define({"copy": COPY})
+    leader, second = project.up(), standby(project)
+    project.until(lambda: project.states() == {"copy": "ok"})
+    with connected(project.env["SCHED_DATABASE_URL"]) as other:
+        # The leader queues up for the row, and gets it once it is frozen.
+        other.exec_driver_sql("BEGIN; SELECT * FROM workspace FOR UPDATE")
+        project.write("raw", "2")
+        waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted"
+        project.until(lambda: other.exec_driver_sql(waiting).scalar())
+        leader.send_signal(signal.SIGSTOP)
+        other.exec_driver_sql("COMMIT")
+    project.until_reads("out", "2")
+    leader.send_signal(signal.SIGCONT)
+    project.until_printed(leader, "Standing by")
+    second.terminate()
+    project.write("raw", "3")
+    project.until_reads("out", "3")
+    assert project.read(".ran") == "ran\n" * 3
+
+
+def test_a_scheduler_outlasts_a_restart_of_its_database(project):
+    with Postgres() as server:
+        project.env["SCHED_DATABASE_URL"] = server.url
+        project.write("raw", "1")
+        project.define({"copy": COPY})
+        leader = project.up()
+        project.until_reads("out", "1")
+        server.stop()
+        project.write("raw", "2")
+        project.until_printed(leader, "trying again")
+        assert "s3cret" not in project.sched("status", code=2).stderr + project.output_of(leader)
+        server.start()
+        project.until_reads("out", "2")
