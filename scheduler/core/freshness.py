@@ -11,5 +11,4 @@ class Expectation(NamedTuple):
     since: float
 
     def fresh_until(self, version: Version | None) -> float:
-        is_seen = version is not None and not version.is_presumed
-        return (version.changed_at if version and is_seen else self.since) + self.within_s
+        return ((version.changed_at if version else None) or self.since) + self.within_s

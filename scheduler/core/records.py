@@ -79,8 +79,8 @@ class Version(Struct, frozen=True, gc=False, omit_defaults=True):
     is_presumed: bool = False
 
     @property
-    def changed_at(self) -> float:
-        return self.made_at or self.at
+    def changed_at(self) -> float | None:
+        return None if self.is_presumed else self.made_at or self.at
 
 
 class DatasetMemory(Struct):

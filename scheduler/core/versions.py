@@ -70,7 +70,7 @@ def _made_at(times: list[float | None], last: Version | None, seen_at: float) ->
     if not times or None in times:
         return None
     newest = max(at or 0 for at in times)
-    return newest if (last.changed_at if last else 0) < newest < seen_at else None
+    return newest if _changed_at(last) < newest < seen_at else None
 
 
 def advance(
@@ -94,9 +94,13 @@ def advance(
 
 def newest_of(partition: Version | None, before: Version | None) -> Version | None:
     """For all partitions together. One with old files leaves the time of the last change alone."""
-    if partition and before and not before.is_presumed and before.changed_at > partition.changed_at:
-        return replace(partition, made_at=before.changed_at)
+    if partition and _changed_at(before) > _changed_at(partition):
+        return replace(partition, made_at=_changed_at(before))
     return partition
+
+
+def _changed_at(version: Version | None) -> float:
+    return (version.changed_at if version else None) or 0
 
 
 def _is_file(dataset: Dataset) -> bool:

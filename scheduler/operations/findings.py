@@ -66,7 +66,8 @@ def forget(workspace: Workspace, source: Source, origin: str | None) -> int:
     """Of one origin, or with None of the whole source. Returns how many links there were."""
     with workspace.store.write(workspace.author) as tx:
         runs = external_runs.forget(tx, origin) if source == "openlineage" else 0
-        if not (count := findings.forget(tx, source, origin)) and not runs:
+        count, nodes = findings.forget(tx, source, origin)
+        if not (count or nodes or runs):
             known = [each[1] for each in findings.origins(tx.connection) if each[0] == source]
             remedy = nearest(origin or "", known, "`sched import list` shows what there is.")
             what = f'{source} "{origin}"' if origin else f"any {source}"

@@ -12,6 +12,7 @@ from scheduler.core.definitions import Catalog, Definition, Job
 from scheduler.core.fields import fields_of
 from scheduler.core.findings import SCHEMA_FROM
 from scheduler.core.graph import Graph
+from scheduler.core.messages import is_message
 from scheduler.core.names import parse
 from scheduler.core.partitions import template_of
 from scheduler.core.tasks import Dataset
@@ -203,7 +204,8 @@ def dataset_listing(
 ) -> DatasetListing:
     text, version = dataset.name.text, dataset.memory.version
     writers = [graph.jobs[name] for name in graph.writers[text]]
-    state = "present" if dataset.memory.present else "missing"
+    absent = "imported" if is_message(text) else "missing"  # a message holds no data
+    state = "present" if dataset.memory.present else absent
     return DatasetListing(
         name=text,
         kind=dataset.name.kind,
@@ -214,7 +216,7 @@ def dataset_listing(
         source=not graph.writers[text],
         version=version.number if version else None,
         size_bytes=None if template_of(text) else size_of([dataset]),
-        changed_at=history.moment(version.changed_at) if version else None,
+        changed_at=history.moment(version.changed_at) if version and version.changed_at else None,
         error=dataset.error,
         writers=list(graph.writers[text]),
         readers=readers,

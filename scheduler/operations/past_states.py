@@ -71,7 +71,8 @@ def states(
                 (found.ran_badly if id_ in failing else found.ran).append(position)
         else:
             number = versions.get(id_)
-            state = "present" if number and id_ not in gone else "missing"
+            absent = "imported" if is_message(node.name) else "missing"
+            state = "present" if number and id_ not in gone else absent
         found.states.append(state)
         found.numbers.append(number)
     return found

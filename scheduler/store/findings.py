@@ -74,18 +74,19 @@ def save_nodes(tx: Transaction, finding: Finding) -> bool:
     return bool(rows)
 
 
-def forget(tx: Transaction, source: Source, origin: str | None) -> int:
-    """Delete links, past ones too, and what only they named. Returns how many there were."""
+def forget(tx: Transaction, source: Source, origin: str | None) -> tuple[int, int]:
+    """Delete links, past ones too, and what only they named. Returns how many of each went."""
     doomed = [_LINK.source == source, *([_LINK.origin == origin] if origin else [])]
     named = {end for link in _links(tx.connection, *doomed) for end in (link.start, link.end)}
     count = tx.connection.execute(delete(t.links).where(*doomed)).rowcount
     kept = {end for link in links(tx.connection) for end in (link.start, link.end)}
+    nodes = 0
     for each in sighted(tx.connection):
         is_meant = each.source == source and origin in (None, each.node.name)
         if each.node not in kept and (is_meant or each.node in named):
             is_it = (_NODE.kind == each.node.kind, _NODE.name == each.node.name)
-            tx.connection.execute(delete(t.sighted).where(*is_it))
-    return count
+            nodes += tx.connection.execute(delete(t.sighted).where(*is_it)).rowcount
+    return count, nodes
 
 
 def origins(connection: Connection) -> list[tuple[Source, str, int, float]]:

@@ -5,9 +5,10 @@ import pytest
 from scheduler.core.errors import RefusedError
 from scheduler.core.findings import Finding, SchemaField
 from scheduler.lineage.inputs import Input
-from scheduler.operations import dataset_details, defining, findings, tracing
+from scheduler.operations import dataset_details, defining, findings, listings, tracing
 from scheduler.operations.catalog import proto_import
 from scheduler.operations.drafts import Draft
+from scheduler.operations.naming import Filter
 from scheduler.operations.workspace import Workspace
 
 PROTO3 = 'syntax = "proto3";\n'
@@ -201,3 +202,16 @@ def test_a_table_is_linked_to_its_message_for_as_long_as_the_setting_lasts(works
         set_dataset(workspace, table, schema_from="shop.Order")
     set_dataset(workspace, table, schema_from=None)
     assert edges() == []
+
+
+def test_a_message_is_never_missing_and_can_be_forgotten_although_it_has_no_edge(workspace):
+    send(workspace, SHOP)
+    set_dataset(workspace, "proto://shop.Order", owner="shop")
+    findings.forget(workspace, "proto", "proto://shop.common.Unused")
+    assert [(each.name, each.state) for each in listings.datasets(workspace, Filter())] == [
+        (f"proto://shop.{name}", "imported") for name in ("Order", "Order.Line", "common.Money")
+    ]
+
+
+def test_a_file_that_is_not_protobuf_gets_only_its_first_errors(workspace):
+    assert send(workspace, {"notes.proto": "; 가\n" * 5000}).problem_count <= 20

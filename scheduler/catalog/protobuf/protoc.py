@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ TIMEOUT_S = 300
 #: Holds google/protobuf/*.proto, in the version that protoc was built with.
 BUNDLED = Path(str(files("grpc_tools"))) / "_proto"
 
+#: Of what it says about one file. One that is not Protobuf gets an error for every character.
+_MOST_LINES = 20
 _ERROR = re.compile(r"(?P<file>[^:]+\.proto)(?::(?P<line>\d+):\d+)?: (?P<text>.*)")
 #: Said of an import, beside the error at the line that has it.
 _ECHO = "File not found."
@@ -62,7 +65,8 @@ def _run_child(folder: Path, given: Sequence[str]) -> None:
 
 def _errors(folder: Path, given: Sequence[str]) -> Iterator[Complaint]:
     for name in (name for name in given if (folder / f"{name}.errors").exists()):
-        said = (folder / f"{name}.errors").read_text("utf-8", "replace").splitlines()
+        with (folder / f"{name}.errors").open(encoding="utf-8", errors="replace") as lines:
+            said = [line.rstrip() for line in islice(lines, _MOST_LINES)]
         errors = [
             Complaint(error["file"], int(error["line"] or 0), error["text"])
             for error in map(_ERROR.fullmatch, said)

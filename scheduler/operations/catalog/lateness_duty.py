@@ -42,20 +42,19 @@ def _has_looked(connection: Connection) -> bool:
 
 def _news(each: Watched, now: float) -> Iterator[tuple[bool, str]]:
     """Each event that is owed: whether it says late, and its text."""
-    name, expected, version = each.name, each.expectation, each.version
+    expected, version = each.expectation, each.version
     if expected is None:
-        yield False, f"{name} is no longer late: it has no fresh_within now."
+        yield False, "it is no longer late, since fresh_within was removed"
         return
     until, within = expected.fresh_until(version), format_duration(expected.within_s)
-    changed_at = version.changed_at if version and not version.is_presumed else None
+    changed_at = version.changed_at if version else None
+    last = f"it last changed at {_clock(changed_at)}" if changed_at else "no change has been seen"
     # It may have changed, and become late again, with no scheduler up to say so.
     has_ended = each.reported_at and (until > now or (changed_at or 0) > each.reported_at)
     if has_ended:
-        how = f"it changed at {_clock(changed_at)}" if changed_at else f"it has {within} now"
-        yield False, f"{name} is no longer late: {how}."
+        yield False, f"it is no longer late: it should change within {within}, and {last}"
     if until <= now and (has_ended or not each.reported_at):
-        last = f"it last changed at {_clock(changed_at)}" if changed_at else "no change was seen"
-        yield True, f"{name} is late: it should change within {within}, and {last}."
+        yield True, f"it is late: it should change within {within}, and {last}"
 
 
 def _clock(at: float) -> str:

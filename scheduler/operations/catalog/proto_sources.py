@@ -18,6 +18,7 @@ from scheduler.core.units import listed, printable
 from scheduler.lineage.inputs import Input, Problems, text_of, too_large
 
 MOST_CHARACTERS = 2**25
+MOST_IN_A_FILE = 2**22
 
 _COMMENT = r"//[^\n]*+|/\*.*?(?:\*/|\Z)"
 _STRING = r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
@@ -84,7 +85,9 @@ class Sources:
     def _read(self, source: Input) -> str | None:
         text = None
         with self._problems.noted(source.name), text_of(source) as stream:
-            text = stream.read(MOST_CHARACTERS + 1)
+            if len(content := stream.read(MOST_IN_A_FILE + 1)) > MOST_IN_A_FILE:
+                raise too_large("it", MOST_IN_A_FILE, "Split it.")
+            text = content
         self._characters += len(text or "")
         if self._characters > MOST_CHARACTERS:
             raise too_large("the text of these files", MOST_CHARACTERS, "Import fewer at a time.")

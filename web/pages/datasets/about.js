@@ -43,10 +43,10 @@ export function troubleCard(subject) {
   return element;
 }
 
-function lateness({ late_since: at, fresh_within: within, version, changed_at: changedAt }) {
+function lateness({ late_since: at, fresh_within: within, changed_at: changedAt }) {
   const late = `It should change within ${within}, and has been late since ${moment(at)}. `;
-  if (!version) return `${late}It has not been seen yet.`;
-  return [late, "Its last version is from ", since(changedAt), "."];
+  if (!changedAt) return `${late}No change has been seen yet.`;
+  return [late, "It last changed ", since(changedAt), "."];
 }
 
 function troubleWith({ state, error, unsettled, version, source }) {

@@ -95,8 +95,7 @@ function columns() {
 }
 
 function stateOf({ state, imported, late_since: lateSince }) {
-  const words = state === "late" ? " since " : " and late since ";
-  const late = lateSince && h("span.muted.optional", words, since(lateSince));
+  const late = state === "late" && h("span.muted.optional", " ", since(lateSince));
   return [badge(state, imported ?? state), late];
 }
 
