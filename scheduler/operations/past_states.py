@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from sqlalchemy import Connection
 
+from scheduler.core.messages import is_message
 from scheduler.operations import external_jobs
 from scheduler.operations.access import needs
 from scheduler.operations.eras import eras_of
@@ -71,7 +72,7 @@ def states(
                 (found.ran_badly if id_ in failing else found.ran).append(position)
         else:
             number = versions.get(id_)
-            absent = "imported" if is_message(node.name) else "missing"
+            absent: NodeState = "imported" if is_message(node.name) else "missing"
             state = "present" if number and id_ not in gone else absent
         found.states.append(state)
         found.numbers.append(number)
