@@ -1,23 +1,134 @@
 """A dataset's files as one view in DuckDB."""
 
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import duckdb
 from sqlalchemy import column, table
 
-from scheduler.catalog.data.duck import Scratch, columns_of, fields_of, listed
-from scheduler.catalog.data.listing import files_of, readable
-from scheduler.catalog.data.shapes import Data, exact
-from scheduler.catalog.data.source import Source
+from scheduler.catalog.data.csv_files import CsvFiles
+from scheduler.catalog.data.duck import Scratch, Types, columns_of, fields_of, listed, literal
+from scheduler.catalog.data.file_faults import fault_among
+from scheduler.catalog.data.listing import FILE_COLUMN, File, files_of, readable
+from scheduler.catalog.data.shapes import Data, Note, exact
+from scheduler.catalog.data.source import DataError, Source
+from scheduler.catalog.data.spellings import spellings
+from scheduler.catalog.data.text_columns import Survey, Typing
+from scheduler.core.findings import SchemaField
+from scheduler.core.units import counted
+from scheduler.datasets.tables import quoted
+
+#: The schema of text files always comes from this many rows, so that whoever reads it gets the
+#: same one. Queries get types that fit every row.
+SCHEMA_ROWS = 250_000
+#: Or objects with many keys, or with rare ones, would be taken for maps.
+_EVERY_FIELD = (
+    "maximum_sample_files = -1, map_inference_threshold = -1, field_appearance_threshold = 0"
+)
+_JSON_TEXT = re.compile(r'VARCHAR|DATE|TIME[A-Z ]*|"NULL"')
+
+
+class _Reading(NamedTuple):
+    #: A query, which also has `FILE_COLUMN` if the files lie in folders with keys.
+    rows: str
+    names: Sequence[str]
+    typing: Typing
+
+
+#: Takes how many rows to judge types by, or None for all.
+_Reader = Callable[[int | None], _Reading]
 
 
 def files_data(source: Source, place: Scratch, *, schema_only: bool) -> Data:
     format_, found = files_of(source)
     files = [readable(file, format_, source.settings.encoding, place) for file in found]
-    options = {
-        "csv": "csv({}, header = true, skip = 0, comment = '', sample_size = -1",
-        "jsonl": "json({}, sample_size = -1",
-        "parquet": "parquet({}",
-    }[format_].format(listed([file.pattern for file in files]))
-    view = place.new_name()
-    place.ask(f"CREATE VIEW {view} AS FROM read_{options}, union_by_name = true)")
-    types = place.types_of(f"FROM {view}")
+    place.explain = partial(fault_among, files, source)
+    try:
+        reader = _reader(format_, source, files, place)
+        reading = reader(SCHEMA_ROWS if schema_only else None)
+        view = place.new_name()
+        place.ask(f"CREATE VIEW {view} AS {_query(reading, files)}")
+        types = place.types_of(f"FROM {view}")
+        fields = _fields(types, reading)
+        beyond = f"SELECT 1 FROM ({reading.rows}) LIMIT 1 OFFSET {SCHEMA_ROWS}"
+        if format_ != "parquet" and not schema_only and place.ask(beyond):
+            first = reader(SCHEMA_ROWS)
+            fields = _fields(place.types_of(_query(first, files)), first)
+    except duckdb.Error as error:
+        raise place.explain(error) from None
     rows = table(view, *(column(exact(name)) for name in types))
-    return Data(source, place, rows, columns_of(rows, types), fields_of(types))
+    columns, notes = columns_of(rows, types), reading.typing.notes
+    return Data(source, place, rows, columns, fields, notes=notes, is_inferred=format_ != "parquet")
+
+
+def _reader(format_: str, source: Source, files: Sequence[File], place: Scratch) -> _Reader:
+    if format_ == "parquet":
+        return lambda _: _parquet(files, place)
+    filled = [file for file in files if file.size_bytes]
+    if format_ == "jsonl" and filled:
+        return partial(_json, source, filled, place)
+    if (csv := CsvFiles(source, filled, place)).layouts:
+        return partial(_csv, source, csv, place)
+    raise DataError(f"{source.name} is empty, without even a header. Deliver it again.")
+
+
+def _parquet(files: Sequence[File], place: Scratch) -> _Reading:
+    options = "union_by_name = true, hive_partitioning = false"
+    options += f", filename = '{FILE_COLUMN}'" if any(file.keys for file in files) else ""
+    rows = f"FROM read_parquet({listed([file.pattern for file in files])}, {options})"
+    return _Reading(rows, [name for name in place.types_of(rows) if name != FILE_COLUMN], Typing())
+
+
+def _csv(source: Source, csv: CsvFiles, place: Scratch, most_rows: int | None) -> _Reading:
+    empty_rows = 0 if most_rows else csv.empty_rows()
+    judged = _first(csv.rows(), most_rows)
+    survey = Survey(source, place, judged, not csv.has_semicolons, is_strict=not most_rows)
+    typing = survey.typing(csv.names, spellings(source.settings))
+    typing.notes[:0] = csv.notes()
+    if empty_rows:
+        typing.notes.append(Note.of(f"Left out {counted(empty_rows, 'row')} without any value."))
+    padding = csv.unnamed & typing.empty
+    return _Reading(csv.rows(), [name for name in csv.names if name not in padding], typing)
+
+
+def _json(source: Source, files: Sequence[File], place: Scratch, most_rows: int | None) -> _Reading:
+    codecs = {file.codec for file in files}
+    read = (
+        f"FROM read_json({listed([file.pattern for file in files])}, format = 'auto', "
+        f"compression = '{'auto_detect' if len(codecs) > 1 else codecs.pop()}', "
+        "dateformat = 'iso', timestampformat = 'iso', hive_partitioning = false"
+    )
+    types = place.types_of(f"{read}, sample_size = {most_rows or -1}, {_EVERY_FIELD})")
+    texts = [name for name, type_ in types.items() if _JSON_TEXT.fullmatch(str(type_))]
+    # Given the columns, it does not sniff again for each query. Times are left to the survey.
+    spelled = {name: str(type_) for name, type_ in types.items()} | dict.fromkeys(texts, "VARCHAR")
+    columns = ", ".join(f"{literal(name)}: {literal(type_)}" for name, type_ in spelled.items())
+    rows = f"{read}, columns = {{{columns}}}, filename = '{FILE_COLUMN}')"
+    survey = Survey(source, place, _first(rows, most_rows), is_strict=not most_rows)
+    typing = survey.typing(texts, spellings(source.settings, only_times=True))
+    return _Reading(rows, list(types), typing)
+
+
+def _first(rows: str, most: int | None) -> str:
+    return f"{rows} LIMIT {most}" if most else rows
+
+
+def _query(reading: _Reading, files: Sequence[File]) -> str:
+    """With a column for each key of folders like `region=eu/`, which Spark leaves out of files."""
+    values = {name: reading.typing.values.get(name, quoted(name)) for name in reading.names}
+    own = {name.lower() for name in values}
+    for key in dict.fromkeys(key for file in files for key, _ in file.keys):
+        if key.lower() not in own:
+            known = {file.location: value for file in files for k, value in file.keys if k == key}
+            values[key] = (
+                f"MAP({listed(list(known))}, {listed(list(known.values()))})[{FILE_COLUMN}]"
+            )
+    selected = ", ".join(f"{value} AS {quoted(name)}" for name, value in values.items())
+    return f"SELECT {selected} FROM ({reading.rows})"
+
+
+def _fields(types: Types, reading: _Reading) -> list[SchemaField]:
+    """Nothing is known of the type of a column without values."""
+    return [SchemaField(f.path) if f.path in reading.typing.empty else f for f in fields_of(types)]

@@ -7,6 +7,7 @@ import posixpath
 import shutil
 from collections.abc import Iterator
 from typing import IO, NamedTuple
+from urllib.parse import unquote
 
 from scheduler.catalog.data.duck import Scratch
 from scheduler.catalog.data.source import (
@@ -21,8 +22,10 @@ from scheduler.core.partitions import parse_partition, template_of
 from scheduler.core.units import listed
 from scheduler.datasets.files import every_file
 
+#: Where a query of files gives each row's location.
+FILE_COLUMN = "sched_file"
 #: DuckDB reads these by itself. The others are unpacked by fsspec, under its name for each.
-_NATIVE = {None: "none", "gz": "gzip", "zst": "zstd"}
+_NATIVE = {None: "uncompressed", "gz": "gzip", "zst": "zstd"}
 _UNPACKED = {"gz": "gzip", "zst": "zstd", "bz2": "bz2", "xz": "xz"}
 
 
@@ -33,6 +36,8 @@ class File(NamedTuple):
     location: str
     size_bytes: int
     compression: str | None = None
+    #: Those of the folders like `region=eu/` between the dataset's base and it.
+    keys: tuple[tuple[str, str], ...] = ()
 
     @property
     def pattern(self) -> str:
@@ -89,7 +94,7 @@ def readable(file: File, format_: str, encoding: str | None, place: Scratch) -> 
     whole = {"block_size": 0} if file.location.startswith("http") else {}
     with system.open(path, compression=_UNPACKED.get(file.compression or ""), **whole) as packed:
         _copy(file, packed, copy, encoding)
-    return File(file.name, copy, os.path.getsize(copy))
+    return File(file.name, copy, os.path.getsize(copy), keys=file.keys)
 
 
 def _copy(file: File, original: IO[bytes], path: str, encoding: str | None) -> None:
@@ -114,7 +119,8 @@ def _published(source: Source) -> Iterator[File]:
             continue
         if not _is_beside_data(source, member):
             path = name.member_path(member)
-            yield File(path.removeprefix(inside), path, size_bytes, compression_of(path))
+            shown = path.removeprefix(inside)
+            yield File(shown, path, size_bytes, compression_of(path), _keys_in(member))
 
 
 def _staged(source: Source) -> Iterator[File]:
@@ -122,11 +128,13 @@ def _staged(source: Source) -> Iterator[File]:
     template, published = template_of(source.name), source.name
     if template and source.partitions:
         published = template.fill(parse_partition(source.partitions[0]))
+    below_base = names.parse(published, source.root).base[len(source.parsed.base) :]
     staged = names.found(names.split(os.path.join(source.root, source.staged)))
     for member, size_bytes in _members(staged):
         if not _is_beside_data(source, member):
             name = posixpath.join(published, member) if member else published
-            yield File(name, staged.member_path(member), size_bytes, compression_of(name))
+            keys = _keys_in("/".join([*below_base, member] if member else below_base))
+            yield File(name, staged.member_path(member), size_bytes, compression_of(name), keys)
 
 
 def _members(name: names.Name) -> list[tuple[str, int]]:
@@ -137,6 +145,11 @@ def _members(name: names.Name) -> list[tuple[str, int]]:
     if not name.pattern and os.path.isfile(name.base_path):
         return [("", os.path.getsize(name.base_path))]
     return [(member, status.st_size) for member, status in every_file(name)]
+
+
+def _keys_in(member: str) -> tuple[tuple[str, str], ...]:
+    pairs = (folder.partition("=") for folder in member.split("/")[:-1])
+    return tuple((key, unquote(value)) for key, equals, value in pairs if key and equals)
 
 
 def _is_beside_data(source: Source, member: str) -> bool:

@@ -18,6 +18,7 @@ from sqlalchemy import (
 from scheduler.catalog.data.source import DataError, Source
 from scheduler.core.errors import nearest
 from scheduler.core.findings import SchemaField
+from scheduler.core.units import printable
 
 T = TypeVar("T")
 
@@ -49,6 +50,10 @@ class Note(NamedTuple):
     text: str
     plain: str
 
+    @classmethod
+    def of(cls, plain: str) -> "Note":
+        return cls(plain, plain)
+
 
 class Answer(NamedTuple):
     columns: list[str]
@@ -69,6 +74,8 @@ class Data:
     #: The table's comment.
     description: str = ""
     notes: list[Note] = field(default_factory=list)
+    #: Whether its types were worked out from its values, as those of CSV and JSON are.
+    is_inferred: bool = False
 
     @property
     def dialect(self) -> str:
@@ -101,6 +108,11 @@ class Data:
         return self.session.run(
             first, lambda names, rows: Answer(list(names), [tuple(row) for row in rows], total)
         )
+
+
+def shown(value: str) -> str:
+    """For a message."""
+    return f'"{printable(value[:40])}{"…" if value[40:] else ""}"'
 
 
 def exact(identifier: str) -> quoted_name:
