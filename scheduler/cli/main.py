@@ -65,6 +65,7 @@ COMMANDS = {
         "sql": ("sql", "Show the tables and columns that files of SQL read and write."),
     },
     "Catalog": {
+        "check": ("checks", "Say what has to hold of a dataset, and see whether it does."),
         "owner": ("directory", "Say who an owner is, and where they hear of trouble."),
         "namespace": ("directory", "Describe a group of names, and give it an owner."),
         "glossary": ("directory", "Say what the words of your business mean."),

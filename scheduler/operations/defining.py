@@ -16,6 +16,7 @@ from scheduler.core.records import TaskKey
 from scheduler.core.requests import Baseline
 from scheduler.operations import backlog, drafts, findings, following, planning, templates
 from scheduler.operations.access import needs
+from scheduler.operations.catalog.items import KINDS
 from scheduler.operations.downstream import with_downstream
 from scheduler.operations.drafts import Change, Draft, Plan, Written
 from scheduler.operations.naming import find_job
@@ -74,6 +75,10 @@ def carry_out(workspace: Workspace, draft: Draft, plan: Plan) -> list[Change]:
     following.stop_unwanted_streams(workspace, gone)
     if request_id is not None:
         following.answer_to(workspace, request_id)
+    if added := [c.name for c in plan.changes if c.kind == "check" and c.action == "added"]:
+        from scheduler.operations.catalog import checks_running  # most drafts have no check
+
+        checks_running.take_baselines(workspace, added)
     return plan.changes
 
 
@@ -170,6 +175,8 @@ def _store(tx: Transaction, plan: Plan) -> dict[str, int]:
 
 def _store_item(tx: Transaction, plan: Plan, kind: ItemKind, change: Change, what: str) -> None:
     name = change.name
+    if change.action != "unchanged":
+        KINDS[kind].stored(tx, name, plan)
     if change.action == "removed":
         items.remove(tx, kind, name)
     elif change.action != "unchanged":

@@ -1,5 +1,6 @@
 """Keeping what checks found, and the baselines that the next ones compare with."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
@@ -8,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from scheduler.core.checks import Baseline, Check, CheckResult, Inspection
 from scheduler.core.partitions import parse_partition
+from scheduler.core.units import counted
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
 from scheduler.store.prepared import replacing
@@ -25,26 +27,22 @@ def with_baselines(connection: Connection, inspections: Sequence[Inspection]) ->
 
 
 def _baselines(connection: Connection, inspection: Inspection) -> dict[str, Baseline]:
-    """A partition's own, or else that of the nearest earlier one with the same free keys."""
+    """All partitions share one schema. Rows are compared with the partition's own, or else with
+    those of the nearest earlier time that has the same free keys.
+    """
     query = select(_STATE.name, _STATE.partition, _STATE.baseline).where(
         _STATE.dataset == inspection.dataset, _STATE.baseline.is_not(None)
     )
-    own = parse_partition(inspection.partition)
     rows = connection.execute(query.order_by(_STATE.baseline_at)).all()
-
-    def nearness(text: str) -> tuple[bool, bool, str]:
-        is_earlier = parse_partition(text).free == own.free and text < inspection.partition
-        return text == inspection.partition, is_earlier, text if is_earlier else ""
-
-    # All partitions share a schema, but another region's rows say nothing of this one's.
-    comparable = (
-        row
-        for row in rows
-        if row.baseline.rows is None or parse_partition(row.partition).keys == own.keys
-        if row.baseline.rows is None or not own.period or any(nearness(row.partition))
-    )
-    ranked = sorted(comparable, key=lambda r: nearness(r.partition) if r.baseline.rows else ())
-    return {row.name: row.baseline for row in ranked}
+    schemas = {name: baseline for name, _, baseline in rows if baseline.fields is not None}
+    own = parse_partition(inspection.partition)
+    counts = {
+        name: baseline
+        for name, text, baseline in sorted(rows, key=lambda row: row.partition)
+        if text <= inspection.partition and parse_partition(text).free == own.free
+        if bool(text) == bool(inspection.partition)
+    }
+    return counts | schemas
 
 
 def save(
@@ -55,27 +53,35 @@ def save(
     run_id: int | None = None,
     job_id: int | None = None,
     version: int | None = None,
-) -> None:
-    """Results that were found together. If any is grave, the data is no baseline for any."""
-    is_good = not any(result.is_grave for result in results)
+) -> list[int]:
+    """Results that were found together. Data that they hold back is no baseline for any of them."""
+    is_held = cause in ("write", "change") and any(result.is_grave for result in results)
+    ids, quiet = [], defaultdict(list)
     for result in results:
         key = _key(result.check, result.partition)
         before = tx.connection.scalar(select(_STATE.outcome).filter_by(**key))
-        row = key | {"definition": result.check, "verdict": result.verdict, "cause": cause}
-        times = {"started_at": result.started_at, "ended_at": result.ended_at}
-        outcome = {"outcome": result.verdict.outcome}
-        result_id = tx.connection.scalar(
-            insert(t.check_results).returning(_RESULT.id),
-            row | times | outcome | {"run_id": run_id, "version": version},
-        )
-        _SET_RESULT.write(tx.connection, [key | outcome | {"result_id": result_id}])
-        if result.has_passed and (is_good or cause in ("cron", "request")):
+        ids.append(_add(tx, result, {"cause": cause, "run_id": run_id, "version": version}))
+        if result.has_passed and not is_held:
             set_baseline(tx, result.check, result.partition, result.verdict.measured)
-        if not result.has_passed:
-            _tell(tx, "check.failed", result, run_id, job_id)
-        elif before not in (None, "passed"):
-            _tell(tx, "check.recovered", result, run_id, job_id)
-        tx.has_changes = True
+        if result.has_passed and before in (None, "passed"):
+            quiet[result.check.dataset, result.partition].append(result)
+        else:
+            kind = "check.recovered" if result.has_passed else "check.failed"
+            _tell(tx, kind, result, _graded(result), run_id, job_id)
+    for passed in quiet.values():
+        text = f"{counted(len(passed), 'check')} passed"
+        _tell(tx, "check.passed", passed[0], text, run_id, job_id)
+    return ids
+
+
+def _add(tx: Transaction, result: CheckResult, origin: dict[str, object]) -> int:
+    state = _key(result.check, result.partition) | {"outcome": result.verdict.outcome}
+    row = {"definition": result.check, "severity": result.check.severity, "verdict": result.verdict}
+    times = {"started_at": result.started_at, "ended_at": result.ended_at}
+    adding = insert(t.check_results).returning(_RESULT.id)
+    result_id: int = tx.connection.execute(adding, state | row | times | origin).scalar_one()
+    _SET_RESULT.write(tx.connection, [state | {"result_id": result_id}])
+    return result_id
 
 
 def set_baseline(tx: Transaction, check: Check, partition: str, measured: Baseline | None) -> None:
@@ -114,12 +120,20 @@ def _key(check: Check, partition: str) -> dict[str, object]:
     return {"dataset": check.dataset, "name": check.name, "partition": partition}
 
 
+def _graded(result: CheckResult) -> str:
+    severity = result.check.severity
+    return result.sentence if severity == "error" else f"{severity}: {result.sentence}"
+
+
 def _tell(
-    tx: Transaction, kind: str, result: CheckResult, run_id: int | None, job_id: int | None
+    tx: Transaction,
+    kind: str,
+    about: CheckResult,
+    text: str,
+    run_id: int | None,
+    job_id: int | None,
 ) -> None:
-    check = result.check
-    dataset_id = tx.connection.scalar(select(t.datasets.c.id).filter_by(name=check.dataset))
-    text = result.sentence if check.severity == "error" else f"{check.severity}: {result.sentence}"
+    dataset_id = tx.connection.scalar(select(t.datasets.c.id).filter_by(name=about.check.dataset))
     tx.event(
-        kind, text, job_id=job_id, dataset_id=dataset_id, partition=result.partition, run_id=run_id
+        kind, text, job_id=job_id, dataset_id=dataset_id, partition=about.partition, run_id=run_id
     )

@@ -12,6 +12,7 @@ from scheduler.datasets.aliases import Spellings
 from scheduler.operations.drafts import Difference, Plan, Written, differences
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
+from scheduler.store.database import Transaction
 
 S = TypeVar("S", bound=Struct)
 
@@ -28,6 +29,10 @@ class Kind(Generic[S]):
         """The items, each with its name, that one key of a job file's section stands for."""
         yield name, value
 
+    def respelled(self, written: Written) -> Written:
+        """With only the fields that its struct has."""
+        return written
+
     def settle(
         self, workspace: Workspace, written: Written, item: S, plan: Plan, known: Spellings
     ) -> tuple[str, S]:
@@ -39,6 +44,9 @@ class Kind(Generic[S]):
 
     def differences(self, name: str, old: S, new: S) -> list[Difference]:
         return differences(old, new)
+
+    def stored(self, tx: Transaction, name: str, plan: Plan) -> None:
+        """Store whatever goes with adding, changing or removing it."""
 
     def exported(self, items: dict[str, S], folder: Folder) -> Any:
         """Its section, as a job file in `folder` would give it."""

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from scheduler.core.definitions import ITEM_TYPES, ItemKind
 from scheduler.core.errors import NotFoundError, RefusedError, at, nearest
 from scheduler.datasets.aliases import Spellings
+from scheduler.operations.catalog.checks_kind import Checks
 from scheduler.operations.catalog.directory_kinds import Namespaces, Terms
 from scheduler.operations.catalog.item_kinds import Kind
 from scheduler.operations.drafts import Change, Draft, Plan, Written, read_fields
@@ -18,7 +19,7 @@ KINDS: dict[ItemKind, Kind[Any]] = {
     "owner": Owners(),
     "namespace": Namespaces(),
     "term": Terms(),
-    "check": Kind(),
+    "check": Checks(),
     "subscription": Subscriptions(),
 }
 
@@ -47,7 +48,7 @@ def _read(
     workspace: Workspace, kind: ItemKind, written: Written, plan: Plan, known: Spellings
 ) -> Change:
     its, struct, before = KINDS[kind], ITEM_TYPES[kind], plan.before.items(kind)
-    values = read_fields(written, known, struct)
+    values = read_fields(its.respelled(written), known, struct)
     with at(written.place(None)):
         name, new = its.settle(workspace, written, struct(**values), plan, known)
         if written.amends and name in before:

@@ -3,6 +3,7 @@
 from scheduler.server.api import (
     access,
     act,
+    checks,
     define,
     directory,
     graph,
@@ -25,6 +26,7 @@ ROUTES = [
         logs,
         act,
         define,
+        checks,
         directory,
         imported_files,
         openlineage,

@@ -13,6 +13,7 @@ check_results = Table(
     Column("name", Text, nullable=False),
     Column("partition", Text, nullable=False),
     Column("definition", Json(Check), nullable=False),
+    Column("severity", Text, nullable=False),
     Column("outcome", Text, nullable=False),
     Column("verdict", Json(Verdict), nullable=False),
     Column("started_at", Double, nullable=False),

@@ -1,0 +1,147 @@
+"""Reading and writing the definitions of checks."""
+
+import dataclasses
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import Any
+
+from msgspec.structs import replace
+
+from scheduler.catalog.checks.rules import References, Rule, Shell
+from scheduler.core import fields
+from scheduler.core.checks import Check
+from scheduler.core.definitions import Catalog, Connection, DatasetSettings
+from scheduler.core.errors import RefusedError, at, nearest
+from scheduler.core.names import is_uri, parse
+from scheduler.core.partitions import family_of
+from scheduler.core.passwords import without_passwords
+from scheduler.datasets.aliases import Spellings, proper_name
+from scheduler.datasets.tables import connection_name, table_of
+from scheduler.operations.catalog.item_kinds import Kind, plain_name
+from scheduler.operations.drafts import Plan, Written
+from scheduler.operations.paths import Folder
+from scheduler.operations.workspace import Workspace
+from scheduler.operations.yaml_tree import Entries
+from scheduler.store import catalog, check_results, items
+from scheduler.store.database import Transaction
+
+_LONGEST_DEFAULT_NAME = 60
+
+
+class Checks(Kind[Check]):
+    shorthand = "rule"
+    example = "DATASET: [not_null(id)]"
+
+    def entries(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
+        """The key is a dataset with its checks, or else the name of a check that gives its own."""
+        if isinstance(value, dict) and "dataset" in value:
+            yield name, value
+            return
+        for each in value if isinstance(value, list) else filter(None, [value]):
+            given = Entries()
+            given.update({"dataset": name} | (each if isinstance(each, dict) else {"rule": each}))
+            given.lines.update(each.lines if isinstance(each, Entries) else {})
+            yield "", given
+
+    def respelled(self, written: Written) -> Written:
+        """YAML reads `- sql: SELECT …` as a mapping."""
+        values = dict(written.values)
+        for key in ("sql", "shell"):
+            if key in values and "rule" not in values:
+                with at(written.place(key)):
+                    values["rule"] = f"{key}: {fields.text(values.pop(key) or '')}"
+        return dataclasses.replace(written, values=values)
+
+    def settle(
+        self, workspace: Workspace, written: Written, item: Check, plan: Plan, known: Spellings
+    ) -> tuple[str, Check]:
+        def proper(text: str) -> str:
+            found = written.folder.dataset(text.removeprefix("dataset:"), known)
+            return known.of(family_of(found))
+
+        if not (item.dataset and item.rule):
+            raise RefusedError("it needs a dataset and a rule, like {dataset: a.csv, rule: …}.")
+        dataset, rule = proper(item.dataset), _parsed(item.rule)
+        if isinstance(rule, References):
+            rule = dataclasses.replace(rule, dataset=proper(rule.dataset))
+        _check_can_run(rule, dataset, plan.after)
+        name = plain_name(item.name or written.name or default_name(rule))
+        check = replace(item, dataset=dataset, rule=str(rule), name=name)
+        plan.after.datasets.setdefault(dataset, DatasetSettings())
+        return check.key, check
+
+    def notes(self, name: str, item: Check, plan: Plan) -> list[str]:
+        if item.dataset in plan.before.datasets:
+            return []
+        jobs = (definition.job for definition in plan.after.jobs.values())
+        used = {family_of(text) for job in jobs for text in (*job.reads, *job.outputs)}
+        if item.dataset in used:
+            return []
+        return [f"{item.dataset} is a new dataset. {nearest(item.dataset, used, '')}".strip()]
+
+    def stored(self, tx: Transaction, name: str, plan: Plan) -> None:
+        old, new = plan.before.checks.get(name), plan.after.checks.get(name)
+        if old and not (new and type(_parsed(new.rule)) is type(_parsed(old.rule))):
+            check_results.forget(tx, old)
+        if new and not items.dataset_stamps(tx.connection, new.dataset):
+            catalog.set_dataset(tx, new.dataset, plan.after.datasets[new.dataset], "declared")
+
+    def exported(self, items: dict[str, Check], folder: Folder) -> dict[str, list[Any]]:
+        section: dict[str, list[Any]] = {}
+        for check in items.values():
+            rule, given = _parsed(check.rule), fields.spelled(replace(check, dataset=""))
+            if check.name == default_name(rule):
+                del given["name"]
+            if isinstance(rule, References):
+                spelled = folder.spell_dataset(rule.dataset)
+                given["rule"] = str(dataclasses.replace(rule, dataset=spelled))
+            entry = given if len(given) > 1 else given["rule"]
+            section.setdefault(folder.spell_dataset(check.dataset), []).append(entry)
+        return section
+
+
+def default_name(rule: Rule) -> str:
+    """The rule itself, so that only the same rule replaces a check unasked."""
+    text = str(rule)
+    if len(text) <= _LONGEST_DEFAULT_NAME and text.isprintable():
+        return text
+    start = "".join(filter(str.isprintable, " ".join(text.split())))[: _LONGEST_DEFAULT_NAME - 8]
+    return f"{start}… {sha256(text.encode()).hexdigest()[:6]}"
+
+
+def _parsed(rule: str) -> Rule:
+    from scheduler.catalog.checks.parsing import parse_rule  # most commands meet no check
+
+    return parse_rule(rule)
+
+
+def _check_can_run(rule: Rule, dataset: str, current: Catalog) -> None:
+    if without_passwords(str(rule)) != str(rule) and isinstance(rule, Shell):
+        raise RefusedError(
+            "its command holds a password, which everyone would see. "
+            "Name a $VARIABLE in its place, and export that where the scheduler starts."
+        )
+    if not isinstance(rule, Shell):
+        _check_has_rows(dataset, current)
+    if isinstance(rule, References):
+        _check_has_rows(rule.dataset, current)
+
+
+def _check_has_rows(dataset: str, current: Catalog) -> None:
+    if not is_uri(dataset):
+        return
+    from scheduler.datasets.sensors import is_remote_files  # slow to import
+
+    if is_remote_files(parse(dataset, "/")):
+        return
+    name = parse(proper_name(dataset, current.connections), "/")
+    if (called := connection_name(name)) is None or table_of(name, None) is None:
+        raise RefusedError(
+            f"{dataset} is neither files nor a table, so its rows cannot be read. "
+            "Check it with `shell: COMMAND`."
+        )
+    if not current.connections.get(called, Connection()).url:
+        raise RefusedError(
+            f'{dataset} cannot be read, since there is no connection "{called}" with a URL. '
+            f"Add it with `sched connection add {called} URL`."
+        )
