@@ -19,11 +19,13 @@ if TYPE_CHECKING:
 _MOST_WRAPPED_ROWS = 200
 
 COLOURS = {
-    **dict.fromkeys(("ok", "succeeded", "present", "added", "runs"), "green"),
-    **dict.fromkeys(("failed", "lost", "unreadable", "removed"), "red"),
+    **dict.fromkeys(("ok", "succeeded", "passed", "present", "added", "runs"), "green"),
+    **dict.fromkeys(("failed", "lost", "unreadable", "could not run", "removed"), "red"),
     **dict.fromkeys(("blocked", "cancelled"), "magenta"),
     **dict.fromkeys(("running", "queued", "changing", "may run"), "cyan"),
-    **dict.fromkeys(("waiting", "outdated", "missing", "late", "changed", "waits"), "yellow"),
+    **dict.fromkeys(
+        ("waiting", "outdated", "warned", "missing", "late", "changed", "waits"), "yellow"
+    ),
     **dict.fromkeys(("paused", "skipped"), "blue"),
 }
 
@@ -102,16 +104,20 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, empty: st
     if is_terminal() and len(cells) <= _MOST_WRAPPED_ROWS:
         _wrapped(headers, cells, state)
         return
-    widths = [max(map(cell_len, column)) for column in zip(headers, *cells, strict=True)]
-    widths = [min(width, 60) for width in widths]
+    lines(aligned([headers, *cells], state))
 
-    def aligned(row: Sequence[str]) -> str:
+
+def aligned(rows: Sequence[Sequence[str]], state: int | None = None) -> list[str]:
+    """`state` is the position of the column to colour."""
+    widths = [min(max(map(cell_len, column)), 60) for column in zip(*rows, strict=True)]
+
+    def line(row: Sequence[str]) -> str:
         padded = [cell + " " * (w - cell_len(cell)) for cell, w in zip(row, widths, strict=True)]
         if state is not None and is_terminal():
             padded[state] = coloured(row[state], padded[state])
         return "  ".join(padded).rstrip()
 
-    lines(map(aligned, [headers, *cells]))
+    return list(map(line, rows))
 
 
 def facts(pairs: Iterable[tuple[str, Any]]) -> None:

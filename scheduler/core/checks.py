@@ -38,6 +38,9 @@ class Check(Struct, frozen=True, omit_defaults=True):
         float,
         Field("--timeout DURATION", "Give up after this long. Default: 10m.", f.positive_duration),
     ] = field(default=DEFAULT_TIMEOUT_S, name="timeout")
+    cwd: Annotated[
+        str, Field("--cwd DIR", "Where a shell rule runs.", f.text, located=f.Located.PATH)
+    ] = "."
 
     @property
     def key(self) -> str:
@@ -48,6 +51,11 @@ class Check(Struct, frozen=True, omit_defaults=True):
     def is_preventive(self) -> bool:
         """Whether it looks at each change before readers do. One with cron times only reports."""
         return self.cron is None
+
+    @property
+    def compares(self) -> bool:
+        """Whether its rule needs a baseline."""
+        return self.rule.startswith(("row_count_change(", "schema_compatible("))
 
 
 class Baseline(Struct, frozen=True, omit_defaults=True):

@@ -23,7 +23,10 @@ from scheduler.core.errors import RefusedError
 from scheduler.operations.workspace import Workspace
 
 #: Modules, each of which is a `Duty`.
-DUTIES: tuple[str, ...] = ("scheduler.operations.catalog.lateness_duty",)
+DUTIES: tuple[str, ...] = (
+    "scheduler.operations.catalog.checks_duty",
+    "scheduler.operations.catalog.lateness_duty",
+)
 
 LOOK_INTERVAL_S = 1.0
 #: After a round has failed.

@@ -21,7 +21,7 @@ from scheduler.operations.external_jobs import ExternalJob
 from scheduler.operations.naming import Filter, find_job
 from scheduler.operations.overview import lane_order
 from scheduler.operations.workspace import Workspace
-from scheduler.store import external_lanes, history, lanes
+from scheduler.store import check_history, external_lanes, history, lanes
 from scheduler.store.history import moment
 from scheduler.store.lanes import Bar, Mark, Reach, Window
 
@@ -149,6 +149,8 @@ def _lanes(
         found[job_id].marks.append(mark)
     datasets = {name for lane in found.values() for name in (*lane.reads, *lane.writes)}
     outside = lanes.outside_changes(connection, datasets, window)
+    for run_of, mark in check_history.marks(connection, found, datasets, window):
+        (found[run_of].marks if run_of else outside[mark.dataset or ""]).append(mark)
     coming = cache(partial(_cron_times, window, now))
     for definition, lane in zip(jobs, found.values(), strict=True):
         for name in {*lane.reads, *lane.writes}:

@@ -6,13 +6,13 @@ from datetime import datetime
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, case, func, select
 
 from scheduler.core.checks import CheckOutcome, CheckResult, Samples, Severity
 from scheduler.store import tables as t
 from scheduler.store.check_results import CheckCause
-from scheduler.store.history import moment
-from scheduler.store.lanes import Mark, Window, among
+from scheduler.store.history import among, moment
+from scheduler.store.lanes import Mark, Window
 
 _RESULT, _STATE = t.check_results.c, t.check_states.c
 
@@ -48,11 +48,20 @@ class ResultRecord(Struct, frozen=True):
 def record_of(result: CheckResult, result_id: int | None, **origin: Any) -> ResultRecord:
     check, verdict = result.check, result.verdict
     return ResultRecord(
-        *(result_id, check.dataset, result.partition or None),
-        *(check.name, check.rule, check.severity),
-        *(verdict.outcome, verdict.summary, verdict.rows, verdict.violations),
-        *(verdict.samples, verdict.detail or None),
-        *(moment(result.started_at), moment(result.ended_at)),
+        id=result_id,
+        dataset=check.dataset,
+        partition=result.partition or None,
+        name=check.name,
+        rule=check.rule,
+        severity=check.severity,
+        outcome=verdict.outcome,
+        summary=verdict.summary,
+        rows=verdict.rows,
+        violations=verdict.violations,
+        samples=verdict.samples,
+        detail=verdict.detail or None,
+        started_at=moment(result.started_at),
+        ended_at=moment(result.ended_at),
         **origin,
     )
 
@@ -69,6 +78,12 @@ def latest(connection: Connection, datasets: Collection[str]) -> list[ResultReco
     """The newest result of each of these datasets' checks."""
     newest = select(func.max(_STATE.result_id)).where(among(_STATE.dataset, datasets))
     return _records(connection, None, _RESULT.id.in_(newest.group_by(_STATE.dataset, _STATE.name)))
+
+
+def failures(connection: Connection, dataset: str) -> list[ResultRecord]:
+    """Those that are still the last word of their check on their partition."""
+    failed = select(_STATE.result_id).filter_by(dataset=dataset, outcome="failed")
+    return _records(connection, None, _RESULT.id.in_(failed))
 
 
 def failing_partitions(
@@ -97,19 +112,34 @@ def last_times(connection: Connection, datasets: Collection[str]) -> dict[tuple[
     return {(dataset, name): at for dataset, name, at in connection.execute(query)}
 
 
+def tasks_at_work(
+    connection: Connection, job_ids: Collection[int], since: float
+) -> list[tuple[int, str]]:
+    """The job and partition of each run that is under way, or has ended since then."""
+    run = t.runs.c
+    tasks = select(run.job_id, run.partition).where(among(run.job_id, job_ids))
+    query = tasks.where(run.ended_at.is_(None)).union(tasks.where(run.ended_at >= since))
+    return [(job_id, partition) for job_id, partition in connection.execute(query)]
+
+
+def present_partitions(connection: Connection, dataset: str) -> list[str]:
+    state = t.dataset_states.c
+    query = select(state.partition).join_from(t.dataset_states, t.datasets).where(state.present)
+    return list(connection.scalars(query.where(t.datasets.c.name == dataset)))
+
+
 def marks(
     connection: Connection, job_ids: Collection[int], datasets: Collection[str], window: Window
 ) -> Iterator[tuple[int | None, Mark]]:
     """For each step of time, the results of each gravity, with the job whose run they are of."""
     job_id = t.runs.c.job_id
     is_shown = among(job_id, job_ids) | (job_id.is_(None) & among(_RESULT.dataset, datasets))
-    gravity = (_RESULT.outcome == "passed", _RESULT.severity == "error")
+    gravity = case((_RESULT.outcome == "passed", _RESULT.outcome), else_=_RESULT.severity)
     groups = (
         select(func.max(_RESULT.id), job_id, func.count())
         .outerjoin_from(t.check_results, t.runs, t.runs.c.id == _RESULT.run_id)
         .where(_RESULT.ended_at.between(window.start, window.end), is_shown)
-        .group_by(job_id, _RESULT.dataset, window.step_of(_RESULT.ended_at), gravity[0])
-        .group_by(gravity[0] | gravity[1])
+        .group_by(job_id, _RESULT.dataset, window.step_of(_RESULT.ended_at), gravity)
     )
     counts = {last: (job, count) for last, job, count in connection.execute(groups)}
     for row in connection.execute(select(t.check_results).where(among(_RESULT.id, counts))):

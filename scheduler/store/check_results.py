@@ -1,7 +1,7 @@
 """Keeping what checks found, and the baselines that the next ones compare with."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal
 
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from scheduler.core.partitions import parse_partition
 from scheduler.core.units import counted
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
+from scheduler.store.history import among
 from scheduler.store.prepared import replacing
 
 #: Why checks ran: a job wrote, a source changed, their time came, or someone asked.
@@ -100,6 +101,10 @@ def accept_latest(tx: Transaction, dataset: str, partition: str) -> None:
     """Likewise, what was last checked of one partition."""
     latest = select(_STATE.result_id).filter_by(dataset=dataset, partition=partition)
     accept(tx, _RESULT.id.in_(latest))
+
+
+def accept_results(tx: Transaction, ids: Collection[int]) -> None:
+    accept(tx, among(_RESULT.id, ids))
 
 
 def accept(tx: Transaction, which: ColumnElement[bool]) -> None:

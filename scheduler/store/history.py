@@ -221,7 +221,7 @@ def events(
     return found[::-1] if last else found
 
 
-def among(column: ColumnElement[int], ids: Collection[int]) -> ColumnElement[bool]:
+def among(column: ColumnElement[Any], ids: Collection[int | str]) -> ColumnElement[bool]:
     # Written into the statement, since there may be more than a database takes as parameters.
     return column.in_(bindparam(None, list(ids), expanding=True, literal_execute=True))
 

@@ -74,6 +74,9 @@ class Mark(Struct, frozen=True, gc=False):
     text: str
     count: int = 1
     author: str | None = None
+    #: What a check looked at, and the run that had written it.
+    dataset: str | None = None
+    run: int | None = None
 
 
 class Reach(NamedTuple):

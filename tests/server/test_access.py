@@ -24,6 +24,7 @@ MAY_USE = {
     frozenset(VIEWERS): """
         GET /status, GET /why, GET /overview, GET /failures, GET /scheduler, GET /runs,
         GET /runs/{run}, GET /diff, GET /events, GET /events/stream, GET /cron, GET /jobs, GET /job,
+        GET /checks, GET /checks/results,
         GET /external/jobs, GET /external/runs/{run},
         GET /directory, GET /directory/group, GET /directory/members,
         GET /datasets, GET /dataset, GET /lineage, GET /impact, GET /jobs/last-runs, GET /job/fate,
@@ -38,11 +39,13 @@ MAY_USE = {
         POST /runs/{run}/cancel, POST /accept, POST /describe, GET /requests,
         PATCH /term, DELETE /term,
         GET /requests/{request}, GET /connections, GET /export, GET /templates,
+        POST /checks/run, POST /checks/accept,
         GET /runs/{run}/log, GET /runs/{run}/log/search, GET /runs/{run}/log/marks,
         GET /runs/{run}/log/download""",
     frozenset(ADMINS): """
         POST /import/queries, POST /import/spark-plan, POST /import/tableau,
         PATCH /owner, DELETE /owner, PATCH /namespace, DELETE /namespace,
+        PUT /check, DELETE /check,
         PUT /job, PATCH /job, DELETE /job, POST /rename, PATCH /dataset, PUT /connection, PUT /pool,
         POST /apply, POST /import/crontab, POST /down, GET /tokens, POST /tokens, DELETE /tokens,
         POST /import/proto, POST /import/openlineage, DELETE /imports""",

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from scheduler.core.checks import Check, Inspection
 from scheduler.core.graph import Graph
-from scheduler.core.names import Name
-from scheduler.core.partitions import WHOLE, family_of, parse_partition, template_of
+from scheduler.core.names import Name, parse
+from scheduler.core.partitions import Partition, family_of, parse_partition, template_of
 
 
 class Coverage:
@@ -30,19 +30,23 @@ class Coverage:
 
     def of_writes(self, outputs: Iterable[str], partition: str = "") -> list[Inspection]:
         """Those of every dataset that shares data with a task's outputs, however it is spelled."""
-        touched = {
-            (text, keys.text): None
-            for output in (outputs if self._checks else ())
-            for name in self._spellings(family_of(output), partition)
-            for text, keys in self._graph.touched(name)
-            if text in self._checks
-        }
-        return [each for text, keys in touched for each in self.of_change(text, keys)]
+        touched = touched_by(outputs, partition, self._graph, self._root) if self._checks else []
+        return [each for text, keys in touched for each in self.of_change(text, keys.text)]
 
-    def _spellings(self, output: str, partition: str) -> list[Name]:
-        spellings = self._graph.spellings(output)
-        if not (template := template_of(output)):
-            return list(spellings)
-        filled = template.name_of(parse_partition(partition) if partition else WHOLE, self._root)
-        below = filled.base[len(spellings[0].base) :]
-        return [filled.rebased((*each.base, *below)) for each in spellings]
+
+def touched_by(
+    outputs: Iterable[str], partition: str, graph: Graph, root: str
+) -> list[tuple[str, Partition]]:
+    """The datasets that a task writes to, each with the keys that this gives it."""
+    names = (n for each in outputs for n in _spellings(family_of(each), partition, graph, root))
+    return list(dict.fromkeys(each for name in names for each in graph.touched(name)))
+
+
+def _spellings(output: str, partition: str, graph: Graph, root: str) -> list[Name]:
+    # A run may outlast the definition that declared its output.
+    spellings = graph.spellings(output) if output in graph.names else (parse(output, root),)
+    if not (template := template_of(output)):
+        return list(spellings)
+    filled = template.name_of(parse_partition(partition), root)
+    below = filled.base[len(spellings[0].base) :]
+    return [filled.rebased((*each.base, *below)) for each in spellings]

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from scheduler.core.checks import Inspection, Verdict
-from scheduler.core.definitions import Connection
+from scheduler.core.definitions import Connection, DatasetSettings
 
 #: A check, by the positions of its inspection in the order and of itself in that.
 Place = tuple[int, int]
@@ -14,6 +14,7 @@ class Order(Struct, frozen=True):
     #: Those that an earlier process has seen to.
     done: list[Place]
     connections: dict[str, Connection]
+    settings: dict[str, DatasetSettings]
     root: str
     staged: dict[str, str]
     #: The names of the variables that a shell check inherits.

@@ -152,6 +152,4 @@ class Shell:
 
 #: Those that judge each row by itself.
 RowRule = NotNull | Between | OneOf | Matches
-#: Those that compare with the last good data.
-Comparison = RowCountChange | SchemaCompatible
-Rule = RowRule | Comparison | Unique | RowCount | References | Sql | Shell
+Rule = RowRule | Unique | RowCount | RowCountChange | References | SchemaCompatible | Sql | Shell

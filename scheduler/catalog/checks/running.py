@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from tempfile import TemporaryDirectory
 from threading import Event
 
 import msgspec
@@ -43,7 +44,8 @@ def run_checks(
     `staged` maps the real paths of files and folders that await publishing to where they lie now.
     The data is checked as it will be afterwards.
     """
-    shared = (catalog.connections, root, dict(staged or {}), list(inherited(os.environ, catalog)))
+    kept = list(inherited(os.environ, catalog))
+    shared = (catalog.connections, catalog.datasets, root, dict(staged or {}), kept)
     progress = _Progress(inspections, cancel or Event())
     # A check that hangs or crashes its process must not take the others with it.
     while progress.pending:
@@ -110,9 +112,17 @@ class _Progress:
 def _child(order: Order) -> Iterator[subprocess.Popen[bytes]]:
     """Its standard input stays open: when that closes, the child knows that we have died."""
     pipe = subprocess.PIPE
-    with subprocess.Popen(
-        _CHILD, cwd=order.root, stdin=pipe, stdout=pipe, start_new_session=True
-    ) as child:
+    with (
+        TemporaryDirectory(prefix="sched-check-", ignore_cleanup_errors=True) as scratch,
+        subprocess.Popen(
+            _CHILD,
+            cwd=order.root,
+            env=os.environ | {"TMPDIR": scratch},
+            stdin=pipe,
+            stdout=pipe,
+            start_new_session=True,
+        ) as child,
+    ):
         assert child.stdin
         try:
             child.stdin.write(msgspec.json.encode(order) + b"\n")

@@ -10,13 +10,11 @@ from msgspec.structs import replace
 from scheduler.catalog.checks.rules import References, Rule, Shell
 from scheduler.core import fields
 from scheduler.core.checks import Check
-from scheduler.core.definitions import Catalog, Connection, DatasetSettings
+from scheduler.core.definitions import Catalog, DatasetSettings
 from scheduler.core.errors import RefusedError, at, nearest
-from scheduler.core.names import is_uri, parse
 from scheduler.core.partitions import family_of
 from scheduler.core.passwords import without_passwords
-from scheduler.datasets.aliases import Spellings, proper_name
-from scheduler.datasets.tables import connection_name, table_of
+from scheduler.datasets.aliases import Spellings
 from scheduler.operations.catalog.item_kinds import Kind, plain_name
 from scheduler.operations.drafts import Plan, Written
 from scheduler.operations.paths import Folder
@@ -66,12 +64,15 @@ class Checks(Kind[Check]):
             rule = dataclasses.replace(rule, dataset=proper(rule.dataset))
         _check_can_run(rule, dataset, plan.after)
         name = plain_name(item.name or written.name or default_name(rule))
+        cwd = item.cwd if written.values.get("cwd") else written.folder.path(".")
         check = replace(item, dataset=dataset, rule=str(rule), name=name)
+        check = replace(check, cwd=cwd if isinstance(rule, Shell) else ".")
         plan.after.datasets.setdefault(dataset, DatasetSettings())
         return check.key, check
 
     def notes(self, name: str, item: Check, plan: Plan) -> list[str]:
-        if item.dataset in plan.before.datasets:
+        first = next(each for each in plan.after.checks.values() if each.dataset == item.dataset)
+        if item.dataset in plan.before.datasets or first is not item:
             return []
         jobs = (definition.job for definition in plan.after.jobs.values())
         used = {family_of(text) for job in jobs for text in (*job.reads, *job.outputs)}
@@ -89,12 +90,14 @@ class Checks(Kind[Check]):
     def exported(self, items: dict[str, Check], folder: Folder) -> dict[str, list[Any]]:
         section: dict[str, list[Any]] = {}
         for check in items.values():
-            rule, given = _parsed(check.rule), fields.spelled(replace(check, dataset=""))
+            rule, given = _parsed(check.rule), fields.spelled(replace(check, dataset="", cwd="."))
             if check.name == default_name(rule):
                 del given["name"]
             if isinstance(rule, References):
                 spelled = folder.spell_dataset(rule.dataset)
                 given["rule"] = str(dataclasses.replace(rule, dataset=spelled))
+            if isinstance(rule, Shell) and (cwd := folder.spell_path(check.cwd)) != ".":
+                given["cwd"] = cwd
             entry = given if len(given) > 1 else given["rule"]
             section.setdefault(folder.spell_dataset(check.dataset), []).append(entry)
         return section
@@ -128,20 +131,7 @@ def _check_can_run(rule: Rule, dataset: str, current: Catalog) -> None:
 
 
 def _check_has_rows(dataset: str, current: Catalog) -> None:
-    if not is_uri(dataset):
-        return
-    from scheduler.datasets.sensors import is_remote_files  # slow to import
+    from scheduler.catalog.data.source import obstacle  # slow to import
 
-    if is_remote_files(parse(dataset, "/")):
-        return
-    name = parse(proper_name(dataset, current.connections), "/")
-    if (called := connection_name(name)) is None or table_of(name, None) is None:
-        raise RefusedError(
-            f"{dataset} is neither files nor a table, so its rows cannot be read. "
-            "Check it with `shell: COMMAND`."
-        )
-    if not current.connections.get(called, Connection()).url:
-        raise RefusedError(
-            f'{dataset} cannot be read, since there is no connection "{called}" with a URL. '
-            f"Add it with `sched connection add {called} URL`."
-        )
+    if reason := obstacle(dataset, current.connections, current.datasets.get(dataset)):
+        raise RefusedError(f"only a `shell:` rule can check {dataset}, since {reason}")

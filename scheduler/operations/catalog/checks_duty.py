@@ -1,0 +1,48 @@
+"""The duty of running checks at their cron times. Those that were missed are owed, as one."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from scheduler.core import cron
+from scheduler.operations.catalog.checks_running import inspect, inspections, writer_of
+from scheduler.operations.steward import Agenda
+from scheduler.operations.workspace import Workspace
+from scheduler.operations.zones import local_zone
+from scheduler.store import check_history, items
+
+IS_LIGHT = False
+
+
+def agenda(workspace: Workspace, now: float) -> Agenda:
+    """One whose data is being written waits. The end of that run prompts another look."""
+    if not (changed_at := workspace.derived(_changed_at)):
+        return Agenda()
+    checks = [check for key, check in workspace.catalog().checks.items() if key in changed_at]
+    with workspace.store.read() as connection:
+        ran_at = check_history.last_times(connection, {check.dataset for check in checks})
+    times = {}
+    for check in checks:
+        since = max(changed_at[check.key], ran_at.get((check.dataset, check.name), 0))
+        times[check] = _next(check.cron, since)
+    planned = inspections(workspace, (check for check, at in times.items() if at <= now))
+    busy = {each.dataset for each in planned if writer_of(workspace, each, now)}
+    due = {check.key: None for each in planned if each.dataset not in busy for check in each.checks}
+    return Agenda(list(due), min((at for at in times.values() if at > now), default=None))
+
+
+def carry_out(workspace: Workspace, due: Sequence[str]) -> None:
+    checks = filter(None, map(workspace.catalog().checks.get, due))
+    inspect(workspace, inspections(workspace, checks), "cron")
+
+
+def _changed_at(workspace: Workspace) -> dict[str, float]:
+    """Of those with cron times. None is owed from before."""
+    timed = [key for key, check in workspace.catalog().checks.items() if check.cron]
+    with workspace.store.read() as connection:
+        stamps = items.stamps(connection, "check") if timed else {}
+    return {key: stamps[key].changed_at.timestamp() for key in timed if key in stamps}
+
+
+@lru_cache(maxsize=4096)
+def _next(expression: str, after: float) -> float:
+    return next(cron.times_after(expression, local_zone(), after), float("inf"))
