@@ -29,8 +29,11 @@ def upgrade() -> None:
         "schema_readings",
         sa.Column("dataset", sa.Text, primary_key=True),
         sa.Column("data_version", ID, nullable=False),
+        sa.Column("settings", sa.Text, nullable=False),
+        sa.Column("files", sa.Text),
         sa.Column("at", sa.Double, nullable=False),
         sa.Column("error", sa.Text),
+        sa.Column("plain_error", sa.Text),
     )
     latest = sa.text("SELECT dataset, max(version) FROM schemas GROUP BY dataset")
     rows = [

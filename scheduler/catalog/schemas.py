@@ -4,12 +4,15 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scheduler.catalog.schemas_types import Type, parse, relation
 from scheduler.core.findings import SchemaField
 from scheduler.core.units import listed
 
 Fields = Sequence[SchemaField]
+
+_HOLLOW = {'"NULL"': "", '"NULL"[]': "LIST", "JSON[]": "LIST"}
 
 
 class Change(Struct, frozen=True):
@@ -38,6 +41,8 @@ def compare(old: Fields, new: Fields, *, is_inferred: bool = False) -> list[Chan
     Letter case and the spelling of a type are no change, and nor is a type that is empty, which
     means not known. `is_inferred` is for types that were told from values, as in CSV and JSON.
     """
+    if is_inferred:
+        old, new = without_guesses(old, ()), without_guesses(new, old)
     pairs = paired(old, new)
     changes = [
         change
@@ -83,7 +88,18 @@ def parent_among(path: str, parents: Collection[str]) -> str | None:
 
 def is_blank(of: Type) -> bool:
     """Whether it is not known, or is a list of what is not known."""
-    return is_blank(of.parts[0]) if of.family == "list" and of.parts else not of.family
+    return all(map(is_blank, of.parts)) if of.family == "list" else not of.family
+
+
+def without_guesses(inferred: Fields, known: Fields) -> list[SchemaField]:
+    """DuckDB gives a type to JSON's null, [] and {}, though they tell nothing of what is inside."""
+    structs = {field.path for field in known if parse(field.type).family == "struct"}
+    return [
+        replace(field, type="")
+        if field.type == "JSON" and field.path in structs
+        else replace(field, type=_HOLLOW.get(field.type, field.type))
+        for field in inferred
+    ]
 
 
 def retyping(before: str, after: str, *, is_inferred: bool) -> Literal["", "safe", "breaking"]:

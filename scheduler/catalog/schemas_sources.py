@@ -33,6 +33,10 @@ def trust(source: SchemaSource) -> int:
     return _HEARSAY.get(source, 2)
 
 
+def is_first_hand(source: SchemaSource) -> bool:
+    return source not in _HEARSAY
+
+
 def weigh(known: Verdict, seen: Fields, source: SchemaSource) -> Verdict:
     """What is known once `source` has said that the columns are `seen`."""
     if trust(source) < trust(known.source):

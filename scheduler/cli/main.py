@@ -66,6 +66,7 @@ COMMANDS = {
     },
     "Catalog": {
         "check": ("checks", "Say what has to hold of a dataset, and see whether it does."),
+        "schema": ("schema", "Show a dataset's columns, and how they have changed."),
         "owner": ("directory", "Say who an owner is, and where they hear of trouble."),
         "namespace": ("directory", "Describe a group of names, and give it an owner."),
         "glossary": ("directory", "Say what the words of your business mean."),

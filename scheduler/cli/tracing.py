@@ -85,14 +85,18 @@ def impact_command(name: str, column: str | None, at: str | None, as_json: bool)
     found = tracing.impact(context.workspace(), name, _moment(at), column)
     if as_json:
         output.json(found)
-        return
+    else:
+        present_impact(found, "Drop --column to see them.")
+
+
+def present_impact(found: Impact, way_to_see_all: str) -> None:
     output.table(("OWNER", "KIND", "NAME"), _rows(found))
     jobs, datasets = counted(len(found.jobs), "job"), counted(len(found.datasets), "dataset")
     output.say(f"Downstream: {jobs} and {datasets}, of {counted(len(found.owners), 'owner')}.")
     if more := found.may_change:
         output.say(
             f"That follows the column's values. If it also filters or joins, {more:,} more may "
-            "change. Drop --column to see them."
+            f"change. {way_to_see_all}"
         )
 
 

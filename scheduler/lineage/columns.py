@@ -5,7 +5,7 @@ of them into all. From there on, whole datasets are followed.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -64,7 +64,7 @@ class ColumnGraph:
         steps = [
             step
             for wanted, downwards in ((up, False), (down, True))
-            for step in (self._walk(start, downwards, depth) if wanted else ())
+            for step in (self._walk([start], downwards, depth) if wanted else ())
         ]
         places, edges = {start: None}, {}
         for step in steps:
@@ -74,11 +74,13 @@ class ColumnGraph:
                 edges[a, b] = Edge.between(a.as_node, b.as_node, step.source)
         return Lineage([self._listing(place) for place in sorted(places)], list(edges.values()))
 
-    def impact(self, start: Place) -> Impact:
-        steps = list(self._walk(start, True, None))
+    def impact(self, starts: Sequence[Place]) -> Impact:
+        steps = list(self._walk(starts, True, None))
         nodes = {node for step in steps for node in (step.end.node, step.hop.job) if node}
         columns = {step.end.as_node.name for step in steps if step.end.column}
-        return self._graph.impact_on(nodes - {start.node}, sorted(columns - {start.as_node.name}))
+        nodes -= {start.node for start in starts}
+        columns -= {start.as_node.name for start in starts}
+        return self._graph.impact_on(nodes, sorted(columns))
 
     def _listing(self, place: Place) -> NodeListing:
         whole = self._graph.listing(place.node)
@@ -95,9 +97,9 @@ class ColumnGraph:
             for link in links
         }
 
-    def _walk(self, start: Place, downwards: bool, depth: int | None) -> Iterator[_Step]:
+    def _walk(self, starts: Sequence[Place], downwards: bool, depth: int | None) -> Iterator[_Step]:
         """Each step points the way that the data goes."""
-        reached, edge, taken = {start}, [start], 0
+        reached, edge, taken = set(starts), list(starts), 0
         while edge and (depth is None or taken < depth):
             steps = [step for place in edge for step in self._steps(place, downwards)]
             yield from steps

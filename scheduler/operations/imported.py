@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec import Struct
 
+from scheduler.catalog.schemas_sources import is_first_hand
 from scheduler.core.errors import NotFoundError
 from scheduler.core.findings import IMPORTED, SCHEMA_FROM, SchemaField
 from scheduler.lineage.messages import messages_of
 from scheduler.lineage.shapes import Node, NodeListing
 from scheduler.operations.access import needs
+from scheduler.operations.catalog import schemas
 from scheduler.operations.naming import plain_job_name
 from scheduler.operations.workspace import Workspace
 from scheduler.store import findings
@@ -91,6 +93,9 @@ def find(workspace: Workspace, written: str) -> NodeListing | None:
 def columns(workspace: Workspace, dataset: str) -> list[SchemaField]:
     if not workspace.store.counters().last_lineage_event:
         return []
+    # Lineage may still name a column that the data has lost.
+    if (known := schemas.latest_of(workspace, dataset)) and is_first_hand(known.source):
+        return schemas.described(workspace.catalog(), dataset, known.fields)
     from scheduler.operations.tracing import fields_of
 
     return fields_of(workspace, Node("dataset", dataset), None)

@@ -143,12 +143,36 @@ def impact(
     era = era_at(workspace, at)
     if column:
         columns, place = _column(workspace, at, name, column)
-        found, whole = columns.impact(place), impact(workspace, f"dataset:{place.node.name}", at)
-        sizes = [len(each.datasets) + len(each.jobs) for each in (whole, found)]
-        return replace(found, may_change=sizes[0] - sizes[1])
+        return _among(columns.impact([place]), impact(workspace, f"dataset:{place.node.name}", at))
     is_dataset = Node("dataset", name) in era.graph
     graph, start = era.around(workspace, f"dataset:{name}" if is_dataset else name)
     return graph.impact(start)
+
+
+def impact_of_columns(workspace: Workspace, dataset: str, paths: Sequence[str]) -> Impact:
+    """They need not exist any more. What takes a whole struct takes each field in it."""
+    era = era_at(workspace, None)
+    if Node("dataset", dataset) not in era.graph:
+        return era.graph.impact_on((), [])
+    graph, start = era.around(workspace, f"dataset:{dataset}")
+    columns = era.columns(None).on(graph)
+    related = (
+        named
+        for named in columns.columns_of(start)
+        for path in paths
+        if _nests(named, path) or _nests(path, named)
+    )
+    places = [Place(start, path) for path in dict.fromkeys((*paths, *related))]
+    return _among(columns.impact(places), graph.impact(start))
+
+
+def _nests(outer: str, inner: str) -> bool:
+    return inner.casefold().startswith(f"{outer.casefold()}.")
+
+
+def _among(of_columns: Impact, whole: Impact) -> Impact:
+    sizes = [len(each.datasets) + len(each.jobs) for each in (whole, of_columns)]
+    return replace(of_columns, may_change=sizes[0] - sizes[1])
 
 
 @needs("viewer")

@@ -18,7 +18,7 @@ _IS_LATEST = (_SCHEMA.dataset == _HEAD.dataset) & (_SCHEMA.version == _HEAD.vers
 _LATEST = select(t.schemas).join_from(t.schema_heads, t.schemas, _IS_LATEST)
 _PUT_SCHEMA = replacing(t.schemas, "fields", "source")
 _PUT_HEAD = replacing(t.schema_heads, "version", "accounts", "planned", "changed_in")
-_PUT_READING = replacing(t.schema_readings, "data_version", "at", "error")
+_PUT_READING = replacing(t.schema_readings, *_READING.keys()[1:])
 
 
 class Schema(NamedTuple):
@@ -43,8 +43,11 @@ class Head(NamedTuple):
 class Reading(NamedTuple):
     dataset: str
     data_version: int
+    settings: str
+    files: str | None
     at: float
     error: str | None = None
+    plain_error: str | None = None
 
 
 def save(tx: Transaction, heads: Sequence[Head]) -> None:

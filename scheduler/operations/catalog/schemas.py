@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from scheduler.catalog.schemas import Change, Fields, is_breaking, summary
+from scheduler.catalog.schemas import Change, Fields, is_breaking, summary, without_guesses
 from scheduler.catalog.schemas_sources import Verdict, completed, trust, weigh
 from scheduler.core.definitions import Catalog
 from scheduler.core.findings import Finding, SchemaField, SchemaSource
@@ -23,10 +23,14 @@ _LONGEST_SUMMARY = 400
 
 
 class _Update(NamedTuple):
+    before: Head | None
     head: Head
-    #: Whether anyone who asks would get another answer.
-    is_news: bool
     changes: list[Change] | None = None
+
+    @property
+    def is_news(self) -> bool:
+        """Whether anyone who asks would get another answer."""
+        return not self.before or self.head != self.before._replace(accounts=self.head.accounts)
 
 
 def record(tx: Transaction, seen: Mapping[str, Fields], source: SchemaSource) -> bool:
@@ -91,22 +95,25 @@ def _record(
     given = {name: fields for name, fields in (*used.items(), *seen.items()) if fields}
     updates: dict[str, _Update] = {}
     for name, head in _heads(tx.connection, given).items():
-        fields = _storable(given[name])
+        # A query may give two columns one name.
+        fields = list({field.path: field for field in given[name]}.values())
+        if source == "inferred":
+            fields = without_guesses(fields, () if isinstance(head, str) else head.schema.fields)
         if isinstance(head, str):
             first = Schema(head, 1, fields, source, tx.now)
-            updates[head] = _Update(Head(first, {source: fields}), True)
+            updates[head] = _Update(None, Head(first, {source: fields}))
             continue
         fields = fields if name in seen else completed(head.schema.fields, fields)
         updates[head.schema.dataset] = _updated(head, fields, source, tx.now)
-        if updates[head.schema.dataset].head == head:
-            del updates[head.schema.dataset]
-    schemas.save(tx, [each.head for each in updates.values()])
+    schemas.save(tx, [each.head for each in updates.values() if each.head != each.before])
     _announce(tx, [each for each in updates.values() if each.changes])
     return [name for name, each in updates.items() if each.is_news]
 
 
 def _updated(head: Head, seen: list[SchemaField], source: SchemaSource, now: float) -> _Update:
     old, planned = head.schema, head.planned
+    if seen == old.fields == head.accounts.get(source) and source != "sql":
+        return _Update(head, head)  # as nearly every table of a repeated import is
     verdict = weigh(Verdict(old.fields, old.source, head.accounts), seen, source)
     new = old._replace(fields=verdict.fields, source=verdict.source)
     if verdict.changes:
@@ -115,8 +122,7 @@ def _updated(head: Head, seen: list[SchemaField], source: SchemaSource, now: flo
     elif source == "sql" and trust(source) < trust(old.source):
         columns = [field.path for field in old.fields if "." not in field.path]
         planned = None if columns == [field.path for field in seen] else seen
-    is_news = (new, planned) != (old, head.planned)
-    return _Update(Head(new, verdict.accounts, planned), is_news, verdict.changes)
+    return _Update(head, Head(new, verdict.accounts, planned), verdict.changes)
 
 
 def _heads(connection: Connection, names: Collection[str]) -> dict[str, Head | str]:
@@ -134,11 +140,6 @@ def _precedence(schema: Schema) -> tuple[int, float]:
     return trust(schema.source), schema.at
 
 
-def _storable(fields: Fields) -> list[SchemaField]:
-    """A query may give two columns one name."""
-    return list({field.path: field for field in fields}.values())
-
-
 def _announce(tx: Transaction, updates: Sequence[_Update]) -> None:
     if not updates:
         return
@@ -146,7 +147,7 @@ def _announce(tx: Transaction, updates: Sequence[_Update]) -> None:
     names = [spellings.of_found(family_of(each.head.schema.dataset)) for each in updates]
     catalog.add_datasets(tx, names)
     ids = catalog.dataset_ids(tx.connection)
-    for name, (head, _, changes) in zip(names, updates, strict=True):
+    for name, (_, head, changes) in zip(names, updates, strict=True):
         kind, how = ("broken", "breaking") if head.schema.breaking else ("changed", "compatible")
         what = printable(summary(changes or ()))[:_LONGEST_SUMMARY]
         text = f"schema version {head.schema.version} is a {how} change: {what}"

@@ -13,6 +13,7 @@ from scheduler.server.api import (
     logs,
     look,
     openlineage,
+    schemas,
     timeline,
 )
 
@@ -28,6 +29,7 @@ ROUTES = [
         define,
         checks,
         directory,
+        schemas,
         imported_files,
         openlineage,
         live,

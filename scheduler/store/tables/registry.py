@@ -39,6 +39,11 @@ schema_readings = Table(
     Column("dataset", Text, primary_key=True),
     # The number of the data's version, or 0 if it had none.
     Column("data_version", Id, nullable=False),
+    # Digests: of how the dataset was declared, and of its local files' sizes and times.
+    Column("settings", Text, nullable=False),
+    Column("files", Text),
     Column("at", Double, nullable=False),
     Column("error", Text),
+    # The same, without any data value.
+    Column("plain_error", Text),
 )

@@ -1,28 +1,140 @@
-// A dataset's columns, each leading to its lineage.
+// A dataset's columns, with descriptions that operators can edit, each leading to its lineage.
 
+import { post } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { counted } from "../../lib/format.js";
+import { counted, number } from "../../lib/format.js";
 import { href } from "../../lib/router.js";
-import { icon } from "../../ui/icons.js";
+import { mayOperate } from "../../lib/session.js";
+import { icon, iconButton } from "../../ui/icons.js";
+import { descriptionEditor } from "../details/description-editor.js";
 import { liveCard } from "../details/subject-page.js";
-import { table } from "../details/tables.js";
+
+const FEWEST_FILTERED = 12;
+const MOST_AT_FIRST = 300;
 
 export function columnsCard(subject) {
+  const { page } = subject;
   const { element, draw } = liveCard("Columns");
-  const link = ({ path }) => h("a.follow", {
-    href: href("/lineage", { name: `dataset:${subject.name}`, column: path }),
+  let [edited, most, isPlaced] = [null, MOST_AT_FIRST, false];
+  const rowOf = (path) => element.querySelector(`tr[data-key="${CSS.escape(path)}"]`);
+
+  function edit(path) {
+    const before = edited;
+    edited = path;
+    show();
+    (path ? rowOf(path).querySelector("textarea") : rowOf(before)?.querySelector("button"))?.focus();
+  }
+
+  async function save(path, description) {
+    await post("describe", { dataset: subject.name, column: path, description });
+    const columns = subject.value.columns
+      .map((column) => (column.path === path ? { ...column, description } : column));
+    subject.update({ ...subject.value, columns });
+  }
+
+  function descriptionCell({ path, description }) {
+    const label = `Description of ${path}`;
+    if (path === edited) {
+      const [text, close] = [description, () => edit(null)];
+      return descriptionEditor({ text, label, rows: 2, close, save: (now) => save(path, now) });
+    }
+    return h("div.described", h("span", description),
+      mayOperate() && iconButton("edit", `Describe ${path}`, () => edit(path)));
+  }
+
+  function filterField(text) {
+    const oninput = ({ target }) => {
+      page.setParams({ columns: target.value });
+      show();
+    };
+    const label = "Filter columns";
+    return h("label.field", icon("search"), h("input", {
+      type: "search", placeholder: label, "aria-label": label, "data-filter": true, value: text,
+      oninput,
+    }));
+  }
+
+  function showAll() {
+    most = Infinity;
+    show();
+  }
+
+  function show() {
+    const { columns, imported } = subject.value;
+    if (!columns.length) {
+      return draw(null, imported && h("p.empty", "No schema or lineage names any of its columns."));
+    }
+    const text = page.params.get("columns") ?? "";
+    const found = matching(columns, text);
+    const marked = called(found, page.params.get("column"));
+    const shown = found.slice(0, Math.max(most, found.indexOf(marked) + MOST_AT_FIRST / 2));
+    const tally = (text.trim() && `${number(found.length)} of `) + counted(columns.length, "column");
+    draw(
+      [h("span", tally), (text || columns.length >= FEWEST_FILTERED) && filterField(text)],
+      found.length
+        ? h("div.scrolls.columns-of", columnsTable(subject, shown, marked, descriptionCell))
+        : h("p.empty", "No column matches."),
+      shown.length < found.length &&
+        h("p.empty", h("button.button", { onclick: showAll }, `Show all ${number(found.length)}`)));
+    if (marked && !isPlaced) bringIntoView(rowOf(marked.path), page);
+    isPlaced ||= Boolean(marked);
+  }
+
+  subject.follow(show);
+  return element;
+}
+
+function columnsTable(subject, shown, marked, descriptionCell) {
+  const has = (field) => subject.value.columns.some((column) => column[field]);
+  const [isTyped, isDescribed] = [has("type"), has("description") || mayOperate()];
+  const paths = new Set(shown.map(({ path }) => path));
+  const heading = (title, classes = "") => h(`th${classes}`, { scope: "col" }, title);
+  const row = (column) => h("tr", { "data-key": column.path, "aria-current": column === marked },
+    h("td.path", nameOf(column.path, paths)),
+    isTyped && h("td.type", column.type && h("code", column.type)),
+    isDescribed && h("td.wraps", descriptionCell(column)),
+    h("td.amount", lineageLink(subject.name, column.path)));
+  return h("table.table",
+    h("thead", h("tr", heading("Name"), isTyped && heading("Type"),
+      isDescribed && heading("Description", ".wraps"), heading(h("span.spoken", "Lineage")))),
+    h("tbody", shown.map(row)));
+}
+
+/** Below its parents it goes by its last name alone. */
+function nameOf(path, shownPaths) {
+  const ends = [...path.matchAll(/\./g)].map(({ index }) => index)
+    .filter((end) => shownPaths.has(path.slice(0, end)));
+  if (!ends.length) return h("span.name", path);
+  const start = ends.at(-1) + 1;
+  return h("span.name.nested", { title: path, style: { "--depth": ends.length } },
+    h("span.spoken", path.slice(0, start)), path.slice(start));
+}
+
+function lineageLink(dataset, path) {
+  return h("a.follow", {
+    href: href("/lineage", { name: `dataset:${dataset}`, column: path }),
     "aria-label": `Lineage of ${path}`,
   }, icon("lineage"), h("span.optional", "Lineage"));
-  subject.follow(({ columns, imported }) => {
-    const has = (field) => columns.some((column) => column[field]);
-    const rows = table([
-      ["Name", ({ path }) => h("span.name", path), has("description") ? "" : ".wraps"],
-      has("type") && ["Type", ({ type }) => type && h("code", type)],
-      has("description") && ["Description", ({ description }) => description, ".wraps"],
-      [h("span.spoken", "Lineage"), link, ".amount"],
-    ], columns);
-    if (columns.length) draw(counted(columns.length, "column"), h("div.scrolls.columns-of", rows));
-    else draw(null, imported && h("p.empty", "No schema or lineage names any of its columns."));
+}
+
+function matching(columns, text) {
+  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+  return columns.filter(({ path, type = "", description = "" }) => {
+    const all = `${path} ${type} ${description}`.toLowerCase();
+    return words.every((word) => all.includes(word));
   });
-  return element;
+}
+
+function called(columns, name) {
+  return columns.find(({ path }) => path === name) ??
+    columns.find(({ path }) => path.toLowerCase() === name?.toLowerCase());
+}
+
+/** The cards above it are still arriving, so it is held there until the user does anything. */
+function bringIntoView(row, { root, signal }) {
+  const growth = new ResizeObserver(() => row.scrollIntoView({ block: "center" }));
+  const stop = () => growth.disconnect();
+  requestAnimationFrame(() => signal.aborted || growth.observe(root.firstChild));
+  signal.addEventListener("abort", stop);
+  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, stop, { signal });
 }

@@ -8,6 +8,7 @@ import { datasetHeading } from "./heading.js";
 import { hintsAt, rewires } from "../details/hints.js";
 import { impactCard, importedCard, jobsCard } from "./neighbours.js";
 import { datasetPartitionsCard } from "./partitions.js";
+import { isOfSchemas, schemaHistoryCard } from "./schema-history.js";
 import { traceCard } from "./trace.js";
 import { sizesCard, versionsCard } from "./versions.js";
 
@@ -18,10 +19,11 @@ export default function (page) {
     heading: datasetHeading,
     main: [
       troubleCard, traceCard, datasetPartitionsCard, sizesCard, versionsCard, importedCard,
-      columnsCard,
+      columnsCard, schemaHistoryCard,
     ],
     side: [aboutCard, jobsCard, impactCard],
-    events: (event, dataset) => event.dataset === dataset.name || rewires(event),
+    events: (event, dataset) =>
+      event.dataset === dataset.name || rewires(event) || isOfSchemas(event),
     jobs: (job, dataset) => dataset.readers.includes(job.name) && hintsAt(job, dataset),
   });
 }

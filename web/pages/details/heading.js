@@ -6,8 +6,9 @@ import { href } from "../../lib/router.js";
 import { mayOperate } from "../../lib/session.js";
 import { badge } from "../../lib/states.js";
 import { icon, iconButton } from "../../ui/icons.js";
-import { prose, viewLinks } from "../../ui/text.js";
+import { viewLinks } from "../../ui/text.js";
 import { groupUrl } from "../directory/kinds.js";
+import { descriptionEditor } from "./description-editor.js";
 
 /** Returns the element, and the function that draws it with a state and the buttons. */
 export function heading(subject) {
@@ -55,30 +56,13 @@ function description(subject) {
 }
 
 function editor(subject, close) {
-  const field = h("textarea", { rows: 3, "aria-label": "Description" }, subject.value.description);
-  const problem = h("span.problem", { role: "alert" });
+  const { description: text, origin } = subject.value;
+  const note = origin && `Applying ${origin} again will replace it.`;
 
-  async function save(event) {
-    event.preventDefault();
-    const text = field.value.trim();
-    try {
-      await post("describe", { [subject.kind]: subject.name, description: text });
-      subject.update({ ...subject.value, description: text });
-      close();
-    } catch (error) {
-      patch(problem, prose(error.message));
-    }
+  async function save(description) {
+    await post("describe", { [subject.kind]: subject.name, description });
+    subject.update({ ...subject.value, description });
   }
 
-  function onkeydown(event) {
-    if (event.key === "Escape") close();
-    else if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) save(event);
-  }
-
-  const { origin } = subject.value;
-  return h("form.description-editor", { onsubmit: save, onkeydown }, field, h("div.row",
-    h("button.button.primary", "Save"),
-    h("button.button", { type: "button", onclick: close }, "Cancel"),
-    origin && h("span.muted", `Applying ${origin} again will replace it.`),
-    problem));
+  return descriptionEditor({ text, note, save, close });
 }

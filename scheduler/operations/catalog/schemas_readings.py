@@ -1,0 +1,138 @@
+"""Reading datasets for the registry, and remembering what was read, or why that failed."""
+
+import hashlib
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from scheduler.catalog.data.source import DataError, Source, format_of, source_of
+from scheduler.core.definitions import Catalog
+from scheduler.core.findings import SchemaField, SchemaSource
+from scheduler.core.records import split_version_key
+from scheduler.core.units import printable
+from scheduler.datasets.files import every_file
+from scheduler.operations.catalog import schemas as registry
+from scheduler.operations.catalog.writers import being_written
+from scheduler.operations.workspace import Workspace
+from scheduler.store import dataset_reads, schemas
+from scheduler.store.schemas import Reading
+
+#: Each save makes the server read its lineage again.
+_SAVE_INTERVAL_S = 5.0
+#: What is left over then waits for the next round, which a busy scheduler can put off.
+_LONGEST_ROUND_S = 30.0
+
+
+class _Outcome(NamedTuple):
+    reading: Reading
+    fields: Sequence[SchemaField] = ()
+    told_by: SchemaSource = "data"
+
+
+def read_round(workspace: Workspace, names: Sequence[str]) -> None:
+    began = saved_at = time.monotonic()
+    outcomes: list[_Outcome] = []
+    for name in names:
+        outcomes += filter(None, [_read(workspace, name, is_asked_for=False)])
+        if (now := time.monotonic()) > began + _LONGEST_ROUND_S:
+            break
+        if now > saved_at + _SAVE_INTERVAL_S:
+            _save(workspace, outcomes, None)
+            outcomes, saved_at = [], now
+    _save(workspace, outcomes, None)
+
+
+def read_now(workspace: Workspace, name: str) -> bool:
+    """Unless its files are as they were. False if it is being written, and so was left alone."""
+    if outcome := _read(workspace, name, is_asked_for=True):
+        _save(workspace, [outcome], workspace.author)
+    return outcome is not None
+
+
+def restless(workspace: Workspace, connection: Connection) -> set[str]:
+    """The datasets that a job, or something outside, is in the middle of writing."""
+    watcher = workspace.watcher(connection)
+    unsettled = {split_version_key(key)[0] for key in (watcher.unsettled if watcher else ())}
+    return being_written(connection, workspace.graph()) | unsettled
+
+
+def settings_digest(root: Path, catalog: Catalog, name: str) -> str:
+    """Of what decides how it is read, so that mending that has it read again."""
+    source = source_of(name, catalog, str(root))
+    bare = replace(source.settings, owner="", description="", tags=(), terms=(), columns={})
+    return _digest(msgspec.json.encode((bare, source.connection)))
+
+
+def _read(workspace: Workspace, name: str, *, is_asked_for: bool) -> _Outcome | None:
+    """None if it was written meanwhile: half a file may seem to have lost columns."""
+    catalog, now = workspace.catalog(), time.time()
+    with workspace.store.read() as connection:
+        if name in restless(workspace, connection):
+            return None
+        last = schemas.readings(connection, [name]).get(name)
+        number, run = _version(connection, name)
+    source = source_of(name, catalog, str(workspace.root))
+    reading = Reading(name, number, settings_digest(workspace.root, catalog, name), None, now)
+    try:
+        outcome = _from_data(source, reading, last)
+    except DataError as error:
+        failed = reading._replace(error=printable(str(error)), plain_error=printable(error.plain))
+        outcome = _Outcome(failed if is_asked_for or _holds_data(source) else reading)
+    with workspace.store.read() as connection:
+        is_rewritten = _version(connection, name)[1] != run
+        return None if is_rewritten or name in restless(workspace, connection) else outcome
+
+
+def _from_data(source: Source, reading: Reading, last: Reading | None) -> _Outcome:
+    from scheduler.catalog.schemas_reading import locate, read  # loads DuckDB
+
+    located = locate(source)
+    reading = reading._replace(files=_digest(located.stamps) if located.stamps else None)
+    if last and reading.files and (last.files, last.settings) == (reading.files, reading.settings):
+        return _Outcome(reading)
+    return _Outcome(reading, read(located), located.told_by)
+
+
+def _version(connection: Connection, name: str) -> tuple[int, int | None]:
+    """The number of its latest, and the run that made that."""
+    memory = dataset_reads.memories(connection, [name]).get(name)
+    return (
+        (memory.version.number, memory.version.run_id) if memory and memory.version else (0, None)
+    )
+
+
+def _holds_data(source: Source) -> bool:
+    """It is no fault in a folder of pictures that it has no columns."""
+    if source.settings.format or not (source.parsed.is_local and source.parsed.pattern):
+        return True
+    try:
+        return any(format_of(member) for member, _ in every_file(source.parsed))
+    except OSError:
+        return True
+
+
+def _save(workspace: Workspace, outcomes: Sequence[_Outcome], author: str | None) -> None:
+    if not outcomes:
+        return
+    with workspace.store.write(author) as tx:
+        stored = schemas.readings(tx.connection, [each.reading.dataset for each in outcomes])
+        readings = []
+        seen: dict[SchemaSource, dict[str, Sequence[SchemaField]]] = defaultdict(dict)
+        for reading, fields, told_by in outcomes:
+            # Someone else may have read newer data since this was read.
+            if not reading.at < stored.get(reading.dataset, reading).at <= tx.now:
+                readings.append(reading)
+                seen[told_by][reading.dataset] = fields
+        schemas.save_readings(tx, readings)
+        for told_by, found in seen.items():
+            registry.record(tx, found, told_by)
+
+
+def _digest(value: object) -> str:
+    return hashlib.blake2b(ascii(value).encode(), digest_size=8).hexdigest()

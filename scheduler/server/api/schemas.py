@@ -1,0 +1,43 @@
+"""The schema registry."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from scheduler.core.errors import RefusedError
+from scheduler.operations.catalog import schemas_history
+from scheduler.operations.catalog.schemas_history import SchemaDetails, Versions
+from scheduler.operations.workspace import Workspace
+from scheduler.server.api.parameters import Text
+from scheduler.server.routes import Routes
+
+routes = Routes()
+
+Version = Annotated[int, Meta(ge=1, le=2**31 - 1)]
+
+
+@routes.get("/schema", schemas_history.schema)
+def schema(
+    workspace: Workspace, dataset: Text, version: Version | None = None, diff: bool = False
+) -> SchemaDetails:
+    """A dataset's columns as recorded. `diff` adds what changed, and what that breaks."""
+    return schemas_history.schema(workspace, dataset, version, diff=diff)
+
+
+@routes.get("/schema/versions", schemas_history.versions)
+def schema_versions(
+    workspace: Workspace,
+    dataset: Text,
+    limit: Annotated[int, Meta(ge=1, le=100)] = 20,
+    up_to: Version | None = None,
+) -> Versions:
+    """The versions of a dataset's schema with their changes, newest first."""
+    return schemas_history.versions(workspace, dataset, limit, up_to)
+
+
+@routes.post("/schema/refresh", schemas_history.refresh)
+def refresh_schema(workspace: Workspace, dataset: Text) -> SchemaDetails:
+    """Read a dataset's columns from its data now."""
+    if not schemas_history.refresh(workspace, dataset):
+        raise RefusedError(f"{dataset} is being written. Try again once that is over.")
+    return schemas_history.schema(workspace, dataset)

@@ -1,0 +1,3 @@
+"""What the catalog's tests share."""
+
+from tests.operations.conftest import office as office
