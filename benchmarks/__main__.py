@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import click
 
-from benchmarks import dashboard, partitions, queries, reaction, report, sql, throughput
+from benchmarks import dashboard, database, partitions, queries, reaction, report, sql, throughput
 from benchmarks.tools import BenchmarkError
 
 WORKLOADS: dict[str, Callable[[int, int], Iterator[object]]] = {
@@ -16,6 +16,7 @@ WORKLOADS: dict[str, Callable[[int, int], Iterator[object]]] = {
     "partitions": partitions.partitions,
     "queries": queries.queries,
     "sql": sql.sql,
+    "database": database.database,
     "dashboard": dashboard.dashboard,
     "followers": dashboard.followers,
 }

@@ -2,19 +2,15 @@
 
 import csv
 import json
-import os
 import random
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from benchmarks.report import Row, Size
-from benchmarks.tools import SCHED, BenchmarkError, run
+from benchmarks.tools import SCHED, BenchmarkError, measured, run
 
 TABLES = 2000
 QUERIES = 100_000
@@ -34,14 +30,14 @@ def queries(repeat: int, _slots: int) -> Iterator[object]:
             (folder := Path(scratch, str(trial))).mkdir()
             run(SCHED, "init", folder=folder)
             run(SCHED, "connection", "add", "dw", "--dialect", "snowflake", folder=folder)
-            seconds, peak, report = _measured(
+            seconds, peak, report = measured(
                 folder, "import", "queries", str(history), "--connection=dw"
             )
             if (report["tables"], report["edges"]) != (TABLES, edges):
                 raise BenchmarkError(f"the import found another graph: {report}")
             imports.append(seconds)
             peaks.append(peak)
-            seconds, _, impact = _measured(folder, "impact", f"db://dw/prod.{_table(0)}")
+            seconds, _, impact = measured(folder, "impact", f"db://dw/prod.{_table(0)}")
             if not impact["datasets"]:
                 raise BenchmarkError("impact found nothing below the first table.")
             impacts.append(seconds)
@@ -108,18 +104,3 @@ def _part(source: int, at: datetime, chance: random.Random) -> str:
         f"  WHERE day BETWEEN '{at - timedelta(days=7):%F}' AND '{at:%F}' AND shop IN ({shops})\n"
         "  GROUP BY 1, 2, 3, 4, 5, 6"
     )
-
-
-def _measured(folder: Path, *arguments: str) -> tuple[float, int, dict[str, object]]:
-    """Seconds, peak bytes and the answer."""
-    began = time.perf_counter()
-    with tempfile.TemporaryFile() as answer:
-        process = subprocess.Popen([SCHED, "-C", folder, *arguments, "--json"], stdout=answer)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
-        process.returncode = os.waitstatus_to_exitcode(status)
-        answer.seek(0)
-        if process.returncode:
-            raise BenchmarkError(f"`sched {' '.join(arguments)}` failed:\n{answer.read(2000)!r}")
-        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return seconds, peak, json.load(answer)

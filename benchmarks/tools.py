@@ -1,9 +1,11 @@
 """The two tools under test, each given a graph in a folder of its own."""
 
+import json
 import os
 import re
 import subprocess
 import sys
+import tempfile
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -41,6 +43,21 @@ def run(*command: str, folder: Path | None = None) -> str:
         said = (result.stdout + result.stderr)[-2000:]
         raise BenchmarkError(f"`{' '.join(command)}` exited with {result.returncode}:\n{said}")
     return result.stdout
+
+
+def measured(folder: Path, *arguments: str) -> tuple[float, int, dict[str, object]]:
+    """Seconds, peak bytes and the answer."""
+    began = time.perf_counter()
+    with tempfile.TemporaryFile() as answer:
+        process = subprocess.Popen([SCHED, "-C", folder, *arguments, "--json"], stdout=answer)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - began
+        process.returncode = os.waitstatus_to_exitcode(status)
+        answer.seek(0)
+        if process.returncode:
+            raise BenchmarkError(f"`sched {' '.join(arguments)}` failed:\n{answer.read(2000)!r}")
+        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+        return seconds, peak, json.load(answer)
 
 
 class Tool(ABC):

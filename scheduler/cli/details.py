@@ -141,7 +141,9 @@ def _dataset(dataset: DatasetDetails) -> None:
     shown = (*settings, "type", "mode", "error", "files", "partitions", "writers", "readers")
     given = ((key, value) for key in shown if (value := getattr(dataset, key)) is not UNSET)
     limit = "late since" if dataset.late_since else "fresh until", output.when(dataset.fresh_until)
-    output.facts([("kind", dataset.dataset_kind), limit, *given, *output.stamps(dataset.stamps)])
+    kind = "kind", dataset.form or dataset.dataset_kind
+    gone = "found gone", output.when(dataset.gone_at)
+    output.facts([kind, gone, limit, *given, *output.stamps(dataset.stamps)])
     _neighbours(dataset.upstream, dataset.downstream)
     if dataset.columns:
         output.say("\nColumns:")
@@ -159,7 +161,10 @@ def _neighbours(upstream: Sequence[Neighbour], downstream: Sequence[Neighbour]) 
         if neighbours:
             output.say(f"\n{side}, by imported lineage:")
         output.facts(
-            (n.name, f"{n.kind}{f' of {n.owner}' if n.owner else ''} ({n.source})")
+            (
+                n.name,
+                f"{n.kind}{f' of {n.owner}' if n.owner else ''} ({n.source}){', gone' * n.gone}",
+            )
             for n in neighbours
         )
 

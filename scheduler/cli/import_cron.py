@@ -9,8 +9,7 @@ from click.core import ParameterSource
 
 from scheduler.cli import changes, context, output
 from scheduler.core.reasons import command
-from scheduler.operations.catalog import scheduled_imports
-from scheduler.operations.catalog.scheduled_imports import Argument, Import
+from scheduler.operations.catalog.scheduled_imports import Argument, Import, now_and_again
 from scheduler.operations.drafts import Change
 
 #: They are about this call, and not about what is imported.
@@ -33,20 +32,26 @@ def schedulable(run_import: Callable[..., None]) -> Callable[..., None]:
                 raise click.UsageError("--job names the job that --cron adds. Give --cron too.")
             return run_import(**values)
         what = _as_given(click.get_current_context())
-        schedule = functools.partial(
-            scheduled_imports.schedule, context.workspace(), what, cron, job
+        run, dry_run = (
+            functools.partial(_exit_code, run_import, values),
+            values.get("dry_run", False),
         )
-        # Either may refuse, and then neither must have changed anything.
-        change = schedule(dry_run=True)
-        try:
-            run_import(**values)
-            exit_code = 0
-        except click.exceptions.Exit as ending:
-            exit_code = ending.exit_code
-        _present(change if values.get("dry_run") else schedule(), what, values)
+        exit_code, change = now_and_again(
+            context.workspace(), run, what, cron, job, dry_run=dry_run
+        )
+        _present(change, what, values)
         raise click.exceptions.Exit(exit_code)
 
     return import_and_schedule
+
+
+def _exit_code(run_import: Callable[..., None], values: dict[str, Any]) -> int:
+    """One that failed in part is scheduled all the same, since next time it may not."""
+    try:
+        run_import(**values)
+    except click.exceptions.Exit as ending:
+        return ending.exit_code
+    return 0
 
 
 def _as_given(ctx: click.Context) -> Import:

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from scheduler.cli import context, options, output
+from scheduler.cli.import_database import database_command
 from scheduler.cli.import_jobs import spark_plan_command, tableau_command
 from scheduler.cli.import_openlineage import openlineage_command
 from scheduler.cli.import_proto import proto_command
@@ -84,6 +85,7 @@ import_command.add_command(spark_plan_command)
 import_command.add_command(tableau_command)
 import_command.add_command(openlineage_command)
 import_command.add_command(proto_command)
+import_command.add_command(database_command)
 
 
 def _standard_input() -> bytes:

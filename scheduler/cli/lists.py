@@ -99,7 +99,8 @@ def events_command(
 
 
 def _makers(dataset: DatasetListing) -> str:
-    made_from = dataset.made_from and f"(from {listed(dataset.made_from, 2)})"
+    how = f"{dataset.form} of" if dataset.form and dataset.form != "table" else "from"
+    made_from = dataset.made_from and f"({how} {listed(dataset.made_from, 2)})"
     return listed(dataset.writers) or made_from or "(source)"
 
 

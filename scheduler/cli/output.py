@@ -20,7 +20,7 @@ _MOST_WRAPPED_ROWS = 200
 
 COLOURS = {
     **dict.fromkeys(("ok", "succeeded", "passed", "present", "added", "runs"), "green"),
-    **dict.fromkeys(("failed", "lost", "unreadable", "could not run", "removed"), "red"),
+    **dict.fromkeys(("failed", "lost", "unreadable", "gone", "could not run", "removed"), "red"),
     **dict.fromkeys(("blocked", "cancelled"), "magenta"),
     **dict.fromkeys(("running", "queued", "changing", "may run"), "cyan"),
     **dict.fromkeys(

@@ -13,6 +13,7 @@ IMPORTED: tuple[Imported, ...] = get_args(Imported)
 #: "sql" is that of a registered job, and goes with the job. "schema from" goes with that setting.
 Source = Literal["sql", "schema from", Imported]
 SCHEMA_FROM: Final = "schema from"
+Form = Literal["table", "view", "materialized view"]
 #: The column that stands for all those that could not be listed.
 EVERY_COLUMN = "*"
 
@@ -57,6 +58,9 @@ class Sighted(NamedTuple):
     owner: str | None
     since: float
     description: str = ""
+    #: These two are known only from the import of a database.
+    form: Form | None = None
+    gone_at: float | None = None
 
 
 @dataclass
@@ -68,6 +72,8 @@ class Finding:
     origin: str
     #: It is all that its origin shows now, so links that it no longer has are over.
     is_whole: bool = False
+    #: Or it is all that leads into these datasets, and says nothing of the others.
+    settled: set[str] = field(default_factory=set)
     #: Each with when it was first seen. None is now.
     links: dict[tuple[End, End], float | None] = field(default_factory=dict)
     #: An owner counts only where there is none yet. The ends of links need not be listed.

@@ -41,8 +41,8 @@ def dot(lineage: Lineage) -> Iterator[str]:
     ids = _ids(lineage)
     yield "digraph lineage {"
     yield "  rankdir=LR;"
-    for node, identifier in ids.items():
-        label = node.name.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
+    for node, identifier in zip(lineage.nodes, ids.values(), strict=True):
+        label = _marked(node).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
         shape = "box" if node.kind in _DOERS else "note"
         yield f'  {identifier} [label="{label}", shape={shape}];'
     for edge in lineage.edges:
@@ -54,8 +54,8 @@ def dot(lineage: Lineage) -> Iterator[str]:
 def mermaid(lineage: Lineage) -> Iterator[str]:
     ids = _ids(lineage)
     yield "flowchart LR"
-    for node, identifier in ids.items():
-        label = re.sub(r'["#&<>`*\\]', lambda match: f"#{ord(match[0])};", node.name)
+    for node, identifier in zip(lineage.nodes, ids.values(), strict=True):
+        label = re.sub(r'["#&<>`*\\]', lambda match: f"#{ord(match[0])};", _marked(node))
         yield (
             f'  {identifier}["{label}"]' if node.kind in _DOERS else f'  {identifier}[("{label}")]'
         )
@@ -65,8 +65,14 @@ def mermaid(lineage: Lineage) -> Iterator[str]:
 
 
 def _label(node: NodeListing) -> str:
-    name = f"[{node.name}]" if node.kind in _DOERS else node.name
+    name = f"[{node.name}]" if node.kind in _DOERS else _marked(node)
     return f"{name} {node.owner}" if node.owner and (node.kind in _DOERS or node.imported) else name
+
+
+def _marked(node: NodeListing) -> str:
+    marks = [node.form] if node.form and node.form != "table" else []
+    marks += ["gone"] if node.gone else []
+    return f"{node.name} ({', '.join(marks)})" if marks else node.name
 
 
 def _note(edge: Edge) -> str:

@@ -15,7 +15,12 @@ class Found(NamedTuple):
         if when is None:
             return Found([link for link in self.links if link.until is None], self.nodes)
         links = [link for link in self.links if link.since <= when < (link.until or when + 1)]
-        return Found(links, [each for each in self.nodes if each.since <= when])
+        nodes = [
+            each._replace(gone_at=None) if when < (each.gone_at or 0) else each
+            for each in self.nodes
+            if each.since <= when
+        ]
+        return Found(links, nodes)
 
 
 class Renaming:

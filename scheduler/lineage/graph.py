@@ -158,7 +158,11 @@ class LineageGraph:
             owners = [owner for owner in named if owner]
         is_declared = is_dataset and node.name in self._declared.names
         source = sighted.source if sighted and not is_declared else None
-        return NodeListing(*node, owners[0] if owners else None, source)
+        form, gone = (sighted.form, sighted.gone_at is not None) if sighted else (None, False)
+        return NodeListing(*node, owners[0] if owners else None, source, None, form, gone)
+
+    def gone_at(self, node: Node) -> float | None:
+        return sighted.gone_at if (sighted := self._sighted.get(node)) else None
 
     def description(self, node: Node) -> str:
         """What an import said of it."""
@@ -186,7 +190,10 @@ class LineageGraph:
         for each in found.nodes:
             first = self._sighted.setdefault(node := Node(*each.node[:2]), each)
             self._sighted[node] = first._replace(
-                owner=first.owner or each.owner, description=first.description or each.description
+                owner=first.owner or each.owner,
+                description=first.description or each.description,
+                form=first.form or each.form,
+                gone_at=first.gone_at or each.gone_at,
             )
         for link in found.links:
             start, end = Node(*link.start[:2]), Node(*link.end[:2])

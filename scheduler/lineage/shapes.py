@@ -20,6 +20,10 @@ class NodeListing(Struct, frozen=True, omit_defaults=True):
     imported: str | None = None
     #: For a column, whose it is, as `dataset:NAME` or `job:NAME`.
     of: str | None = None
+    #: For what was imported from a database: "table", "view" or "materialized view".
+    form: str | None = None
+    #: It was dropped there.
+    gone: bool = False
 
 
 class Edge(Struct, frozen=True):

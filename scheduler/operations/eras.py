@@ -162,8 +162,9 @@ def _changes_in(found: Found) -> set[Change]:
     """They are no events, so they have no number."""
     seen = {Change(0, each.since, "first seen", each.node.name) for each in found.nodes}
     linked = {Change(0, link.since, "linked", link.end.name) for link in found.links}
-    ended = (link for link in found.links if link.until)
-    return seen | linked | {Change(0, each.until or 0, "unlinked", each.end.name) for each in ended}
+    ended = {Change(0, each.until, "unlinked", each.end.name) for each in found.links if each.until}
+    gone = {Change(0, each.gone_at, "gone", each.node.name) for each in found.nodes if each.gone_at}
+    return seen | linked | ended | gone
 
 
 def _named_by_jobs(catalog: Catalog) -> set[str]:

@@ -30,6 +30,7 @@ class Neighbour(Struct, frozen=True):
     owner: str | None
     #: Where the edge is known from.
     source: str
+    gone: bool = False
 
 
 class Surroundings(NamedTuple):
@@ -38,6 +39,7 @@ class Surroundings(NamedTuple):
     downstream: list[Neighbour]
     #: What its source says of it.
     description: str
+    gone_at: float | None
 
 
 class ImportedJob(Struct, frozen=True):
@@ -57,7 +59,7 @@ def jobs(workspace: Workspace) -> list[ImportedJob]:
     """By name."""
     return [
         ImportedJob(node.name, node.owner, node.imported, upstream, downstream)
-        for node, upstream, downstream, _ in surroundings(workspace).values()
+        for node, upstream, downstream, *_ in surroundings(workspace).values()
         if node.kind == "job" and node.imported
     ]
 
@@ -110,7 +112,7 @@ def _surroundings(workspace: Workspace) -> dict[Node, Surroundings]:
     whole, found = graph.whole(), {}
     for listing in whole.nodes:
         node = Node(listing.kind, listing.name)
-        found[node] = Surroundings(listing, [], [], graph.description(node))
+        found[node] = Surroundings(listing, [], [], graph.description(node), graph.gone_at(node))
     for edge in sorted(whole.edges, key=lambda edge: edge.nodes):
         start, end = (found[node] for node in edge.nodes)
         if edge.source in (*IMPORTED, SCHEMA_FROM) or start.node.imported or end.node.imported:
@@ -120,7 +122,7 @@ def _surroundings(workspace: Workspace) -> dict[Node, Surroundings]:
 
 
 def _neighbour(node: NodeListing, source: str) -> Neighbour:
-    return Neighbour(node.kind, node.name, node.owner, source)
+    return Neighbour(node.kind, node.name, node.owner, source, node.gone)
 
 
 def _present(workspace: Workspace) -> "Era":

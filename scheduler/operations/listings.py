@@ -34,7 +34,7 @@ from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog, history
 from scheduler.store.history import Event, RunRecord
 
-DATASET_STATES = ("present", "missing", "late", "changing", "unreadable", "imported")
+DATASET_STATES = ("present", "missing", "late", "changing", "unreadable", "imported", "gone")
 
 
 class DatasetListing(Struct, frozen=True):
@@ -57,6 +57,10 @@ class DatasetListing(Struct, frozen=True):
     made_from: tuple[str, ...] = ()
     #: If no definition names it, where it is known from. Nothing watches it then.
     imported: str | None = None
+    #: If it was imported from a database: "table", "view" or "materialized view".
+    form: str | None = None
+    #: When an import found that it had been dropped.
+    gone_at: datetime | None = None
     terms: tuple[str, ...] = ()
     #: These two are those of the jobs that write it, where they agree.
     type: str | None = None
@@ -144,13 +148,14 @@ def imported_listings(workspace: Workspace) -> dict[str, DatasetListing]:
 
 
 def with_imports(listing: DatasetListing, around: imported.Surroundings | None) -> DatasetListing:
-    if around is None or not (
-        around.upstream or around.downstream or around.node.owner or around.description
-    ):
+    if around is None:
         return listing
     makers = [each for each in around.upstream if each.source != SCHEMA_FROM]
     return replace(
         listing,
+        state="gone" if around.gone_at else listing.state,
+        form=around.node.form,
+        gone_at=history.moment(around.gone_at) if around.gone_at else None,
         owner=listing.owner or around.node.owner,
         description=listing.description or around.description,
         source=listing.source and not makers,

@@ -9,6 +9,7 @@ from msgspec import Struct
 from sqlalchemy import Connection
 
 from scheduler.core.messages import is_message
+from scheduler.lineage.shapes import Node
 from scheduler.operations import external_jobs
 from scheduler.operations.access import needs
 from scheduler.operations.eras import eras_of
@@ -22,7 +23,7 @@ from scheduler.store.past_runs import BadRun, LastRun
 #: is known of how what is "imported" fares, and a "column" has no state.
 NodeState = Literal[
     "running", "failed", "blocked", "retrying", "paused", "ok", "new",
-    "present", "missing", "imported", "column",
+    "present", "missing", "imported", "gone", "column",
 ]  # fmt: skip
 _Standing = tuple[NodeState, int | None]
 
@@ -63,6 +64,8 @@ def states(
         state: NodeState
         if node.kind == "column":
             state, number = "column", None
+        elif seen.era.graph.gone_at(Node(node.kind, node.name)):
+            state, number = "gone", None
         elif node.imported:
             reported = external.get(node.name) if node.kind == "job" else None
             state, number = reported or "imported", None

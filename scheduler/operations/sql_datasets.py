@@ -51,7 +51,7 @@ class SqlDatasets:
         relations, top = self._on(connection), Folder(self.root, self.root)
 
         def datasets(found: list[Relation]) -> list[str]:
-            data = (each for each in found if each not in script.unresolved and _is_data(each))
+            data = (each for each in found if each not in script.unresolved and is_data(each))
             texts = (relations.dataset(_from_root(each, cwd)) for each in data)
             return list(dict.fromkeys(top.dataset(text, self._known) for text in texts))
 
@@ -103,7 +103,7 @@ class SqlDatasets:
         return self._relations[connection]
 
 
-def _is_data(relation: Relation) -> bool:
+def is_data(relation: Relation) -> bool:
     if relation.is_location:
         return not relation.name.startswith("/dev/")
     return not _DATABASES_OWN.search(relation.name)

@@ -128,6 +128,12 @@ class Store(ABC):
             transaction.commit()
 
     @contextmanager
+    def rehearse(self, author: str | None = None) -> Iterator[Transaction]:
+        """Like `write`, but it is always taken back."""
+        with self.exclusive() as connection:
+            yield Transaction(connection, author)
+
+    @contextmanager
     def exclusive(self) -> Iterator[Connection]:
         """A transaction that may write, and that the caller commits."""
         with self.connect() as connection:

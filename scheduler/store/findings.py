@@ -5,6 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
 
 from scheduler.core.findings import IMPORTED, End, Finding, Link, Sighted, Source
+from scheduler.store import inventory
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
 from scheduler.store.prepared import Prepared, replacing
@@ -14,6 +15,9 @@ _MOST_LOOKED_UP = 500
 _LINK, _NODE = t.links.c, t.sighted.c
 _ENDS = _LINK["from_kind", "from_name", "from_column", "to_kind", "to_name", "to_column"]
 _LINKS = select(*_ENDS, *_LINK["source", "since", "until"])
+_SIGHTED = select(t.sighted, *t.inventory.c["form", "gone_at"]).outerjoin_from(
+    t.sighted, t.inventory, (_NODE.name == t.inventory.c.dataset) & (_NODE.kind == "dataset")
+)
 _ADD = Prepared(insert(t.links))
 _DATE = Prepared(update(t.links).where(_LINK.id == bindparam("of")))
 _END = Prepared(update(t.links).where(_LINK.id == bindparam("of")))
@@ -42,7 +46,7 @@ def save_links(tx: Transaction, finding: Finding) -> tuple[list[tuple[End, End]]
         _END: [
             {"of": id_, "until": tx.now}
             for ends, (id_, _) in held.items()
-            if finding.is_whole and ends not in finding.links
+            if ends not in finding.links and (finding.is_whole or ends[1].name in finding.settled)
         ],
     }
     for statement, values in writes.items():
@@ -78,6 +82,8 @@ def forget(tx: Transaction, source: Source, origin: str | None) -> tuple[int, in
     """Delete links, past ones too, and what only they named. Returns how many of each went."""
     doomed = [_LINK.source == source, *([_LINK.origin == origin] if origin else [])]
     named = {end for link in _links(tx.connection, *doomed) for end in (link.start, link.end)}
+    if source == "database":
+        named.update(End("dataset", name) for name in inventory.forget(tx, origin))
     count = tx.connection.execute(delete(t.links).where(*doomed)).rowcount
     kept = {end for link in links(tx.connection) for end in (link.start, link.end)}
     nodes = 0
@@ -94,7 +100,11 @@ def origins(connection: Connection) -> list[tuple[Source, str, int, float]]:
     query = select(_LINK.source, _LINK.origin, func.count(), func.max(_LINK.since))
     query = query.where(_LINK.until.is_(None), _LINK.from_column == "")
     rows = connection.execute(query.group_by(_LINK.source, _LINK.origin))
-    return [(source, origin, count, at) for source, origin, count, at in rows]
+    found = {(source, origin): (count, at) for source, origin, count, at in rows}
+    for called, at in inventory.newest(connection).items():
+        count, linked_at = found.get(("database", called), (0, at))
+        found["database", called] = count, max(at, linked_at)
+    return [(*key, *figures) for key, figures in sorted(found.items())]
 
 
 def has_imports(connection: Connection) -> bool:
@@ -113,7 +123,7 @@ def column_links(connection: Connection, *, past_too: bool = False) -> list[Link
 
 
 def sighted(connection: Connection, *conditions: ColumnElement[bool]) -> list[Sighted]:
-    rows = connection.execute(select(t.sighted).where(*conditions))
+    rows = connection.execute(_SIGHTED.where(*conditions).order_by(_NODE.name, _NODE.kind))
     return [Sighted(End(kind, name), *rest) for kind, name, *rest in rows]
 
 

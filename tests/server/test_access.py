@@ -45,7 +45,7 @@ MAY_USE = {
         GET /runs/{run}/log, GET /runs/{run}/log/search, GET /runs/{run}/log/marks,
         GET /runs/{run}/log/download""",
     frozenset(ADMINS): """
-        POST /import/queries, POST /import/spark-plan, POST /import/tableau,
+        POST /import/queries, POST /import/spark-plan, POST /import/tableau, POST /import/database,
         PATCH /owner, DELETE /owner, PATCH /namespace, DELETE /namespace,
         PUT /check, DELETE /check,
         PUT /job, PATCH /job, DELETE /job, POST /rename, PATCH /dataset, PUT /connection, PUT /pool,

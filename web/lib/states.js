@@ -45,6 +45,7 @@ const SHAPES = {
   lost: { tone: "failed", fill: DIAMOND, ink: "M8 4.8v3.6M8 11v.1" },
   skipped: { tone: "idle", line: "M3 4l4 4l-4 4M9 4l4 4l-4 4" },
   imported: { tone: "idle", line: "M8 2.5v7M5.2 6.9L8 9.7l2.8-2.8M2.7 10v3.3h10.6V10" },
+  gone: { tone: "outdated", line: "M2.5 4.2h11M6.2 4V2.3h3.6V4M4 4.5l.6 9.2h6.8l.6-9.2" },
   column: { tone: "idle", line: "M2.5 3h11v10h-11z", fill: "M6 3h4v10H6z" },
   expired: { tone: "idle", line: "M4 8h8" },
 };

@@ -2,8 +2,8 @@
 
 import re
 import shlex
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
 from xxhash import xxh32_hexdigest
 
@@ -14,6 +14,8 @@ from scheduler.operations.access import needs
 from scheduler.operations.drafts import Change, Draft
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
+
+T = TypeVar("T")
 
 NAMESPACE = "import"
 
@@ -41,9 +43,23 @@ class Import(NamedTuple):
 
 
 @needs("admin")
-def schedule(
-    workspace: Workspace, what: Import, cron: str, name: str | None, *, dry_run: bool = False
-) -> Change:
+def now_and_again(
+    workspace: Workspace,
+    run: Callable[[], T],
+    what: Import,
+    cron: str,
+    name: str | None,
+    *,
+    dry_run: bool,
+) -> tuple[T, Change]:
+    """If either the import or its job is refused, neither has changed anything."""
+    draft = _job(workspace, what, cron, name)
+    defining.submit(workspace, draft, dry_run=True)
+    outcome = run()
+    return outcome, defining.submit(workspace, draft, dry_run=dry_run)[0]
+
+
+def _job(workspace: Workspace, what: Import, cron: str, name: str | None) -> Draft:
     """A job of that name keeps its other fields, such as retries that someone gave it."""
     folder = Folder(str(workspace.here), str(workspace.root))
     arguments = [_lasting(each, folder) for each in what.arguments]
@@ -57,8 +73,7 @@ def schedule(
     }
     if not (exists := name in workspace.catalog().jobs):
         values["description"] = f"Keeps the catalog up to date with `sched import {what.kind}`."
-    written = defining.from_flags(workspace, "job", name, values, amends=exists)
-    return defining.submit(workspace, Draft(jobs=[written]), dry_run=dry_run)[0]
+    return Draft(jobs=[defining.from_flags(workspace, "job", name, values, amends=exists)])
 
 
 def _lasting(argument: Argument, folder: Folder) -> Argument:

@@ -39,7 +39,7 @@ T = TypeVar("T")
 
 routes = Routes()
 
-DatasetState = Literal["present", "missing", "late", "changing", "unreadable", "imported"]
+DatasetState = Literal["present", "missing", "late", "changing", "unreadable", "imported", "gone"]
 Time = Annotated[Text, Meta(description="Like 2027-01-04, 2027-01, 2027-W01 or 2027-01-04T05.")]
 Partition = Annotated[Text, Meta(description="One partition, as answers spell it.")]
 

@@ -17,6 +17,7 @@ from scheduler.store.tables.declared import jobs as jobs
 from scheduler.store.tables.declared import pools as pools
 from scheduler.store.tables.lineage import external_runs as external_runs
 from scheduler.store.tables.lineage import external_shapes as external_shapes
+from scheduler.store.tables.lineage import inventory as inventory
 from scheduler.store.tables.lineage import links as links
 from scheduler.store.tables.lineage import sighted as sighted
 from scheduler.store.tables.registry import schema_heads as schema_heads

@@ -47,6 +47,18 @@ sighted = Table(
     PrimaryKeyConstraint("name", "kind"),
 )
 
+#: What imports have found in each connection's database. `schema` and `name` are as it spells them.
+inventory = Table(
+    "inventory",
+    metadata,
+    Column("dataset", Text, primary_key=True),
+    Column("connection", Text, nullable=False),
+    Column("schema", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("form", Text, nullable=False),
+    Column("gone_at", Double),
+)
+
 #: Runs that OpenLineage events tell of.
 external_runs = Table(
     "external_runs",

@@ -10,9 +10,10 @@ import { liveCard } from "../details/subject-page.js";
 export function aboutCard(subject) {
   const { element, draw } = liveCard("About");
   subject.follow((dataset) => draw(null, h("div.body", facts([
-    ["Kind", dataset.dataset_kind + (dataset.source ? ", a source" : "")],
+    ["Kind", (dataset.form ?? dataset.dataset_kind) + (dataset.source ? ", a source" : "")],
     ["Made by", [dataset.mode, dataset.type].filter(Boolean).join(" ")],
     ["Known from", dataset.imported],
+    ["Found gone", dataset.gone_at && since(dataset.gone_at)],
     ["Version", dataset.version],
     ["Changed", dataset.changed_at && since(dataset.changed_at)],
     ["Fresh within", dataset.fresh_within],
@@ -49,7 +50,11 @@ function lateness({ late_since: at, fresh_within: within, changed_at: changedAt 
   return [late, "It last changed ", since(changedAt), "."];
 }
 
-function troubleWith({ state, error, unsettled, version, source }) {
+function troubleWith({ state, error, unsettled, version, source, form }) {
+  if (state === "gone") {
+    return `This ${form} was dropped from its database. What was known of it is kept, and the ` +
+      "next import that finds it brings it back.";
+  }
   if (state === "unreadable") return `It cannot be read: ${error}`;
   if (state === "changing") return `Its readers wait, because ${unsettled}.`;
   if (state !== "missing") return null;

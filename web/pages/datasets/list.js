@@ -11,7 +11,7 @@ import { datasetLink, jobLink, prose, since } from "../../ui/text.js";
 import { commonColumns, listPage } from "../details/list-page.js";
 import { hintsAt, rewires } from "../details/hints.js";
 
-const STATES = ["unreadable", "late", "changing", "missing", "present", "imported"];
+const STATES = ["unreadable", "late", "changing", "gone", "missing", "present", "imported"];
 /** With more changes than this, the whole list is loaded. */
 const MOST_NAMED = 40;
 /** The more that has changed, the longer the rest, so that open lists do not slow a build. */
@@ -74,7 +74,7 @@ function columns() {
     { ...state, cell: (dataset) => h("span", { title: dataset.error }, stateOf(dataset)) },
     {
       name: "kind", title: "Kind", classes: ".muted.optional.roomy",
-      cell: ({ kind }) => kind, order: ({ kind }) => kind,
+      cell: ({ kind, form }) => form ?? kind, order: ({ kind, form }) => form ?? kind,
     },
     owner,
     {
@@ -96,7 +96,7 @@ function columns() {
 
 function stateOf({ state, imported, late_since: lateSince }) {
   const late = state === "late" && h("span.muted.optional", " ", since(lateSince));
-  return [badge(state, imported ?? state), late];
+  return [badge(state, state === "imported" ? imported : state), late];
 }
 
 function writers({ writers: jobs, made_from: datasets }) {

@@ -114,7 +114,7 @@ export class Panel {
     const isCentre = node === this.#scene.graph.centre;
     const key = node.of ?? node.key;
     const details = href(`/${key.split(":")[0]}`, { name: bareName(key) });
-    const hasRuns = node.state !== "imported" && !node.of;
+    const hasRuns = node.state !== "imported" && !(node.imported && node.state === "gone") && !node.of;
     return [
       h("a.button", { href: details }, icon("open"), "Details"),
       hasRuns && h("a.button", { href: href("/", { family: key }) }, icon("timeline"), "Timeline"),

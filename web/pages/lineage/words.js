@@ -20,6 +20,7 @@ export function sizeOf({ columns, jobs, datasets }) {
 }
 
 export function stateWords(node) {
+  if (node.state === "gone") return "gone from its database";
   if (node.state === "imported") return `imported: ${node.imported}`;
   if (node.imported && !node.of) return `${node.word} (imported: ${node.imported})`;
   if (node.kind !== "dataset") return node.word;

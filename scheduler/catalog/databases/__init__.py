@@ -1,0 +1,1 @@
+"""Reading what a database says of itself: tables, views, columns and comments, and never rows."""

@@ -1,0 +1,43 @@
+"""Importing a database now and at cron times, for those who have no command line to repeat."""
+
+from functools import partial
+
+from msgspec.structs import asdict
+
+from scheduler.core.errors import RefusedError
+from scheduler.operations.access import needs
+from scheduler.operations.catalog import database_import
+from scheduler.operations.catalog.database_import import DatabaseReport, Scope
+from scheduler.operations.catalog.scheduled_imports import Argument, Import, now_and_again
+from scheduler.operations.drafts import Change
+from scheduler.operations.workspace import Workspace
+
+
+class ReportWithJob(DatabaseReport):
+    job: Change | None = None
+
+
+@needs("admin")
+def import_database(
+    workspace: Workspace,
+    connection: str,
+    scope: Scope,
+    cron: str | None,
+    job: str | None,
+    *,
+    dry_run: bool,
+) -> ReportWithJob:
+    run = partial(database_import.import_database, workspace, connection, scope, dry_run=dry_run)
+    if cron is None:
+        if job is not None:
+            raise RefusedError("job names the job that cron adds. Give cron too.")
+        return ReportWithJob(**asdict(run()))
+    arguments = [
+        Argument("", connection),
+        *(Argument("--include", pattern) for pattern in scope.include),
+        *(Argument("--exclude", pattern) for pattern in scope.exclude),
+        *([Argument("--assume-dropped", None)] if scope.assume_dropped else []),
+    ]
+    what = Import("database", arguments, connection)
+    report, change = now_and_again(workspace, run, what, cron, job, dry_run=dry_run)
+    return ReportWithJob(**asdict(report), job=change)

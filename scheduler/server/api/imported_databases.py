@@ -1,0 +1,37 @@
+"""Importing a connection's database, once or on a schedule."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from scheduler.operations.catalog import database_import_jobs
+from scheduler.operations.catalog.database_import import Scope
+from scheduler.operations.workspace import Workspace
+from scheduler.server.api.parameters import Text
+from scheduler.server.routes import Routes
+
+routes = Routes()
+
+Patterns = Annotated[
+    tuple[Text, ...], Meta(max_length=1000, description="Each like sales.* or orders_*.")
+]
+
+
+@routes.post("/import/database", database_import_jobs.import_database)
+def import_database(
+    workspace: Workspace,
+    connection: Text,
+    include: Patterns = (),
+    exclude: Patterns = (),
+    assume_dropped: bool = False,
+    dry_run: bool = False,
+    cron: Text | None = None,
+    job: Text | None = None,
+) -> database_import_jobs.ReportWithJob:
+    """Take tables, views, columns and comments from a database. With `cron`, also add a job that
+    does so again.
+    """
+    scope = Scope(include, exclude, assume_dropped)
+    return database_import_jobs.import_database(
+        workspace, connection, scope, cron, job, dry_run=dry_run
+    )
