@@ -10,7 +10,7 @@ from scheduler.core.reasons import STATES
 from scheduler.core.requests import Answer
 from scheduler.core.units import listed
 from scheduler.operations import acting
-from scheduler.operations.naming import Filter
+from scheduler.operations.naming import Filter, plain_job_name
 
 _jobs = options.job("names", nargs=-1, metavar="[JOB]...")
 _every = click.option("--all", "every", is_flag=True, help="Every job.")
@@ -83,15 +83,23 @@ def cancel_command(
     _report("cancelled", cancelled, "Cancelled {}.", "Nothing was there to cancel.", as_json)
 
 
-@options.command("accept", "sched accept payments")
-@options.job(metavar="JOB")
+@options.command("accept", "sched accept payments", "sched accept raw/orders.csv")
+@click.argument(
+    "name", metavar="JOB|DATASET", shell_complete=options.completing(jobs=True, datasets=True)
+)
 @options.partition
 @options.as_json
 def accept_command(name: str, partitions: Sequence[str], as_json: bool) -> None:
-    """They become versions, and what the failure blocked goes on."""
+    """A job's outputs become versions, and what its failure blocked goes on. A dataset's present
+    version counts as having passed its checks, and the next is checked as usual."""
     workspace = context.workspace()
     accepted = _changed(acting.accept(workspace, name, partitions), as_json)
-    _report("accepted", accepted, "Accepted the outputs of {}.", "It is running again.", as_json)
+    if not name.startswith("dataset:") and plain_job_name(name) in workspace.catalog().jobs:
+        _report(
+            "accepted", accepted, "Accepted the outputs of {}.", "It is running again.", as_json
+        )
+    else:
+        _report("accepted", accepted, "Accepted {} as it stands.", "It is gone.", as_json)
     if accepted and not as_json and not workspace.is_led():
         output.remark("No scheduler is up. What it blocked runs with `sched run` or `sched up`.")
 

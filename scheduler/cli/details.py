@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 import click
-from msgspec import UNSET
+from msgspec import UNSET, to_builtins
 from msgspec.structs import asdict
 
-from scheduler.cli import context, options, output
+from scheduler.cli import context, incidents, options, output
 from scheduler.cli.lists import present_runs
 from scheduler.core.definitions import DatasetSettings, Job
 from scheduler.core.fields import fields_of
 from scheduler.core.units import format_elapsed, format_size, listed
 from scheduler.operations import details, logs
+from scheduler.operations.catalog.incidents import bearing_on
 from scheduler.operations.dataset_details import DatasetDetails
 from scheduler.operations.details import DatasetDifference
 from scheduler.operations.drafts import Difference
@@ -31,12 +32,17 @@ from scheduler.store.history import RunRecord, VersionRecord, moment
 @options.as_json
 def show_command(name: str, partitions: Sequence[str], as_json: bool) -> None:
     """Where a job and a dataset share a name, job:NAME and dataset:NAME tell them apart."""
-    found = details.show(context.workspace(), name, partitions)
+    workspace = context.workspace()
+    found = details.show(workspace, name, partitions)
+    if isinstance(found, RunRecord):
+        (output.json if as_json else _run)({"kind": "run", **asdict(found)})
+        return
+    open_incidents = bearing_on(workspace, found.kind, found.name)
     if as_json:
-        output.json({"kind": "run", **asdict(found)} if isinstance(found, RunRecord) else found)
-    elif isinstance(found, RunRecord):
-        _run(asdict(found))
-    elif isinstance(found, JobDetails):
+        output.json(to_builtins(found) | {"incidents": open_incidents})
+        return
+    incidents.banners(open_incidents)
+    if isinstance(found, JobDetails):
         _job(found)
     elif isinstance(found, ImportedJob):
         _imported_job(found)

@@ -1,4 +1,4 @@
-"""How a failure is shown: what went wrong, whom it holds up, and the way out."""
+"""How a failure or a hold is shown: what went wrong, whom it holds up, and the way out."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ import click
 
 from scheduler.cli import output
 from scheduler.core.units import counted, listed, printable
+from scheduler.operations.holding import RootHold
 from scheduler.operations.states import RootFailure
 
 _MOST_SHOWN = 20
@@ -31,6 +32,17 @@ def present(failures: Sequence[RootFailure], *, with_logs: bool) -> None:
         )
 
 
+def present_holds(holds: Sequence[RootHold]) -> None:
+    for position, hold in enumerate(holds[:_MOST_SHOWN]):
+        if position:
+            output.say()
+        output.say(f"{output.coloured('blocked', output.bold('Held'))} by {printable(hold.reason)}")
+        _present_blocks(hold.blocks)
+        output.say(f"  Lift it with: {output.bold(hold.remedy)}")
+    if more := holds[_MOST_SHOWN:]:
+        output.say(f"\n{counted(len(more), 'more hold')}. See `sched status --state blocked`.")
+
+
 def _present_one(failure: RootFailure, with_log: bool) -> None:
     title = output.coloured(
         "failed", output.bold(f"{output.label(failure.job, failure.partition)} failed")
@@ -38,11 +50,15 @@ def _present_one(failure: RootFailure, with_log: bool) -> None:
     output.say(f"{title} (run {failure.run}, owner {printable(failure.owner)}): {failure.error}")
     if with_log:
         output.lines(f"  | {_plain(line)}" for line in failure.log)
-    if failure.blocks:
-        blocked = [label for labels in failure.blocks.values() for label in labels]
+    _present_blocks(failure.blocks)
+
+
+def _present_blocks(blocks: dict[str, list[str]]) -> None:
+    if blocks:
+        blocked = [label for labels in blocks.values() for label in labels]
         noun = "task" if any(label.endswith("]") for label in blocked) else "job"
         output.say(f"  It blocks {counted(len(blocked), noun)}:")
-    for owner, labels in sorted(failure.blocks.items()):
+    for owner, labels in sorted(blocks.items()):
         output.say(f"    {listed(labels, most=8)} (owner {printable(owner)})")
 
 

@@ -47,7 +47,7 @@ COMMANDS = {
         "pause": ("act", "Keep jobs from starting."),
         "resume": ("act", "Let paused jobs start again."),
         "cancel": ("act", "Stop running jobs."),
-        "accept": ("act", "Declare a failed job's outputs good as they stand."),
+        "accept": ("act", "Take a failed job's outputs, or data that failed a check, as good."),
     },
     "Look": {
         "status": ("status", "Show the state of every job, failures first."),
@@ -67,6 +67,7 @@ COMMANDS = {
     "Catalog": {
         "check": ("checks", "Say what has to hold of a dataset, and see whether it does."),
         "schema": ("schema", "Show a dataset's columns, and how they have changed."),
+        "incident": ("incidents", "Say that a dataset is wrong, and hold its descendants."),
         "owner": ("directory", "Say who an owner is, and where they hear of trouble."),
         "namespace": ("directory", "Describe a group of names, and give it an owner."),
         "glossary": ("directory", "Say what the words of your business mean."),

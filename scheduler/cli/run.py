@@ -13,7 +13,7 @@ from scheduler.core.errors import RefusedError
 from scheduler.core.reasons import command
 from scheduler.core.requests import Answer, Update
 from scheduler.engine.settings import Settings
-from scheduler.operations import orders, states
+from scheduler.operations import holding, orders, states
 from scheduler.operations.drafts import Change
 from scheduler.operations.following import Following
 from scheduler.operations.orders import Order
@@ -66,7 +66,7 @@ def rerun_command(
     elif order := orders.to_recover(workspace, force=force):
         _carry_out(workspace, order, **how)
     elif how["as_json"]:
-        output.json([] if how["dry_run"] else _summary(None, Answer(), [], [], []))
+        output.json([] if how["dry_run"] else _summary(None, Answer(), [], [], [], []))
     else:
         output.say("Nothing has failed.")
 
@@ -164,10 +164,14 @@ def _follow(workspace: Workspace, order: Order, request_id: int, slots: int, as_
         output.remark(f"No scheduler is up, so request {request_id} is stored for the next one.")
     stuck = [left.job for left in answer.leftovers if left.state in ("failed", "blocked", "paused")]
     roots = states.failures_above(workspace, stuck) if answer.verdict == "failed" else []
+    holds = holding.holds_above(workspace, stuck) if answer.verdict == "failed" else []
     if as_json:
-        output.json(_summary(request_id, answer, progress.run_ids, roots, order.changes))
+        output.json(_summary(request_id, answer, progress.run_ids, roots, holds, order.changes))
     elif answer.verdict != "stored":
         _sum_up(order, answer, progress, roots)
+        if holds:
+            output.say()
+            failures.present_holds(holds)
     if answer.verdict != "done":
         raise click.exceptions.Exit(1)
 
@@ -177,6 +181,7 @@ def _summary(
     answer: Answer,
     run_ids: list[int],
     roots: list[states.RootFailure],
+    holds: list[holding.RootHold],
     changes: list[Change],
 ) -> dict[str, Any]:
     return {
@@ -185,6 +190,7 @@ def _summary(
         "runs": run_ids,
         "left": answer.leftovers,
         "failures": roots,
+        "holds": holds,
         "changes": changes,
     }
 

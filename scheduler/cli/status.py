@@ -35,13 +35,17 @@ def status_command(
         output.remark("No job matches." if only else "No jobs yet. Add one with `sched register`.")
         return
     failures.present(report.failures, with_logs=False)
+    if report.failures and report.holds:
+        output.say()
+    failures.present_holds(report.holds)
+    has_roots = report.failures or report.holds
     roots = {output.label(failure.job, failure.partition) for failure in report.failures}
     rows = report.tasks
     if len(rows) > _MOST_ROWS and not (only.states or partitions):
         rows = [
             row for row in rows if row.state not in ("ok", "blocked") and row.label not in roots
         ]
-    if report.failures and rows:
+    if has_roots and rows:
         output.say()
     output.table(
         ("JOB", "STATE", "OWNER", "WHY"),
@@ -52,7 +56,7 @@ def status_command(
         counts[state] += count
     summary = ", ".join(f"{counts[s]:,} {output.coloured(s)}" for s in STATES if counts[s])
     scheduler = "The scheduler is up." if report.is_watched else "No scheduler is up."
-    gap = "\n" if rows or report.failures else ""
+    gap = "\n" if rows or has_roots else ""
     output.say(f"{gap}{summary}. {scheduler}")
 
 

@@ -1,6 +1,6 @@
 """Keeping every task's decision current, at a cost that follows what changed."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from heapq import heappop, heappush
 
 from scheduler.core import decisions as d
@@ -9,7 +9,7 @@ from scheduler.core.gate import Gate
 from scheduler.core.journal import Journal
 from scheduler.core.queue import Queue
 from scheduler.core.scope import Scope
-from scheduler.core.tasks import QUIET, Ask, Signal, Task
+from scheduler.core.tasks import QUIET, Ask, Dataset, Signal, Task
 from scheduler.core.wiring import Wiring
 
 _Rank = tuple[int, str]
@@ -19,11 +19,18 @@ class Agenda:
     """Decides again for each task that is touched, and passes what changed on downstream."""
 
     def __init__(
-        self, wiring: Wiring, queue: Queue, scopes: Mapping[int, Scope], *, autonomous: bool
+        self,
+        wiring: Wiring,
+        queue: Queue,
+        scopes: Mapping[int, Scope],
+        unchecked_by: Callable[[Task], list[Dataset]],
+        *,
+        autonomous: bool,
     ) -> None:
         self._wiring = wiring
         self._queue = queue
         self._scopes = scopes
+        self._unchecked_by = unchecked_by
         self._autonomous = autonomous
         #: A heap of ranks, so that writers are decided before their readers.
         self._stale: list[_Rank] = []
@@ -80,6 +87,7 @@ class Agenda:
 
     def _follow(self, task: Task, decision: d.Decision, now: float) -> None:
         previous, task.decision = task.decision, decision
+        task.unchecked = self._unchecked_by(task) if _needs_verdicts(task, decision) else []
         if isinstance(decision, d.Start):
             self._queue.add(task, now)
         else:
@@ -110,21 +118,30 @@ class Agenda:
             failures = task.blockers
         else:
             failures = frozenset([task]) if task.memory.failure else QUIET.failures
-        signal = Signal(decision.busy, bool(task.asks or task.asked_above), failures)
+        holds = task.holds_above
+        signal = Signal(decision.busy, bool(task.asks or task.asked_above), failures, holds)
         if signal == task.signal:
             return
         before, task.signal = task.signal, signal
-        is_news = signal.busy > before.busy or (failures and not before.failures)
+        is_stopped = (failures and not before.failures) or not holds <= before.holds
+        is_news = signal.busy > before.busy or is_stopped
         if is_news and self._wiring.families and not task.job.streaming:
-            summons.downstream(self._wiring, task, uses=bool(failures))
+            summons.downstream(self._wiring, task, uses=bool(failures or holds))
         for reader in task.downstream:
             reader.hear(task)
             self.reconsider(reader)
 
 
+def _needs_verdicts(task: Task, decision: d.Decision) -> bool:
+    """Whether it is about to read its inputs, or a request is about to be answered for it."""
+    if decision.busy:
+        return isinstance(decision, d.Start)
+    return bool(task.asks) and not (task.asked_above or task.failed_above or task.is_paused)
+
+
 def _has_nothing_coming(task: Task) -> bool:
     """Whether a request may stop waiting for a task that is not busy."""
-    if task.asked_above:
+    if task.asked_above or task.unchecked:
         return False
     if isinstance(task.decision, d.Paused | d.Blocked):
         return True

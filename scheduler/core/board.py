@@ -12,8 +12,11 @@ from xxhash import xxh3_64_hexdigest
 from scheduler.core import causes, decisions, summons, versions
 from scheduler.core.agenda import Agenda
 from scheduler.core.changes import Changes
+from scheduler.core.checks import CheckResult
+from scheduler.core.clearances import Clearances
 from scheduler.core.definitions import Catalog
 from scheduler.core.graph import Graph
+from scheduler.core.holds import Holds
 from scheduler.core.journal import Accepted, Deferred, Ended, Journal, Started
 from scheduler.core.layout import names_in_run
 from scheduler.core.names import Name
@@ -66,7 +69,7 @@ class Board:
         self.queue = Queue(slots, root)
         #: The open requests to run or rerun, by id. See `claims`.
         self.scopes: dict[int, Scope] = {}
-        self.wiring = Wiring(memory, recall, root, self._admit)
+        self.wiring = Wiring(memory, recall, root, self._admit, self._cover)
         self.data = Changes(self)
         self._unadopted = memory.runs
         self.define(catalog, graph)
@@ -78,7 +81,14 @@ class Board:
     def define(self, catalog: Catalog, graph: Graph) -> None:
         """Take new definitions. Running commands go on under the ones that they started with."""
         self.catalog, self.graph = catalog, graph
-        self.agenda = Agenda(self.wiring, self.queue, self.scopes, autonomous=self.autonomous)
+        self.holds, self.clearances = Holds(self), Clearances(self)
+        self.agenda = Agenda(
+            self.wiring,
+            self.queue,
+            self.scopes,
+            self.clearances.awaited_by,
+            autonomous=self.autonomous,
+        )
         for task in self.wiring.define(catalog, graph):
             self._retire(task)
         while self._unadopted:
@@ -87,6 +97,8 @@ class Board:
         for roster in self.wiring.rosters.values():
             if roster.layout.is_partitioned:
                 self._find_partitions(roster)
+        self.holds.place_incidents()
+        self.clearances.place_holds()
 
     def tidy(self) -> None:
         """Take the partitions that are at rest off the board. Everything must be committed."""
@@ -155,7 +167,13 @@ class Board:
         self.queue.occupy(task, run.definition.job)
         return task
 
-    def finish(self, task: Task, outcome: Outcome, sightings: Sightings) -> None:
+    def finish(
+        self,
+        task: Task,
+        outcome: Outcome,
+        sightings: Sightings,
+        checked: Sequence[CheckResult] = (),
+    ) -> None:
         run, memory = task.run, task.memory
         assert run
         written: Versions = {}
@@ -167,6 +185,7 @@ class Board:
                 written = {dataset.key: dataset.number for dataset in outputs if dataset.number}
                 if (size := versions.size_of(outputs)) is not None:
                     outcome = replace(outcome, figures={"bytes_written": size} | outcome.figures)
+            self._clear_outputs(task, checked, outcome.ended_at)
             self.agenda.gate.note_doubt(task, read)
             self.vouch(task, Success(run.id, read, run.recipe))
         else:
@@ -180,7 +199,7 @@ class Board:
             for request_id in [i for i, ask in task.asks.items() if ask.spent]:
                 self.agenda.serve(task, request_id)
         self.agenda.gate.served(task)
-        self.journal.facts.append(Ended(run, outcome, written, memory.retry_at))
+        self.journal.facts.append(Ended(run, outcome, written, memory.retry_at, tuple(checked)))
         self.touch(task)
 
     def defer(self, task: Task) -> None:
@@ -216,11 +235,11 @@ class Board:
         outputs = {name.text for name in self.outputs_of(task)}
         return [dataset for dataset in touched if dataset.name.text in outputs]
 
-    def vouch(self, task: Task, success: Success) -> None:
+    def vouch(self, task: Task, success: Success, by: str = "") -> None:
         """The task's outputs are good, as made from these versions by this recipe."""
         memory = task.memory
         if memory.failure and not task.run:
-            self.journal.facts.append(Accepted(task.key, memory.failure.run_id))
+            self.journal.facts.append(Accepted(task.key, memory.failure.run_id, by))
         memory.success, memory.failure = success, None
         memory.retry_at = memory.first_change_at = None
         memory.deleted = ()
@@ -246,6 +265,16 @@ class Board:
         """The task's memory has changed."""
         self.journal.tasks[task] = None
         self.agenda.reconsider(task)
+
+    def _clear_outputs(self, task: Task, checked: Sequence[CheckResult], now: float) -> None:
+        for dataset in self.footprint(task) if checked else ():
+            place = dataset.declared, dataset.partition.text
+            if results := [r for r in checked if (r.check.dataset, r.partition) == place]:
+                self.clearances.record(dataset, results, now)
+
+    def _cover(self, dataset: Dataset) -> None:
+        self.holds.cover(dataset)
+        self.clearances.cover(dataset)
 
     def _admit(self, task: Task) -> None:
         self.agenda.gate.track(task, task.triggers)

@@ -45,6 +45,7 @@ class Changes:
     def unsettle(self, dataset: Dataset, since: float | None, unreadable: str | None) -> None:
         """Say whether a dataset's files are in the middle of changing."""
         dataset.unsettled_since, dataset.unreadable = since, unreadable
+        self._board.clearances.review(dataset)
         for each in [dataset, *_gathers_of(dataset)] if since is None else ():
             for reader in each.readers:
                 if reader.asks:
@@ -55,6 +56,7 @@ class Changes:
         incomplete &= error is not None
         if (error, incomplete) != (dataset.error, dataset.incomplete):
             dataset.error, dataset.incomplete = error, incomplete
+            self._board.clearances.review(dataset)
             for reader in dataset.readers:
                 self._board.agenda.reconsider(reader)
 
@@ -70,7 +72,8 @@ class Changes:
             head = family.head.memory
             head.version, head.present = versions.newest_of(memory.version, head.version), True
             self._note(family.head)
-        summons.readers(board.wiring, dataset)
+        summons.readers(board.wiring, dataset, uses=bool(dataset.holds))
+        board.clearances.note_version(dataset)
         self._tell_readers(dataset, maker, previous)
         for gather in _gathers_of(dataset):
             # A gather that the summons has just made has this version already.
@@ -102,6 +105,7 @@ class Changes:
         memory.present = False
         changed_members = self._note(dataset)
         board.journal.facts.append(Vanished(dataset))
+        board.clearances.review(dataset)
         for each in (dataset, *_gathers_of(dataset)):
             if each.is_gather and each.family:
                 each.family.sum_up(each)

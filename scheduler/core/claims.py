@@ -48,7 +48,7 @@ def close_request(board: Board, scope: Scope, now: float) -> None:
     """Answer a served request, with each of its tasks that is not up to date."""
     # A paused job that had failed is not this request's failure, unless it was to be recovered.
     chain = (*scope.asks, *scope.skipped) if isinstance(scope.request.wish, Rerun) else scope.asks
-    failed = any(task.memory.failure or task.failed_above for task in chain)
+    failed = any(task.memory.failure or task.is_blocked for task in chain)
     leftovers = (*tasks_left(board, scope, now), *_jobs_left(board, scope, now))
     dropped = set(scope.request.dropped)
     unrun = (task.key for task, ask in scope.asks.items() if ask.force and not ask.spent)

@@ -42,7 +42,7 @@ def _strike(board: Board, roster: Roster, now: float) -> None:
     board.advance(now)
     for at in _times(roster, after, latest) if catchup == "all" else [latest]:
         for task in _tasks_at(board, roster, at):
-            if catchup != "none" or not task.failed_above:
+            if catchup != "none" or not task.is_blocked:
                 earlier = () if layout.grain else task.memory.owed[1 - MOST_OWED :]
                 task.memory.owed = (*earlier, at)
                 board.agenda.gate.struck(task)

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from scheduler.core.gate import CLOCK
 from scheduler.core.records import Failure, Run
-from scheduler.core.tasks import Ask, Dataset, Task
+from scheduler.core.tasks import Ask, Dataset, Hold, Task
 
 
 class Because(Enum):
@@ -74,7 +74,7 @@ class RetryLater(Decision):
     at: float
 
 
-class OnHold(Decision):
+class BeingTaken(Decision):
     busy = True
 
 
@@ -85,6 +85,7 @@ class Paused(Decision):
 @dataclass(slots=True)
 class Blocked(Decision):
     by: frozenset[Task]
+    holds: list[Hold]
 
 
 @dataclass(slots=True)
@@ -117,10 +118,10 @@ def decide(task: Task, now: float, *, autonomous: bool) -> Decision:
         return Running(task.run)
     if task.is_paused:
         return Paused()
-    if task.failed_above:
-        return Blocked(by=task.blockers)
-    if task.on_hold or task.roster.on_hold:
-        return OnHold()
+    if task.is_blocked:
+        return Blocked(task.blockers, task.holds)
+    if task.being_taken or task.roster.being_taken:
+        return BeingTaken()
     if task.job.streaming:
         return _keep_streaming(task, now) if autonomous else Idle()
     if not (autonomous or task.requests or task.wanted):

@@ -12,6 +12,7 @@ from scheduler.core.checks import Check
 from scheduler.core.directory import Namespace, Owner, Term
 from scheduler.core.errors import RefusedError
 from scheduler.core.fields import Field, Located, Shape
+from scheduler.core.incidents import HoldingIncident
 from scheduler.core.subscriptions import Subscription
 
 DEFAULT_SHELL = "bash -eo pipefail"
@@ -382,6 +383,8 @@ class Catalog(Struct, frozen=True):
     subscriptions: dict[str, Subscription] = {}
     #: By kind and name, the job file that each of the last five came from, if any.
     origins: dict[tuple[ItemKind, str], str] = {}
+    #: By number. Like a pause, a hold reaches the scheduler with the definitions.
+    incidents: dict[int, HoldingIncident] = {}
 
     def items(self, kind: ItemKind) -> dict[str, Any]:
         section: dict[str, Any] = getattr(self, SECTIONS[kind])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from scheduler.core.checks import CheckResult
 from scheduler.core.records import Outcome, Run, TaskKey, Version, Versions
 from scheduler.core.requests import Answer, Request
 from scheduler.core.rosters import Roster
@@ -23,6 +24,7 @@ class Ended:
     outcome: Outcome
     written: Versions
     retry_at: float | None
+    checked: tuple[CheckResult, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,7 @@ class Accepted:
 
     key: TaskKey
     run_id: int
+    by: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +63,40 @@ class Polled:
 
 
 @dataclass(frozen=True, slots=True)
+class Screened:
+    """A version that no run had checked has been through its checks."""
+
+    version: int
+    results: tuple[CheckResult, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Waived:
+    """A person has taken a version as it stands, in spite of its checks."""
+
+    dataset: Dataset
+    version: int
+    by: str
+
+
+@dataclass(frozen=True, slots=True)
 class Answered:
     request: Request
     answer: Answer
 
 
-Fact = Started | Ended | Deferred | Accepted | Versioned | Vanished | Polled | Answered
+Fact = (
+    Started
+    | Ended
+    | Deferred
+    | Accepted
+    | Versioned
+    | Vanished
+    | Polled
+    | Screened
+    | Waived
+    | Answered
+)
 
 
 @dataclass(slots=True)

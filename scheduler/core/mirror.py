@@ -89,11 +89,15 @@ def _follow_dataset(board: Board, key: str, memory: DatasetMemory) -> None:
         return
     changed: list[Dataset]
     if part:
-        changed = board.wiring.families[text].replace(parse_partition(part), memory)
+        family, partition = board.wiring.families[text], parse_partition(part)
+        changed = family.replace(partition, memory)
+        if memory.clearance and memory.clearance.is_flawed:
+            changed.append(board.wiring.part(family, partition))
     else:
         changed = [board.wiring.declared(text)]
         changed[0].memory = memory
     for dataset in changed:
+        board.clearances.review(dataset)
         # Its writers too, since a partition whose output has expired is not made again.
         for task in (*dataset.readers, *dataset.declarers):
             board.agenda.gate.track(task, [dataset])

@@ -63,7 +63,12 @@ class Unsettled:
     dataset: Dataset
 
 
-Obstacle = NoSlot | Locked | Unsettled
+@dataclass(slots=True)
+class Unchecked:
+    datasets: list[Dataset]
+
+
+Obstacle = NoSlot | Locked | Unsettled | Unchecked
 
 
 class Queue:
@@ -74,6 +79,8 @@ class Queue:
         self.running: dict[Task, _Line] = {}
         #: Tasks that run under an earlier definition, which the wiring no longer shows.
         self.strays: list[Task] = []
+        #: The database files that the checks of each dataset have open.
+        self.lent: dict[Dataset, frozenset[str]] = {}
         #: How many slots each backfill may take, by request.
         self.backfill_slots: dict[int, int] = {}
         self._root = root
@@ -119,6 +126,14 @@ class Queue:
             files = files_of(task.run.definition.job if task.run else task.job)
             # A run keeps the file that it began with, wherever its connection now leads.
             self.running[task] = line._replace(files=line.files | files)
+
+    def lend_files(self, dataset: Dataset) -> bool:
+        """Give its checks a turn at its database file, if any. False if that is in use."""
+        files = self._files_of(Job(inputs=(dataset.declared,)))
+        if any(files & line.files for line in self.running.values()):
+            return False
+        self.lent[dataset] = files
+        return True
 
     def next_turn(self) -> None:
         self.turn += 1
@@ -173,6 +188,7 @@ class Queue:
             return None
         taken = {line.shared for line in self.running.values() if line.shared}
         opened = {file for line in self.running.values() for file in line.files}
+        opened = opened.union(*self.lent.values())
         lines = [
             places
             for line, places in self._lines.items()
@@ -229,18 +245,21 @@ class Queue:
                 if not claims[dataset]:
                     del claims[dataset]
 
-    def _file_obstacle(self, line: _Line) -> Locked | None:
+    def _file_obstacle(self, line: _Line) -> Locked | Unchecked | None:
         for task, other in self.running.items():
             if shared := line.files & other.files:
                 return Locked(by=task, file=min(shared).removeprefix(f"{self._root}/"))
-        return None
+        borrowers = [dataset for dataset, files in self.lent.items() if files & line.files]
+        return Unchecked(borrowers) if borrowers else None
 
-    def _data_obstacle(self, place: _Place) -> Locked | Unsettled | None:
+    def _data_obstacle(self, place: _Place) -> Locked | Unsettled | Unchecked | None:
         task = place.task
         for dataset in task.files_read():
             since = dataset.unsettled_since
             if dataset.unreadable or (since is not None and since <= place.ready_at + PATIENCE_S):
                 return Unsettled(dataset)
+        if task.unchecked:
+            return Unchecked(task.unchecked)
         for rival in self._rivals(task, place.line.shared):
             if rival is not task and (rival.run or self._is_ahead(rival, place)):
                 return Locked(by=rival)
@@ -257,6 +276,8 @@ class Queue:
                 # Thousands may be in line for it, and the line keeps them in order.
                 yield from (t for t in self.running if t in writers) if other is shared else writers
         for dataset in task.footprint:
+            if dataset.checks:  # they read all of it, so the writers of its parts take turns
+                yield from (other for other in self.running if dataset in other.footprint)
             # An atomic writer leaves running readers their files, but still takes its turn.
             yield from (
                 r for r in self._reading.get(dataset, ()) if not (task.job.atomic and r.run)

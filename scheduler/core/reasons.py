@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple, get_args
 from scheduler.core import causes, cron
 from scheduler.core import decisions as d
 from scheduler.core.causes import names_of
-from scheduler.core.queue import Locked, NoSlot, Queue, Unsettled
+from scheduler.core.queue import Locked, NoSlot, Queue, Unchecked, Unsettled
 from scheduler.core.rosters import Roster
-from scheduler.core.tasks import Dataset, Task
+from scheduler.core.tasks import Dataset, Hold, Task
 from scheduler.core.units import counted, format_elapsed, listed
 from scheduler.core.wiring import Wiring
 
@@ -43,8 +43,9 @@ def explain(task: Task, queue: Queue, now: float) -> Status:
             failure = task.memory.failure
             failed = f", and run {failure.run_id} failed: {failure.error}" if failure else ""
             return _with("paused", f"It is paused{failed}", "Resume it", "resume", task.name)
-        case d.Blocked(roots):
-            return _blocked(sorted(roots, key=lambda root: root.rank))
+        case d.Blocked(roots, holds):
+            in_order = sorted(roots, key=lambda root: root.rank)
+            return _held(holds, in_order) if holds else _blocked(in_order)
         case d.Failed(failure):
             what = f"Run {failure.run_id} failed: {failure.error}"
             return _way_out("failed", what, "Once it is fixed, recover", task)
@@ -55,7 +56,7 @@ def explain(task: Task, queue: Queue, now: float) -> Status:
         case d.AwaitUpstream() | d.Rebuild():
             above = sorted(writer.label for writer in task.busy_above | task.asked_above)
             return Status("waiting", f"It waits for {listed(above)} to finish upstream.")
-        case d.OnHold():
+        case d.BeingTaken():
             return Status("waiting", "Its outputs are being taken as they stand.")
     return _awaiting_data(task, queue.turn) or _at_rest(task, now)
 
@@ -82,6 +83,15 @@ def held_up_inputs(roster: Roster, wiring: Wiring) -> list[Dataset]:
     families = (wiring.families[template.family] for template in roster.layout.creators)
     datasets = (d for family in families for d in (family.head, *family.datasets.values()))
     return [d for d in datasets if (d.error or d.unreadable) and not d.readers]
+
+
+def _held(holds: Sequence[Hold], failed: Sequence[Task]) -> Status:
+    first, *others = holds
+    what = _sentence(f"Blocked by {first.what}")
+    stuck = [f"the failure of {root.label}" for root in failed if not root.signal.busy]
+    if more := [*(hold.label for hold in others), *stuck]:
+        what += f" Also by {listed(more)}."
+    return Status("blocked", f"{what} {first.advice} with `{first.remedy}`.", first.remedy)
 
 
 def _blocked(roots: Sequence[Task]) -> Status:
@@ -111,6 +121,8 @@ def _queued(task: Task, cause: d.Cause, queue: Queue) -> Status:
     match queue.obstacle(task):
         case Unsettled(dataset):
             return _unsettled(dataset)
+        case Unchecked(datasets):
+            return Status("queued", f"{due} and waits for the checks of {names_of(datasets)}.")
         case Locked(rival, file):
             since = f", since one job at a time can use {file}" if file else ""
             return Status("queued", f"{due} and takes its turn after {rival.label}{since}.")

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from msgspec import Struct
 
+from scheduler.core.checks import CheckOutcome
 from scheduler.core.definitions import Definition
 
 #: The version number of each dataset that a run read, by `version_key`.
@@ -83,6 +84,27 @@ class Version(Struct, frozen=True, gc=False, omit_defaults=True):
         return None if self.is_presumed else self.made_at or self.at
 
 
+class Mark(Struct, frozen=True, gc=False, omit_defaults=True):
+    outcome: CheckOutcome
+    #: It holds no value from the data.
+    summary: str = ""
+
+
+class Clearance(Struct, frozen=True):
+    """How one version has fared with its preventive checks."""
+
+    version: int
+    #: By the seal of each check.
+    marks: dict[str, Mark] = {}
+    #: When it was last checked, and how often it has been.
+    at: float = 0
+    tries: int = 0
+
+    @property
+    def is_flawed(self) -> bool:
+        return any(mark.outcome != "passed" for mark in self.marks.values())
+
+
 class DatasetMemory(Struct):
     version: Version | None = None
     #: A deleted dataset keeps its version, so that putting it back is no change.
@@ -90,6 +112,8 @@ class DatasetMemory(Struct):
     #: The last version that no rerun made.
     last_original: int = 0
     members: dict[str, Member] = {}
+    #: Of the last version that was checked, so a hold lasts until a later one has passed.
+    clearance: Clearance | None = None
 
 
 class Success(Struct, frozen=True, gc=False):
@@ -202,6 +226,9 @@ class Recall(Protocol):
     def partition(self, family: str, partition: str) -> DatasetMemory | None: ...
 
     def partitions(self, family: str) -> dict[str, DatasetMemory]: ...
+
+    def flawed(self, family: str) -> dict[str, Clearance]:
+        """Of the partitions that are present and have not passed some check."""
 
     def task(self, key: TaskKey) -> TaskMemory | None: ...
 

@@ -55,6 +55,20 @@ class Accept(Struct, frozen=True, tag="accept"):
     tasks: tuple[TaskKey, ...]
 
 
+class Waive(Struct, frozen=True, tag="waive"):
+    """Declare datasets good as they stand, in spite of their checks."""
+
+    #: By version key.
+    datasets: tuple[str, ...]
+
+
+class Recheck(Struct, frozen=True, tag="recheck"):
+    """Run again the preventive checks that datasets have not passed."""
+
+    #: By version key.
+    datasets: tuple[str, ...]
+
+
 class Baseline(Struct, frozen=True, tag="baseline"):
     """Take what exists as already done."""
 
@@ -63,7 +77,7 @@ class Baseline(Struct, frozen=True, tag="baseline"):
 
 #: The requests that start commands.
 Work = Update | Rerun | Backfill
-Wish = Work | Notify | Cancel | Withdraw | Accept | Baseline
+Wish = Work | Notify | Cancel | Withdraw | Accept | Waive | Recheck | Baseline
 #: "stored" is what a caller is told who leaves before any scheduler has answered.
 Verdict = Literal["done", "failed", "withdrawn", "stored"]
 
@@ -83,6 +97,7 @@ class Request(Struct):
     size: int = 0
     #: Tasks that were cancelled out of it.
     dropped: tuple[TaskKey, ...] = ()
+    author: str = ""
 
 
 class Leftover(Struct, frozen=True):

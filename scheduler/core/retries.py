@@ -1,11 +1,13 @@
-"""When a run that has ended is tried again."""
+"""When a run that has ended, or a check that could not run, is tried again."""
 
-from scheduler.core.records import Outcome, Run
+from scheduler.core.records import Clearance, Outcome, Run
 
 LONGEST_RETRY_DELAY_S = 3600
 LONGEST_RESTART_DELAY_S = 60
 #: Keeps a stream that dies at once from spinning.
 SHORTEST_RESTART_DELAY_S = 0.1
+FIRST_CHECK_DELAY_S = 5
+LONGEST_CHECK_DELAY_S = 900
 
 
 def next_attempt(run: Run, outcome: Outcome) -> tuple[int, float | None]:
@@ -20,6 +22,10 @@ def next_attempt(run: Run, outcome: Outcome) -> tuple[int, float | None]:
         return run.attempt, None
     delay_s = _backoff(job.retry_delay_s, run.attempt, LONGEST_RETRY_DELAY_S)
     return run.attempt, outcome.ended_at + delay_s
+
+
+def next_check_at(clearance: Clearance) -> float:
+    return clearance.at + _backoff(FIRST_CHECK_DELAY_S, clearance.tries, LONGEST_CHECK_DELAY_S)
 
 
 def _backoff(first_s: float, attempt: int, longest_s: float) -> float:

@@ -16,7 +16,7 @@ class Roster:
         #: The tasks that are on the board.
         self.tasks: dict[Partition, Task] = {}
         #: Its outputs are being taken as a baseline.
-        self.on_hold = False
+        self.being_taken = False
         self._recall = recall
         self._memories: dict[Partition, TaskMemory] = {}
         self.define(definition, rank=0)

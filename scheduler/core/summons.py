@@ -38,14 +38,25 @@ def readers(wiring: Wiring, dataset: Dataset, *, uses: bool = False) -> None:
 def downstream(wiring: Wiring, task: Task, *, uses: bool) -> None:
     """The tasks that read what this one writes."""
     for family, keys in families_written(wiring, task):
-        if family.template.is_complete(keys):
-            wiring.part(family, keys)
-        else:
-            for partition, memory in family.matching(keys):
-                if memory.present:
-                    wiring.part(family, partition)
+        _partitions(wiring, family, keys)
     for dataset in list(task.footprint):
         readers(wiring, dataset, uses=uses)
+
+
+def partitions_at(wiring: Wiring, name: Name) -> None:
+    """The partitions of any dataset that share data with a name."""
+    for text, keys in wiring.graph.touched(name):
+        if family := wiring.families.get(text):
+            _partitions(wiring, family, keys)
+
+
+def _partitions(wiring: Wiring, family: Family, keys: Partition) -> None:
+    if family.template.is_complete(keys):
+        wiring.part(family, keys)
+        return
+    for partition, memory in family.matching(keys):
+        if memory.present:
+            wiring.part(family, partition)
 
 
 def upstream(wiring: Wiring, task: Task) -> Iterator[tuple[Roster, Partition]]:

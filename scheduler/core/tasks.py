@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from scheduler.core.checks import Check
 from scheduler.core.definitions import DatasetSettings, Definition, Job
 from scheduler.core.names import Name
 from scheduler.core.partitions import WHOLE, Partition
@@ -27,6 +28,31 @@ if TYPE_CHECKING:
     from scheduler.core.rosters import Roster
 
 T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Hold:
+    """An open incident, or a check that a version has not passed. See `holds`."""
+
+    label: str
+    #: The label with what is wrong, and the words that lead up to the command that lifts it.
+    what: str
+    advice: str
+    remedy: str
+    dataset: str
+    partition: str = ""
+    #: The name of its check, or the number of its incident.
+    check: str = ""
+    incident: int | None = field(default=None, compare=False)
+    #: Whoever writes these may still run, to put them right.
+    spares: tuple[Name, ...] = field(default=(), compare=False)
+
+    def stops(self, task: Task) -> bool:
+        written = (name for dataset in task.writes for name in dataset.spellings)
+        return not any(name.overlaps(spared) for name in written for spared in self.spares)
+
+
+NO_HOLDS: frozenset[Hold] = frozenset()
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -53,6 +79,10 @@ class Dataset:
     streams: list[Task] = field(default_factory=list)
     #: The tasks whose output it is, under this very name.
     declarers: list[Task] = field(default_factory=list)
+
+    #: Its own preventive checks, and the holds on any of its data.
+    checks: tuple[Check, ...] = ()
+    holds: frozenset[Hold] = NO_HOLDS
 
     #: Since when its files have been changing without being taken as a version.
     unsettled_since: float | None = None
@@ -105,6 +135,7 @@ class Signal(NamedTuple):
     asked: bool = False
     #: The failures at the root of what holds it up, which may be its own.
     failures: frozenset[Task] = frozenset()
+    holds: frozenset[Hold] = NO_HOLDS
 
 
 QUIET = Signal()
@@ -116,7 +147,7 @@ class Task:
         *("rank", "inputs", "reads", "feeds", "triggers", "required", "may_lack", "writes"),
         *("footprint", "upstream", "downstream", "triggered_by", "signal", "busy_above"),
         *("asked_above", "failed_above", "asks", "requests", "withheld", "fed", "wanted"),
-        "on_hold",
+        *("being_taken", "held_through", "unchecked"),
     )
 
     def __init__(self, key: TaskKey, partition: Partition, roster: Roster, memory: TaskMemory):
@@ -137,7 +168,7 @@ class Task:
         #: A due task needs one of its deleted outputs.
         self.wanted = False
         #: Its outputs are being accepted.
-        self.on_hold = False
+        self.being_taken = False
 
     def unlink(self) -> None:
         """Take the job's present definition, and drop all that followed from the last."""
@@ -167,6 +198,10 @@ class Task:
         self.busy_above: set[Task] = set()
         self.asked_above: set[Task] = set()
         self.failed_above: dict[Task, frozenset[Task]] = {}
+        #: The holds that reach it, by the input or the task upstream through which they do.
+        self.held_through: dict[Dataset | Task, frozenset[Hold]] = {}
+        #: While it is due or asked for, the data whose checks it waits for.
+        self.unchecked: list[Dataset] = []
         #: For sources whose change is being held back, the version that it may react to.
         self.withheld: Versions = {}
 
@@ -190,6 +225,11 @@ class Task:
             self.failed_above[writer] = signal.failures
         else:
             self.failed_above.pop(writer, None)
+        self._note_holds(writer, signal.holds)
+
+    def heed(self, dataset: Dataset) -> None:
+        """Take the holds on one of its reads."""
+        self._note_holds(dataset, dataset.holds if dataset in self.feeds else NO_HOLDS)
 
     @property
     def job(self) -> Job:
@@ -238,6 +278,19 @@ class Task:
     def blockers(self) -> frozenset[Task]:
         """The failures upstream that have no failure above themselves."""
         return frozenset().union(*self.failed_above.values())
+
+    @property
+    def holds_above(self) -> frozenset[Hold]:
+        return NO_HOLDS.union(*self.held_through.values()) if self.held_through else NO_HOLDS
+
+    @property
+    def holds(self) -> list[Hold]:
+        """Those that keep it from starting."""
+        return sorted(hold for hold in self.holds_above if hold.stops(self))
+
+    @property
+    def is_blocked(self) -> bool:
+        return bool(self.failed_above or (self.held_through and self.holds))
 
     @property
     def standing(self) -> Standing:
@@ -312,6 +365,12 @@ class Task:
             return []
         then = self.memory.success.recipe
         return [part for part, digest in self.recipe.items() if then.get(part) != digest]
+
+    def _note_holds(self, through: Dataset | Task, holds: frozenset[Hold]) -> None:
+        if holds:
+            self.held_through[through] = holds
+        else:
+            self.held_through.pop(through, None)
 
     def _live_triggers(self) -> list[Dataset]:
         """A partition whose output has expired is made again only from data of its own."""

@@ -28,10 +28,15 @@ _NO_SETTINGS = DatasetSettings()
 
 
 class Wiring:
-    """`on_task` hears of each task that comes onto the board, once it is linked."""
+    """`on_task` and `on_dataset` hear of each that comes onto the board, once it is linked."""
 
     def __init__(
-        self, memory: Memory, recall: Recall, root: str, on_task: Callable[[Task], None]
+        self,
+        memory: Memory,
+        recall: Recall,
+        root: str,
+        on_task: Callable[[Task], None],
+        on_dataset: Callable[[Dataset], None],
     ) -> None:
         self.rosters: dict[int, Roster] = {}
         self.tasks: dict[TaskKey, Task] = {}
@@ -42,6 +47,7 @@ class Wiring:
         self._recall = recall
         self._root = root
         self._on_task = on_task
+        self._on_dataset = on_dataset
 
     def define(self, catalog: Catalog, graph: Graph) -> list[Task]:
         """Link everything afresh. Returns the tasks that are no longer defined."""
@@ -188,6 +194,7 @@ class Wiring:
         for task in {task: None for other in dataset.overlaps for task in other.declarers}:
             task.footprint.append(dataset)
             (dataset.streams if task.job.streaming else dataset.writers).append(task)
+        self._on_dataset(dataset)
 
     def _link_task(self, task: Task) -> None:
         task.unlink()
@@ -228,6 +235,7 @@ class Wiring:
         task.triggers = [dataset for dataset, is_trigger in task.feeds.items() if is_trigger]
         for dataset in task.reads:
             dataset.readers.append(task)
+            task.heed(dataset)
             for writer in dataset.writers:
                 task.follow(writer, dataset)
 

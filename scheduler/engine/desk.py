@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from scheduler.core import claims
 from scheduler.core import requests as r
@@ -16,6 +17,7 @@ from scheduler.core.tasks import Dataset
 from scheduler.core.versions import Maker
 from scheduler.engine.background import Background
 from scheduler.engine.runner import Runner
+from scheduler.engine.screening import Screening
 from scheduler.engine.senses import Senses
 from scheduler.engine.vouching import Vouching
 
@@ -31,6 +33,7 @@ class Desk:
         board: Board,
         senses: Senses,
         runner: Runner,
+        screening: Screening,
         background: Background,
         *,
         take_work: bool,
@@ -38,6 +41,7 @@ class Desk:
         self._board = board
         self._senses = senses
         self._runner = runner
+        self._screening = screening
         self._vouching = Vouching(board, senses, background, runner.recipes)
         self._take_work = take_work
         #: The requests that have been read and not answered.
@@ -62,6 +66,10 @@ class Desk:
                 self._answer(request, stopping=self._withdraw(request_id))
             case r.Accept(keys):
                 self._vouching.accept(request, keys, lambda names: self._answer(request, names))
+            case r.Waive(datasets):
+                self._waive(request, self._at_keys(datasets))
+            case r.Recheck(datasets):
+                self._recheck(request, self._at_keys(datasets))
             case r.Baseline(keys):
                 self._vouching.baseline(request, keys, lambda names: self._answer(request, names))
 
@@ -81,8 +89,25 @@ class Desk:
 
         if isinstance(request.wish, r.Backfill) and request.after_run_id is not None:
             open_it()  # or an adopted run could end meanwhile, and start a gather too early
-        rosters = jobs_of(request, self._board.wiring)
-        self._senses.refresh(self._board.wiring.declared_by(rosters), open_it)
+        self._senses.refresh(self._data_of(jobs_of(request, self._board.wiring)), open_it)
+
+    def _data_of(self, rosters: Iterable[Roster]) -> list[Dataset]:
+        declared = self._board.wiring.declared_by(rosters)
+        return declared + self._board.clearances.guarding(declared)
+
+    def _at_keys(self, keys: Iterable[str]) -> list[Dataset]:
+        return list(filter(None, map(self._board.wiring.at_key, keys)))
+
+    def _waive(self, request: Request, datasets: list[Dataset]) -> None:
+        def answer(names: Iterable[str]) -> None:
+            self._screening.cancel(datasets)
+            self._answer(request, names)
+
+        self._vouching.waive(request, datasets, answer)
+
+    def _recheck(self, request: Request, datasets: list[Dataset]) -> None:
+        answer = partial(self._answer, request)
+        self._senses.refresh(datasets, lambda: self._screening.recheck(datasets, answer))
 
     def _is_looking_again(self, scope: Scope) -> bool:
         """Nothing watches for a foreground run, so it checks its sources before it ends."""
@@ -97,7 +122,7 @@ class Desk:
         self._looking.add(request.id)
         rosters: set[Roster] = {task.roster for task in scope.asks}
         written = {text for job in board.graph.jobs.values() for text in job.outputs}
-        sources = (d for d in board.wiring.declared_by(rosters) if d.declared not in written)
+        sources = (d for d in self._data_of(rosters) if d.declared not in written)
         local = [dataset for dataset in sources if dataset.name.is_local]
         self._senses.refresh(local, lambda: self._looking.discard(request.id))
         return request.id in self._looking
@@ -156,7 +181,10 @@ class Desk:
             return []
         scope = self._board.scopes.get(request_id) or claims.open_request(self._board, request)
         self._forget(request)
-        return claims.withdraw(self._board, scope)
+        runs = claims.withdraw(self._board, scope)
+        if not (self._board.autonomous or self._board.scopes):
+            self._screening.abandon()
+        return runs
 
     def _answer(
         self, request: Request, changed: Iterable[str] = (), stopping: Sequence[Run] = ()

@@ -14,7 +14,7 @@ from scheduler.engine.background import Background
 from scheduler.engine.poller import must_exist
 from scheduler.engine.polls import Poll
 from scheduler.engine.senses import Senses
-from scheduler.execution.outputs import OutputError, Outputs
+from scheduler.execution.outputs import OutputError, Outputs, in_words
 
 
 class Finishing:
@@ -42,7 +42,7 @@ class Finishing:
                 if publishes:
                     outputs.publish()
             except (OutputError, OSError) as error:
-                return _in_words(error)
+                return in_words(error)
             finally:
                 outputs.clear_staging()
             return None
@@ -75,7 +75,7 @@ class Finishing:
             try:
                 return {look.dataset: look.sight(look.survey()) for look in planned}
             except OSError as error:
-                return _in_words(error)
+                return in_words(error)
 
         def end(seen: Sightings | str) -> None:
             if isinstance(seen, str):
@@ -113,9 +113,3 @@ class Finishing:
             self._then(replace(self._outcome, ending="failed", error=printable(problem)), {})
         else:
             self._then(self._outcome, seen)
-
-
-def _in_words(error: OutputError | OSError) -> str:
-    if isinstance(error, OSError):
-        return f"cannot take in {error.filename}: {error.strerror}"
-    return str(error)

@@ -105,6 +105,12 @@ def unspoken(
     return Sighting(changes, sighting.is_folder)
 
 
+def is_being_written(board: Board, dataset: Dataset) -> bool:
+    """By a run that will end, so not by a stream."""
+    running = (task for task in _unfinished(board, dataset) if task.run)
+    return bool(_outputs(board, running, dataset))
+
+
 def at_outputs(board: Board, task: Task) -> list[Look]:
     """The looks that turn the files that a task wrote into versions."""
     local = (dataset for dataset in board.footprint(task) if dataset.name.is_local)

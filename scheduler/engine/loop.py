@@ -14,12 +14,14 @@ from scheduler.core.definitions import Catalog
 from scheduler.core.records import Leader
 from scheduler.core.requests import Work
 from scheduler.engine.background import Background
+from scheduler.engine.checker import Checker
 from scheduler.engine.desk import Desk
 from scheduler.engine.leadership import DRAIN, STOP, Bell, Lead
 from scheduler.engine.loading import graph_of, load_board, take_in_tables
 from scheduler.engine.observer import Observer
 from scheduler.engine.poller import Poller
 from scheduler.engine.runner import Runner
+from scheduler.engine.screening import Screening
 from scheduler.engine.senses import Senses
 from scheduler.engine.settings import Settings
 from scheduler.execution.local import LocalExecutor
@@ -33,6 +35,8 @@ if TYPE_CHECKING:
 _LONGEST_WAIT_S = 5.0
 #: How many tasks and datasets may gather on the board before it is tidied.
 _UNTIDY_SIZE = 5000
+#: A brief leader leaves the checks of a run that take longer to a later one.
+_BRIEF_CHECKS_S = 5.0
 
 
 class Engine:
@@ -68,6 +72,7 @@ class Engine:
         #: Someone else may have written to the store.
         self._rang = True
         self._last_event = -1
+        self._began_at = time.monotonic()
 
     def stop(self) -> None:
         """Safe from any thread and from signal handlers. Running commands carry on."""
@@ -79,6 +84,7 @@ class Engine:
             cleanup.callback(self._background.close)
             cleanup.callback(self._executor.close)
             self._set_up()
+            cleanup.callback(self._checker.close)
             if self._vigil:
                 cleanup.callback(self._vigil.close)
             bell = cleanup.enter_context(closing(self._lead.bell()))
@@ -86,6 +92,7 @@ class Engine:
             self.stirred.set()
             while not self._stopping:
                 self._turn()
+                self._screen()
                 if self._is_done():
                     break
                 self._tidy()
@@ -112,11 +119,18 @@ class Engine:
             )
             self._dataset_ids = catalog.dataset_ids(connection)
         self._senses = self._keep_watch() if mode == "up" else self._look_when_asked()
+        self._checker = Checker(board, self._store, self._background)
+        self._screening = Screening(board, self._senses, self._checker)
         self._runner = Runner(
-            board, self._executor, self._senses, self._background, self._state_dir
+            board, self._executor, self._senses, self._background, self._checker, self._state_dir
         )
         self._desk = Desk(
-            board, self._senses, self._runner, self._background, take_work=mode != "brief"
+            board,
+            self._senses,
+            self._runner,
+            self._screening,
+            self._background,
+            take_work=mode != "brief",
         )
         self._runner.adopt(launch=mode != "brief")
         self._tidy_size = 0
@@ -151,6 +165,7 @@ class Engine:
             if tx.last_event != self._last_event:
                 self._catch_up(tx)
             self._observe()
+            self._screen()  # first, or jobs could keep a database file from its checks for ever
             if self._may_start:
                 self._runner.start_ready()
             if (news := self._news()) != self._leader:
@@ -166,6 +181,9 @@ class Engine:
         self._senses.observer.tick(now)
         self._board.advance(now)
         self._desk.answer_served(now)
+
+    def _screen(self) -> None:
+        self._screening.tick(time.time(), only_rechecks=not self._may_start)
 
     def _catch_up(self, tx: Transaction) -> None:
         if tx.last_definition_event != self._definition_event:
@@ -222,16 +240,25 @@ class Engine:
         if self._leader.mode == "up":
             running = (task.run for task in self._board.queue.running if task.run)
             return self._draining and all(run.definition.job.streaming for run in running)
-        if self._background.under_way or self._executor.busy or self._board.journal:
+        if self._has_work_in_hand() or self._executor.busy or self._board.journal:
             return False
         unanswered = self._desk.unanswered.values()
         if self._leader.mode == "brief":
             return all(isinstance(request.wish, Work) for request in unanswered)
         return not self._runner.cancelling and all(r.id > self._until_request for r in unanswered)
 
+    def _has_work_in_hand(self) -> bool:
+        is_late = time.monotonic() > self._began_at + _BRIEF_CHECKS_S
+        leaves_checks = self._leader.mode == "brief" and is_late and not self._runner.cancelling
+        return self._background.under_way > (self._checker.under_way if leaves_checks else 0)
+
     def _wait(self, bell: Bell) -> None:
         now = time.time()
-        alarms = (self._senses.observer.due_at, self._board.agenda.next_alarm_at)
+        alarms = (
+            self._senses.observer.due_at,
+            self._board.agenda.next_alarm_at,
+            self._screening.due_at,
+        )
         waits = [at - now for at in alarms if at is not None]
         poll_s = self._executor.poll_interval_s
         waits.append(_LONGEST_WAIT_S if poll_s is None else poll_s)

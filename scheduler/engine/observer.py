@@ -122,7 +122,10 @@ class Observer:
             if known is None or dataset.unsettled_since is not None or dataset.streams:
                 continue
             chases = self._chases.get(dataset, 0)
-            if chases >= _MOST_CHASES or files.has_stamp(dataset.name.base_path, known):
+            is_guarded = dataset.declared in self._board.clearances.coverage.guards
+            if (chases >= _MOST_CHASES and not is_guarded) or files.has_stamp(
+                dataset.name.base_path, known
+            ):
                 continue
             if looks.from_outside(self._board, dataset):
                 self._chases[dataset] = chases + 1

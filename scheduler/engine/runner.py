@@ -2,16 +2,23 @@
 
 import os
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from scheduler.core.board import Board, Sightings
+from scheduler.core.checks import CheckResult
 from scheduler.core.records import Outcome, Run
 from scheduler.core.tasks import Task
+from scheduler.core.units import printable
 from scheduler.datasets.recipes import Recipes
 from scheduler.engine.background import Background
+from scheduler.engine.checker import Checker
 from scheduler.engine.finishing import Finishing
 from scheduler.engine.pace import Pace
 from scheduler.engine.senses import Senses
+from scheduler.engine.vetting import Vetting
 from scheduler.execution.environment import Environment, UnlaunchableError
 from scheduler.execution.local import LocalExecutor
 from scheduler.execution.outcomes import outcome_of
@@ -26,6 +33,7 @@ class Runner:
         executor: LocalExecutor,
         senses: Senses,
         background: Background,
+        checker: Checker,
         state_dir: Path,
     ) -> None:
         self.recipes = Recipes(board.root)
@@ -34,9 +42,12 @@ class Runner:
         self._executor = executor
         self._senses = senses
         self._background = background
+        self._checker = checker
         self._state_dir = state_dir
         #: The tasks whose commands have not been heard to exit, by run.
         self._running: dict[int, Task] = {}
+        #: The runs whose outputs are being checked.
+        self._vetting: dict[int, Vetting] = {}
         self._outputs_by_run: dict[int, Outputs] = {}
         #: By run not yet launched: the number of slots, if it has to wait for one.
         self._slots_for: dict[int, int] = {}
@@ -99,7 +110,10 @@ class Runner:
             self._executor.forget(run.id)
 
     def cancel(self, run: Run, *, withdrawn: bool = False) -> None:
-        if run.id in self._running:
+        if vetting := self._vetting.get(run.id):
+            self.cancelling[run.id] = withdrawn
+            vetting.cancel()
+        elif run.id in self._running:
             self.cancelling[run.id] = withdrawn
             self._executor.cancel(run.id)
             # Only a keeper can end it safely: it finds the cancel, and starts nothing.
@@ -143,14 +157,42 @@ class Runner:
             self._board.defer(task)
             self.cancelling.pop(run.id, None)
             self._ended.append(run)
+        else:
+            self._vet(task, run, outcome_of(run, exit_, self._state_dir))
+
+    def _vet(self, task: Task, run: Run, outcome: Outcome) -> None:
+        job, coverage = run.definition.job, self._board.clearances.coverage
+        has_written = outcome.ending == "succeeded" and not job.streaming
+        inspections = coverage.of_writes(job.outputs, run.key.partition) if has_written else []
+        if not inspections:
+            self._take_in(task, run, outcome, ())
             return
 
+        def go_on(results: list[CheckResult] | None, problem: str | None) -> None:
+            del self._vetting[run.id]
+            ended = replace(
+                outcome, ended_at=max([outcome.ended_at, *(r.ended_at for r in results or ())])
+            )
+            if results is None:
+                ended = replace(ended, ending="cancelled", error="cancelled", ended_at=time.time())
+            elif problem:
+                ended = replace(ended, ending="failed", error=printable(problem))
+            self._take_in(task, run, ended, results or ())
+
+        vetting = Vetting(self._checker, self._background, self._outputs(run), go_on)
+        self._vetting[run.id] = vetting
+        vetting.begin(inspections)
+        if run.id in self.cancelling:
+            vetting.cancel()
+
+    def _take_in(
+        self, task: Task, run: Run, outcome: Outcome, checked: Sequence[CheckResult]
+    ) -> None:
         def record(outcome: Outcome, sightings: Sightings) -> None:
-            self._board.finish(task, outcome, sightings)
+            self._board.finish(task, outcome, sightings, checked)
             self.cancelling.pop(run.id, None)
             self._ended.append(run)
 
-        outcome = outcome_of(run, exit_, self._state_dir)
         publishes = outcome.ending == "succeeded" and not run.definition.job.streaming
         finishing = Finishing(self._board, self._senses, self._background, task, outcome, record)
         finishing.begin(self._outputs(run), publishes=publishes)

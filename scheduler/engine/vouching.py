@@ -1,7 +1,7 @@
-"""Counting tasks as done without running them: `sched accept` and `--baseline`."""
+"""Counting tasks as done, and data as good, on someone's word: `sched accept` and `--baseline`."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -35,18 +35,20 @@ class Vouching:
         found = filter(None, map(board.wiring.find, keys))
         tasks = [task for task in found if task.memory.failure and not task.run]
         for task in tasks:
-            task.on_hold = True
+            task.being_taken = True
             board.agenda.reconsider(task)
 
         count_down = after_all(len(tasks), lambda: done(task.label for task in tasks))
 
         def finish(task: Task, _: Outcome, sightings: Sightings) -> None:
-            task.on_hold = False
+            task.being_taken = False
             if board.tasks.get(task.key) is task and (failure := task.memory.failure):
                 maker = Maker(time.time(), request.summary, failure.run_id, wrote=True)
                 read = dict(failure.read)
                 board.publish(task, sightings, maker, read)
-                self._count_as_done(task, failure.run_id, read)
+                for dataset in board.footprint(task):
+                    board.clearances.take_as_passed(dataset, maker.at)
+                self._count_as_done(task, failure.run_id, read, request.author)
             count_down()
 
         outcome = Outcome("succeeded", time.time())
@@ -54,10 +56,19 @@ class Vouching:
             then = partial(finish, task)
             Finishing(board, self._senses, self._background, task, outcome, then).take_outputs()
 
+    def waive(self, request: Request, datasets: Sequence[Dataset], done: Done) -> None:
+        def finish() -> None:
+            found = [d for d in datasets if self._board.wiring.has(d) and d.memory.present]
+            for dataset in found:
+                self._board.clearances.waive(dataset, request.author, time.time())
+            done(dataset.name.text for dataset in found)
+
+        self._senses.refresh(datasets, finish)
+
     def baseline(self, request: Request, keys: Iterable[TaskKey], done: Done) -> None:
         board = self._board
         rosters = [board.wiring.rosters[k.job_id] for k in keys if k.job_id in board.wiring.rosters]
-        self._hold(rosters, True)
+        self._set_aside(rosters, True)
 
         def finish(seen: _Seen) -> None:
             maker = Maker(time.time(), request.summary, wrote=True)
@@ -70,7 +81,7 @@ class Vouching:
                     elif not dataset.name.is_local and not dataset.number:
                         board.data.announce(dataset, maker)
                 self._count_as_done(task, None, task.live_versions())
-            self._hold(rosters, False)
+            self._set_aside(rosters, False)
             done(roster.definition.name for roster in rosters)
 
         def take_outputs() -> None:
@@ -80,9 +91,9 @@ class Vouching:
 
         self._senses.refresh(board.wiring.declared_by(rosters), take_outputs, as_they_stand=True)
 
-    def _hold(self, rosters: Iterable[Roster], on_hold: bool) -> None:
+    def _set_aside(self, rosters: Iterable[Roster], being_taken: bool) -> None:
         for roster in rosters:
-            roster.on_hold = on_hold
+            roster.being_taken = being_taken
             for task in roster.tasks.values():
                 self._board.agenda.reconsider(task)
 
@@ -103,8 +114,10 @@ class Vouching:
 
         self._background.do(look_at_all, still_defined)
 
-    def _count_as_done(self, task: Task, run_id: int | None, read: dict[str, int]) -> None:
+    def _count_as_done(
+        self, task: Task, run_id: int | None, read: dict[str, int], by: str = ""
+    ) -> None:
         task.recipe = self._recipes.of(task.job)
-        self._board.vouch(task, Success(run_id, read, task.recipe))
+        self._board.vouch(task, Success(run_id, read, task.recipe), by)
         if not task.key.partition:
             task.memory.deleted = tuple(d.name.text for d in task.writes if not d.memory.present)

@@ -7,6 +7,7 @@
     ID.report           $SCHED_REPORT, if the command writes it
     ID.cancel           asks the keeper to stop the run
     ID.exit             the result, as JSON
+    ID.checks           what the preventive checks found of its outputs
     ID.publish          which inodes an atomic run is about to rename into place
 
 A later release adopts runs through these files, so their formats may only be added to.

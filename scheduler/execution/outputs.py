@@ -11,6 +11,9 @@ import shutil
 import sys
 from pathlib import Path
 
+import msgspec
+
+from scheduler.core.checks import CheckResult
 from scheduler.core.layout import names_in_run
 from scheduler.core.names import Kind, Name
 from scheduler.core.records import Run
@@ -23,12 +26,19 @@ class OutputError(Exception):
     """The command exited with 0, but its outputs are not as declared."""
 
 
+def in_words(error: OutputError | OSError) -> str:
+    if isinstance(error, OSError):
+        return f"cannot take in {error.filename}: {error.strerror}"
+    return str(error)
+
+
 class Outputs:
     def __init__(self, run: Run, root: str, state_dir: Path) -> None:
         self._run = run
         self.is_atomic = run.definition.job.atomic
         self._names = names_in_run(run, run.definition.job.outputs, root)
         self._state_dir = state_dir
+        self._has_results = False
 
     def locations(self) -> list[str]:
         """Where the command is told to write."""
@@ -43,11 +53,32 @@ class Outputs:
                 folders.append(os.path.dirname(path) if name.kind is Kind.FILE else path)
         return folders
 
+    def staged_paths(self) -> dict[str, str]:
+        """By its real path, where each output lies until it is published."""
+        return {_target(name): self._staged(name) for name in self._names if self.is_atomic}
+
+    def verify(self) -> None:
+        """That the command has written what it declares."""
+        for name in self._names:
+            if self.is_atomic:
+                self._check_staged(name)
+            elif name.kind in (Kind.FILE, Kind.FOLDER) and not os.path.exists(name.base_path):
+                raise OutputError(f"exit code 0, but its output {name.text} is missing")
+
+    def keep_results(self, results: list[CheckResult]) -> None:
+        self._has_results = True
+        _write_durably(self._results, msgspec.json.encode(results))
+
+    def kept_results(self) -> list[CheckResult] | None:
+        """None if it has yet to be checked. Once publishing has begun, it is too late for that."""
+        if not self._results.exists():
+            return [] if self._intent.exists() else None
+        self._has_results = True
+        return msgspec.json.decode(self._results.read_bytes(), type=list[CheckResult])
+
     def publish(self) -> None:
         if not self.is_atomic:
-            for name in self._names:
-                if name.kind in (Kind.FILE, Kind.FOLDER) and not os.path.exists(name.base_path):
-                    raise OutputError(f"exit code 0, but its output {name.text} is missing")
+            self.verify()
             return
         if not self._intent.exists():
             self._record_intent()
@@ -65,6 +96,12 @@ class Outputs:
         """The run's end is stored, so nobody will repeat its publishing."""
         if self.is_atomic:
             self._intent.unlink(missing_ok=True)
+        if self._has_results:
+            self._results.unlink(missing_ok=True)
+
+    @property
+    def _results(self) -> Path:
+        return self._intent.with_suffix(".checks")
 
     @property
     def _intent(self) -> Path:
@@ -76,17 +113,14 @@ class Outputs:
         return f"{folder}/.sched-run-{self._run.id}/{leaf}"
 
     def _record_intent(self) -> None:
-        for name in self._names:
-            self._check_staged(name)
+        self.verify()
         for staged in self.locations():
             _flush(staged)
             for folder, _, leaves in os.walk(staged):
                 for leaf in (*leaves, "."):
                     _flush(f"{folder}/{leaf}")
-        draft = self._intent.with_suffix(".draft")
-        draft.write_text(json.dumps([os.lstat(staged).st_ino for staged in self.locations()]))
-        _flush(str(draft))
-        draft.replace(self._intent)
+        inodes = [os.lstat(staged).st_ino for staged in self.locations()]
+        _write_durably(self._intent, json.dumps(inodes).encode())
 
     def _check_staged(self, name: Name) -> None:
         staged, target = self._staged(name), _target(name)
@@ -128,6 +162,13 @@ def _exchange(one: str, other: str) -> bool:
     renameat2 = getattr(ctypes.CDLL(None), "renameat2", None)
     arguments = (_AT_FDCWD, os.fsencode(one), _AT_FDCWD, os.fsencode(other), _RENAME_EXCHANGE)
     return renameat2 is not None and renameat2(*arguments) == 0
+
+
+def _write_durably(path: Path, data: bytes) -> None:
+    draft = path.with_suffix(".draft")
+    draft.write_bytes(data)
+    _flush(str(draft))
+    draft.replace(path)
 
 
 def _flush(path: str) -> None:

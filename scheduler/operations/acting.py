@@ -16,9 +16,9 @@ from scheduler.core.reasons import command
 from scheduler.core.records import TaskKey, version_key
 from scheduler.core.selections import select
 from scheduler.core.tasks import Task
-from scheduler.operations import choosing, details, following
+from scheduler.operations import choosing, details, following, holding
 from scheduler.operations.access import needs
-from scheduler.operations.naming import Filter, find_datasets, find_job
+from scheduler.operations.naming import Filter, find_datasets, find_either, find_job
 from scheduler.operations.snapshot import snapshot
 from scheduler.operations.states import jobs_matching
 from scheduler.operations.workspace import Workspace
@@ -92,6 +92,9 @@ def cancel_run(workspace: Workspace, run_id: int) -> r.Answer:
 
 @needs("operator")
 def accept(workspace: Workspace, name: str, partitions: Sequence[str] = ()) -> r.Answer:
+    """The outputs of a failed job, or a dataset that its checks hold."""
+    if not name.startswith("job:") and find_either(workspace, workspace.graph(), name)[0] != "job":
+        return holding.waive(workspace, name, partitions)
     board = snapshot(workspace, autonomous=False, glance=False).board
     definition = find_job(board.catalog, name)
     selection = choosing.selection_for(definition, partitions)

@@ -9,13 +9,15 @@ from msgspec import Struct
 from scheduler.core import claims, decisions, reasons
 from scheduler.core import requests as r
 from scheduler.core.board import Board
+from scheduler.core.causes import names_of
+from scheduler.core.clearances import due
 from scheduler.core.definitions import Definition
 from scheduler.core.errors import RefusedError, at
 from scheduler.core.layout import Layout
 from scheduler.core.reasons import command
 from scheduler.core.records import Outcome, TaskKey
 from scheduler.core.selections import time_range
-from scheduler.core.tasks import Task
+from scheduler.core.tasks import Dataset, Task
 from scheduler.core.units import listed
 from scheduler.core.versions import Maker
 from scheduler.operations import choosing, defining, following, sql_edits
@@ -157,10 +159,14 @@ def rehearse(workspace: Workspace, order: Order) -> list[Step]:
     scope = claims.open_request(board, r.Request(0, order.wish, order.words, now))
     certain = {task for task in scope.asks if decisions.cause_to_run(task, now)}
     steps: dict[Task, Step] = {}
-    while ready := board.next_to_start(now):
+    unchecked: set[Dataset] = set()
+    while ready := _next_if_checks_pass(board, now, unchecked):
         is_certain = ready in certain or ready.wanted or not ready.memory.success
         run = board.start(ready, ready.recipe or {}, now)
-        if is_certain:
+        if doubts := [d for read in ready.feeds for d in read.overlaps if d in unchecked]:
+            passing = f"if the checks of {names_of(dict.fromkeys(doubts))} pass"
+            steps[ready] = _step(ready, "may run", f"{run.cause}; {passing}")
+        elif is_certain:
             steps[ready] = _step(ready, "runs", run.cause)
         else:
             steps[ready] = _step(ready, "may run", f"if {_inputs_from(ready, steps)} changes")
@@ -173,6 +179,18 @@ def rehearse(workspace: Workspace, order: Order) -> list[Step]:
         elif task not in steps and is_shown and (state != "ok" or task.key in order.wish.tasks):
             steps |= {task: _step(task, "waits", reason)} if reason != reasons.UP_TO_DATE else {}
     return list(steps.values())
+
+
+def _next_if_checks_pass(board: Board, now: float, unchecked: set[Dataset]) -> Task | None:
+    """Adds to `unchecked` what it takes to have passed."""
+    while not (ready := board.next_to_start(now)):
+        awaited = {dataset for task in board.tasks.values() for dataset in task.unchecked}
+        if not (awaited := {dataset for dataset in awaited if due(dataset, unrun=True)}):
+            return None
+        for dataset in awaited:
+            board.clearances.take_as_passed(dataset, now)
+        unchecked |= awaited
+    return ready
 
 
 def _edits(
@@ -239,3 +257,5 @@ def _pretend_success(board: Board, task: Task, now: float) -> None:
         if dataset.name.is_local and dataset not in task.reads:
             board.data.announce(dataset, maker)
     board.finish(task, Outcome("succeeded", now), {})
+    for dataset in board.footprint(task):
+        board.clearances.take_as_passed(dataset, now)

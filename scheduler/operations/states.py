@@ -17,7 +17,7 @@ from scheduler.core.selections import MOST_ASKED_ABOUT
 from scheduler.core.tasks import QUIET, Task
 from scheduler.core.units import listed
 from scheduler.execution.logs import Log
-from scheduler.operations import choosing
+from scheduler.operations import choosing, holding
 from scheduler.operations.access import needs
 from scheduler.operations.naming import Filter, find_job
 from scheduler.operations.snapshot import Snapshot, present, snapshot
@@ -38,7 +38,7 @@ class TaskStatus(Struct, frozen=True, gc=False):
     #: The command that would clear it.
     remedy: str | None
     owner: str
-    #: The failures at the root of what holds it up.
+    #: The failures at the root of what holds it up, and then the incidents and checks.
     blocked_by: tuple[str, ...] = ()
     last_run: int | None = None
 
@@ -68,6 +68,7 @@ class Report(Struct, frozen=True):
     is_watched: bool
     #: By job and state, how many partitions at rest were counted rather than listed.
     unlisted: Counter[tuple[str, State]]
+    holds: list[holding.RootHold] = []
 
 
 @needs("viewer")
@@ -156,7 +157,7 @@ def status_of(taken: Snapshot, task: Task) -> TaskStatus:
         reason=reason,
         remedy=remedy,
         owner=task.job.owner,
-        blocked_by=tuple(sorted(root.label for root in task.blockers)),
+        blocked_by=(*sorted(root.label for root in task.blockers), *(h.label for h in task.holds)),
         last_run=task.run.id if task.run else task.memory.last_run_id or None,
     )
 
@@ -186,7 +187,9 @@ def _status(
             rows = _with_those_at_rest(workspace, taken, roster, rows, report, list_all)
         report.tasks.extend(row for row in rows if only.admits_state(row.state))
     unlisted = {key: n for key, n in report.unlisted.items() if n and only.admits_state(key[1])}
-    return replace(report, failures=_failures(workspace, taken, shown), unlisted=Counter(unlisted))
+    holds = holding.described(taken.board, {hold for task in shown for hold in task.holds})
+    failed = _failures(workspace, taken, shown)
+    return replace(report, failures=failed, unlisted=Counter(unlisted), holds=holds)
 
 
 def _having(taken: Snapshot, rosters: list[Roster], partitions: Sequence[str]) -> list[Roster]:

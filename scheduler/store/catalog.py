@@ -8,7 +8,7 @@ from scheduler.core import definitions
 from scheduler.core.definitions import Catalog, DatasetSettings, Definition
 from scheduler.core.partitions import family_of
 from scheduler.core.units import listed
-from scheduler.store import items
+from scheduler.store import incidents, items
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
 from scheduler.store.prepared import upsert
@@ -41,6 +41,7 @@ def load(connection: Connection) -> Catalog:
         datasets=dict(connection.execute(declared).all()),
         pools=dict(connection.execute(select(t.pools.c.name, t.pools.c.slots)).all()),
         connections=connections(connection),
+        incidents=incidents.holding(connection),
     )
     items.load_into(catalog, connection)
     return catalog

@@ -92,27 +92,27 @@ def set_baseline(tx: Transaction, check: Check, partition: str, measured: Baseli
         tx.has_changes = True
 
 
-def accept_run(tx: Transaction, run_id: int) -> None:
+def accept_run(tx: Transaction, run_id: int, by: str) -> None:
     """What the run wrote is good as it stands, so later data is compared with it."""
-    accept(tx, _RESULT.run_id == run_id)
+    accept(tx, _RESULT.run_id == run_id, by)
 
 
-def accept_latest(tx: Transaction, dataset: str, partition: str) -> None:
+def accept_latest(tx: Transaction, dataset: str, partition: str, by: str) -> None:
     """Likewise, what was last checked of one partition."""
     latest = select(_STATE.result_id).filter_by(dataset=dataset, partition=partition)
-    accept(tx, _RESULT.id.in_(latest))
+    accept(tx, _RESULT.id.in_(latest), by)
 
 
 def accept_results(tx: Transaction, ids: Collection[int]) -> None:
-    accept(tx, among(_RESULT.id, ids))
+    accept(tx, among(_RESULT.id, ids), tx.author or "sched")
 
 
-def accept(tx: Transaction, which: ColumnElement[bool]) -> None:
+def accept(tx: Transaction, which: ColumnElement[bool], by: str) -> None:
     query = select(_RESULT.definition, _RESULT.partition, _RESULT.verdict).where(which)
     for check, partition, verdict in tx.connection.execute(query.order_by(_RESULT.id)).all():
         set_baseline(tx, check, partition, verdict.measured)
     overruled = update(t.check_results).where(which, _RESULT.outcome != "passed")
-    tx.connection.execute(overruled, {"accepted_by": tx.author or "sched"})
+    tx.connection.execute(overruled, {"accepted_by": by})
     tx.has_changes = True
 
 

@@ -15,13 +15,16 @@ from scheduler.core.journal import (
     Fact,
     Journal,
     Polled,
+    Screened,
     Started,
     Vanished,
     Versioned,
+    Waived,
 )
 from scheduler.core.records import Versions, split_version_key
 from scheduler.core.tasks import Dataset
 from scheduler.core.units import format_elapsed
+from scheduler.store import check_results
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
 from scheduler.store.prepared import Prepared, replacing
@@ -45,7 +48,14 @@ _END_MEMBER = Prepared(
 )
 _PUT_MEMBER = replacing(t.members, "member")
 _PUT_DATASET = replacing(
-    t.dataset_states, "version", "present", "last_original", "file", "changed_in"
+    t.dataset_states,
+    "version",
+    "present",
+    "last_original",
+    "file",
+    "clearance",
+    "flawed",
+    "changed_in",
 )
 _PUT_TASK = replacing(t.tasks, "standing", "memory", "changed_in")
 _PUT_JOB = replacing(t.job_states, "memory", "changed_in")
@@ -102,9 +112,10 @@ class _Batch:
                 self._tx.event("run.deferred", text, **run.key._asdict(), run_id=run.id)
                 self.add(_DROP_RUN_VERSIONS, of=run.id)
                 self.add(_DROP_RUN, of=run.id)
-            case Accepted(key, run_id):
+            case Accepted(key, run_id, by):
                 text = "its outputs count as good"
                 self._tx.event("run.accepted", text, **key._asdict(), run_id=run_id)
+                check_results.accept_run(self._tx, run_id, by)
             case Versioned():
                 self._versioned(fact)
             case Vanished(dataset):
@@ -113,12 +124,17 @@ class _Batch:
             case Polled(dataset, error):
                 kind = "poll.failed" if error else "poll.recovered"
                 self._tx.event(kind, error or "it answers again", **self._about(dataset))
+            case Screened(version, results):
+                check_results.save(self._tx, results, "change", version=version)
+            case Waived():
+                self._waived(fact)
             case Answered(request, answer):
                 self._tx.event(f"request.{answer.verdict}", request.summary)
                 self.add(_PUT_REQUEST, id=request.id, request=request, answer=answer)
 
     def add_dataset(self, dataset: Dataset, changed_paths: set[str]) -> None:
         about, memory = self._about(dataset), dataset.memory
+        is_flawed = memory.present and memory.clearance and memory.clearance.is_flawed
         self.put(
             _PUT_DATASET,
             **about,
@@ -126,6 +142,8 @@ class _Batch:
             present=memory.present,
             last_original=memory.last_original,
             file=memory.members.get(""),
+            clearance=memory.clearance,
+            flawed=is_flawed or None,
         )
         of, part = about["dataset_id"], about["partition"]
         for path in changed_paths - {""}:
@@ -170,6 +188,10 @@ class _Batch:
         text = outcome.error or format_elapsed(outcome.ended_at - started_at)
         if fact.retry_at is not None:
             text += f"; again in {format_elapsed(fact.retry_at - outcome.ended_at)}"
+        if fact.checked:
+            check_results.save(
+                self._tx, fact.checked, "write", run_id=run.id, job_id=run.key.job_id
+            )
         self._tx.event(f"run.{outcome.ending}", text, **run.key._asdict(), run_id=run.id)
         self.add(
             _END_RUN,
@@ -182,6 +204,14 @@ class _Batch:
             figures=outcome.figures,
         )
         self._run_versions(run.id, fact.written, {}, written=True)
+
+    def _waived(self, fact: Waived) -> None:
+        dataset, text = (
+            fact.dataset,
+            f"version {fact.version} counts as good, on the word of {fact.by}",
+        )
+        self._tx.event("dataset.accepted", text, **self._about(dataset))
+        check_results.accept_latest(self._tx, dataset.declared, dataset.partition.text, fact.by)
 
     def _versioned(self, fact: Versioned) -> None:
         about, version = self._about(fact.dataset), fact.version

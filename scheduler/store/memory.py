@@ -19,6 +19,7 @@ from sqlalchemy import (
 
 from scheduler.core.definitions import Definition
 from scheduler.core.records import (
+    Clearance,
     DatasetMemory,
     Leader,
     Memory,
@@ -36,7 +37,8 @@ from scheduler.store.database import Store, Transaction
 _LIVE = t.runs.c.ended_at.is_(None)
 _STATE = t.dataset_states.c
 _STATES = select(
-    t.datasets.c.name, *_STATE["partition", "version", "present", "last_original", "file"]
+    t.datasets.c.name,
+    *_STATE["partition", "version", "present", "last_original", "file", "clearance"],
 ).join_from(t.datasets, t.dataset_states)
 _MEMBERS = (
     select(t.datasets.c.name, *t.members.c["partition", "path", "member"])
@@ -79,6 +81,12 @@ _CHANGED = (
         (_STATE.dataset_id == t.members.c.dataset_id) & (_STATE.partition == t.members.c.partition),
     ).where(_IS_CHANGED),
 )
+_FLAWED = (
+    select(_STATE.partition, _STATE.clearance)
+    .join_from(t.datasets, t.dataset_states)
+    .where(t.datasets.c.name == bindparam("name"), text(t.FLAWED))
+    .order_by(_STATE.partition)
+)
 _ONE_TASK = select(t.tasks.c.memory).where(
     t.tasks.c.job_id == bindparam("job_id"), t.tasks.c.partition == bindparam("partition")
 )
@@ -99,6 +107,10 @@ class StoredRecall:
         with self._store.read() as connection:
             found = _datasets(connection, _ALL_PARTITIONS, name=family)
         return {partition: memory for (_, partition), memory in found.items() if partition}
+
+    def flawed(self, family: str) -> dict[str, Clearance]:
+        with self._store.read() as connection:
+            return dict(connection.execute(_FLAWED, {"name": family}).all())
 
     def task(self, key: TaskKey) -> TaskMemory | None:
         with self._store.read() as connection:
@@ -172,9 +184,9 @@ def _datasets(
     states, members = (connection.execute(query, values) for query in queries)
     found = {
         (name, partition): DatasetMemory(
-            version, present, last_original, {"": file} if file else {}
+            version, present, last_original, {"": file} if file else {}, clearance
         )
-        for name, partition, version, present, last_original, file in states
+        for name, partition, version, present, last_original, file, clearance in states
     }
     for name, partition, path, member in members:
         found[name, partition].members[path] = member

@@ -10,7 +10,7 @@ from scheduler.store.history import among
 
 def add(tx: Transaction, wish: Wish, words: str) -> int:
     request_id = tx.event("request.made", words)
-    request = Request(request_id, wish, f"{words} by {tx.author}", tx.now)
+    request = Request(request_id, wish, f"{words} by {tx.author}", tx.now, author=tx.author or "")
     tx.connection.execute(insert(t.requests), {"id": request_id, "request": request})
     return request_id
 

@@ -56,6 +56,10 @@ class Store:
     def partitions(self, family):
         return {part: self.partition(family, part) for part in self._datasets[family] if part}
 
+    def flawed(self, family):
+        found = ((part, it.clearance) for part, it in self.partitions(family).items() if it.present)
+        return {part: clearance for part, clearance in found if clearance and clearance.is_flawed}
+
     def dataset(self, text, partition=""):
         return self.partition(text, partition) or DatasetMemory()
 

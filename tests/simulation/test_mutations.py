@@ -38,7 +38,7 @@ MUTATIONS = {
         "whole files", queue.Queue._data_obstacle, "in task.files_read()", "in ()"
     ),
     "a failure blocks nothing": Mutation(
-        "failure holds", decisions.decide, "if task.failed_above:", "if False:"
+        "failure holds", decisions.decide, "if task.is_blocked:", "if False:"
     ),
     "retries never run out": Mutation(
         "failure holds", next_attempt, "run.attempt > job.retries", "False"

@@ -43,6 +43,18 @@ export function runActions(run) {
   return [button("stop", "Cancel", () => cancel(`run ${run.id}`, `runs/${run.id}/cancel`))];
 }
 
+/** For a dataset, or one partition of it, that a check holds. */
+export function acceptDatasetButton(dataset, partition) {
+  const title = label(dataset, partition);
+  const meaning = "This version counts as having passed its checks, and its readers will read it.";
+  const asked = { dataset, partition: partition ? [partition] : [] };
+  return mayOperate() && button("check", "Accept", async () => {
+    if (await confirmed(`Accept ${title} as it stands?`, meaning, "Accept")) {
+      await act("accept", asked, `Accepted ${title}.`);
+    }
+  });
+}
+
 function rerunButton(job, partition, { primary }) {
   const asked = { job, partition: partition ? [partition] : [] };
   const made = button("rerun", "Rerun", () => rerunDialog(`Rerun ${label(job, partition)}`, asked));

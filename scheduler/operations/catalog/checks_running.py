@@ -8,14 +8,15 @@ from datetime import UTC
 
 from msgspec.structs import replace
 
-from scheduler.catalog.checks.coverage import touched_by
 from scheduler.catalog.checks.running import run_checks
 from scheduler.core.checks import Check, CheckResult, Inspection, Verdict
+from scheduler.core.coverage import touched_by
 from scheduler.core.errors import RefusedError, at
 from scheduler.core.names import parse
 from scheduler.core.partitions import Partition, Template, parse_partition, template_of
 from scheduler.core.selections import Selection, select
 from scheduler.datasets.discovery import stamps_on_disk
+from scheduler.operations import holding
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.checks import chosen
 from scheduler.operations.workspace import Workspace
@@ -32,11 +33,13 @@ _BASELINE_PATIENCE_S = 30.0
 def run(
     workspace: Workspace, dataset: str | None, name: str | None, partitions: Sequence[str] = ()
 ) -> list[ResultRecord]:
-    """It needs no scheduler, and holds and releases nothing."""
+    """It needs no scheduler. It holds nothing, but a check that passes lifts its own hold."""
     if partitions and not dataset:
         raise RefusedError("--partition needs a dataset. Name the one whose partition is meant.")
     planned = inspections(workspace, chosen(workspace, dataset, name), partitions)
-    return inspect(workspace, planned, "request")
+    records = inspect(workspace, planned, "request")
+    holding.follow_up(workspace, (each for each in records if each.outcome == "passed"))
+    return records
 
 
 @needs("operator")
@@ -60,6 +63,7 @@ def accept(
                 "accept. For another rule, fix the data or the rule."
             )
         check_results.accept_results(tx, [each.id for each in failed if each.id])
+    holding.follow_up(workspace, failed)
     return [replace(each, accepted_by=workspace.author) for each in failed]
 
 

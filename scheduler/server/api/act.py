@@ -137,9 +137,17 @@ def cancel_run(workspace: Workspace, run: Number) -> Changed:
 
 
 @routes.post("/accept", acting.accept)
-def accept(workspace: Workspace, job: Text, partition: Partitions = ()) -> Changed:
-    """Declare a failed job's outputs good as they stand."""
-    return Changed(list(acting.accept(workspace, job, partition).changed))
+def accept(
+    workspace: Workspace,
+    job: Text | None = None,
+    dataset: Text | None = None,
+    partition: Partitions = (),
+) -> Changed:
+    """Take a failed job's outputs, or a dataset that its checks hold, as good."""
+    if (job is None) == (dataset is None):
+        raise RefusedError('say what to accept: give either "job" or "dataset".')
+    name = f"job:{job.removeprefix('job:')}" if job else f"dataset:{dataset}"
+    return Changed(list(acting.accept(workspace, name, partition).changed))
 
 
 @routes.post("/down", service.ask_to_stop, status=204)

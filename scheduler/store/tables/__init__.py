@@ -15,6 +15,7 @@ from scheduler.store.tables.declared import definitions as definitions
 from scheduler.store.tables.declared import items as items
 from scheduler.store.tables.declared import jobs as jobs
 from scheduler.store.tables.declared import pools as pools
+from scheduler.store.tables.incidents import incidents as incidents
 from scheduler.store.tables.lineage import external_runs as external_runs
 from scheduler.store.tables.lineage import external_shapes as external_shapes
 from scheduler.store.tables.lineage import inventory as inventory
@@ -23,6 +24,7 @@ from scheduler.store.tables.lineage import sighted as sighted
 from scheduler.store.tables.registry import schema_heads as schema_heads
 from scheduler.store.tables.registry import schema_readings as schema_readings
 from scheduler.store.tables.registry import schemas as schemas
+from scheduler.store.tables.scheduling import FLAWED as FLAWED
 from scheduler.store.tables.scheduling import PARTITIONED as PARTITIONED
 from scheduler.store.tables.scheduling import STEERING as STEERING
 from scheduler.store.tables.scheduling import UNSUCCESSFUL as UNSUCCESSFUL

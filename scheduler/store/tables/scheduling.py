@@ -13,7 +13,16 @@ from sqlalchemy import (
     false,
 )
 
-from scheduler.core.records import Figures, JobMemory, Leader, Member, Recipe, TaskMemory, Version
+from scheduler.core.records import (
+    Clearance,
+    Figures,
+    JobMemory,
+    Leader,
+    Member,
+    Recipe,
+    TaskMemory,
+    Version,
+)
 from scheduler.core.requests import Answer, Request
 from scheduler.store.tables.base import FileName, Id, Json, changed_in, metadata, partial_index
 
@@ -23,6 +32,9 @@ PARTITIONED = "partition != ''"
 STEERING = "kind IN ('job.paused', 'job.resumed', 'run.accepted')"
 #: Likewise: the runs that ended badly.
 UNSUCCESSFUL = "state IN ('failed', 'cancelled', 'lost')"
+
+#: Likewise: the datasets that are present and have not passed some check.
+FLAWED = "flawed IS NOT NULL"
 
 #: One row, which every writing transaction locks.
 workspace = Table(
@@ -107,6 +119,9 @@ dataset_states = Table(
     # A single file is its own only member, and needs no rows in `members`.
     Column("file", Json(Member)),
     changed_in(),
+    Column("clearance", Json(Clearance)),
+    Column("flawed", Boolean),
+    partial_index("flawed_datasets", "dataset_id", where=FLAWED),
     Index("dataset_states_by_commit", "changed_in"),
     sqlite_with_rowid=False,
 )

@@ -1,4 +1,4 @@
-// The top of a dataset's page, with Notify.
+// The top of a dataset's page, with its buttons.
 
 import { post } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
@@ -6,6 +6,7 @@ import { label } from "../../lib/format.js";
 import { mayOperate } from "../../lib/session.js";
 import { confirmed } from "../../ui/dialog.js";
 import { icon } from "../../ui/icons.js";
+import { openIncidentButton } from "../../ui/incidents.js";
 import { prose } from "../../ui/text.js";
 import { toast } from "../../ui/toast.js";
 import { heading } from "../details/heading.js";
@@ -15,7 +16,10 @@ export function datasetHeading(subject) {
   subject.follow((dataset) => {
     // Where partitions are not files, the server has to be told which one has changed.
     const needsPartition = dataset.partitioning && dataset.name.includes("://");
-    draw(dataset.state, !needsPartition && !dataset.imported && notifyButton(dataset.name));
+    draw(dataset.state, [
+      openIncidentButton(dataset),
+      !needsPartition && !dataset.imported && notifyButton(dataset.name),
+    ]);
   });
   return element;
 }

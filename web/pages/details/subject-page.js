@@ -5,6 +5,7 @@ import { h, patch } from "../../lib/dom.js";
 import { live, watch } from "../../lib/live.js";
 import { firstJob, notice, refusal } from "../../ui/blocks.js";
 import { rewires } from "./hints.js";
+import { incidentBanners } from "./incidents.js";
 
 /** What each card is given. `value` is the latest answer of `GET job` or `GET dataset`. */
 class Subject {
@@ -64,7 +65,8 @@ export function subjectPage(page, { kind, heading, main, side, events, jobs, exp
     subject = new Subject(page, kind, latest, page.signal).until(leaving.signal);
     const column = (selector, cards) => h(selector, cards.map((make) => make(subject)));
     page.root.replaceChildren(h("div.document.subject",
-      heading(subject), h("div.columns", column("div.cards", main), column("div.cards", side))));
+      heading(subject), incidentBanners(subject),
+      h("div.columns", column("div.cards", main), column("div.cards", side))));
   }
 
   async function refuse(error) {

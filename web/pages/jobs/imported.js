@@ -7,16 +7,18 @@ import { card, facts } from "../../ui/blocks.js";
 import { icon } from "../../ui/icons.js";
 import { viewLinks } from "../../ui/text.js";
 import { neighbourLine } from "../details/imported.js";
+import { incidentBanners } from "../details/incidents.js";
 import { group } from "../details/tables.js";
 
 const MOST_LINES = 20;
 
 /** Its page, or null if there is no such job. */
-export async function importedJob(name) {
+export async function importedJob(name, signal) {
   const job = await get("job/imported", { name }).catch(() => null);
   if (!job) return null;
   const hasRuns = (await get("external/jobs").catch(() => [])).some((each) => each.name === name);
   return h("div.document.subject", heading(job, hasRuns),
+    incidentBanners({ kind: "job", name, signal }),
     h("div.columns", h("div.cards", dataCard(job)), h("div.cards", aboutCard(job))));
 }
 

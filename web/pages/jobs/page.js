@@ -27,7 +27,7 @@ export default function (page) {
     events: (event, job) => event.job === job.name && event.kind.startsWith("job."),
     // Its first and last periods move as it runs.
     jobs: (summary, job) => summary.name === job.name && Boolean(job.partitioning?.grain),
-    explain: async (name) => (await importedJob(name)) ?? formerJob(name),
+    explain: async (name) => (await importedJob(name, page.signal)) ?? formerJob(name),
   });
 }
 

@@ -64,7 +64,7 @@ function partitionsOf(group) {
   return h("div", h("h3", `${counted(group.length, "partition")} failed`), few(links));
 }
 
-function effectOf(blocks) {
+export function effectOf(blocks) {
   if (!blocks.size) return h("p.muted", "It blocks nothing.");
   const owners = [...blocks].sort(([, a], [, b]) => b.size - a.size);
   return [
@@ -90,8 +90,8 @@ function taskLink(label) {
   return jobLink(name, partition);
 }
 
-/** The blocked tasks of several failures, by owner. */
-function blocksOf(group) {
+/** The blocked tasks of several failures or holds, by owner. */
+export function blocksOf(group) {
   const blocks = new Map();
   for (const [owner, tasks] of group.flatMap((failure) => Object.entries(failure.blocks))) {
     if (!blocks.has(owner)) blocks.set(owner, new Set());

@@ -1,4 +1,4 @@
-// Recovery: what has failed and whom that hurts, and each rerun as it spreads.
+// Recovery: what has failed or is held, and whom that hurts, and each rerun as it spreads.
 
 import { get, getAll } from "../../lib/api.js";
 import { h, patch } from "../../lib/dom.js";
@@ -11,6 +11,7 @@ import { icon } from "../../ui/icons.js";
 import { rerunDialog } from "../../ui/order-dialogs.js";
 import { attention } from "./attention.js";
 import { failureCards } from "./failures.js";
+import { holdCards } from "./holds.js";
 import { progressCard } from "./progress.js";
 
 const MOST_REQUESTS = 4;
@@ -20,19 +21,23 @@ export default function recovery(page) {
   const [requests, failed, others] = [h("div.stack"), h("div.stack"), h("div.stack")];
   const content = h("div.document.recovery", heading, requests, failed, others);
   const welcome = firstJob();
-  let failures = null;
+  let [failures, holds, incidents] = [null, [], []];
 
   function draw() {
-    [content.hidden, welcome.hidden] = [!live.jobs.size, live.jobs.size > 0];
+    const isHeld = holds.length + incidents.length > 0;
+    welcome.hidden = live.jobs.size > 0 || isHeld;
+    content.hidden = !welcome.hidden;
     patch(heading, h("h1", "Recovery"), failures?.length > 0 && summaryOf(failures));
     // Drawn before the failures, the rest would move away from under the pointer.
     if (!failures) return;
-    patch(failed, failures.length ? failureCards(failures) : allClear());
+    patch(failed, holdCards(holds, incidents),
+      failures.length ? failureCards(failures) : !isHeld && allClear());
     patch(others, attention());
   }
 
   async function loadFailures() {
-    failures = await getAll("failures", {}, page.signal);
+    [failures, holds, incidents] = await Promise.all(
+      ["failures", "holds", "incidents"].map((path) => getAll(path, {}, page.signal)));
     draw();
   }
 
@@ -41,7 +46,10 @@ export default function recovery(page) {
   draw();
   on("jobs", draw, page.signal);
   watch(page.signal, loadFailures, {
-    jobs: (job) => job.counts.failed || job.counts.blocked || job.paused || failures?.length,
+    events: ({ kind }) => /^(incident|check)\./.test(kind) ||
+      (holds.length > 0 && kind.startsWith("dataset.")),
+    jobs: (job) =>
+      job.counts.failed || job.counts.blocked || job.paused || failures?.length || holds.length,
     onError: (error) => patch(failed, refusal(error)),
   });
   if (mayOperate()) followRequests(page, requests);

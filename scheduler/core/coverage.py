@@ -10,28 +10,30 @@ from scheduler.core.partitions import Partition, family_of, parse_partition, tem
 
 
 class Coverage:
-    """The preventive checks, by dataset. It is false if there are none."""
+    """The preventive checks of the datasets in a graph."""
 
     def __init__(self, checks: Iterable[Check], graph: Graph, root: str) -> None:
         self._graph = graph
         self._root = root
-        self._checks: dict[str, list[Check]] = defaultdict(list)
+        self.checks: dict[str, tuple[Check, ...]] = {}
         for check in checks:
-            if check.is_preventive:
-                self._checks[check.dataset].append(check)
-
-    def __bool__(self) -> bool:
-        return bool(self._checks)
-
-    def of_change(self, dataset: str, partition: str = "") -> list[Inspection]:
-        """Those of this very dataset, as for a new version of a source."""
-        checks = self._checks.get(dataset)
-        return [Inspection(dataset, partition, tuple(checks))] if checks else []
+            if check.is_preventive and check.dataset in graph.names:
+                self.checks[check.dataset] = (*self.checks.get(check.dataset, ()), check)
+        #: By declared name, those with checks that share data with it.
+        self.guards: dict[str, list[str]] = defaultdict(list)
+        for text in self.checks:
+            for other in graph.overlaps[text]:
+                self.guards[other].append(text)
 
     def of_writes(self, outputs: Iterable[str], partition: str = "") -> list[Inspection]:
         """Those of every dataset that shares data with a task's outputs, however it is spelled."""
-        touched = touched_by(outputs, partition, self._graph, self._root) if self._checks else []
-        return [each for text, keys in touched for each in self.of_change(text, keys.text)]
+        guarded = [output for output in outputs if family_of(output) in self.guards]
+        touched = touched_by(guarded, partition, self._graph, self._root)
+        return [
+            Inspection(text, keys.text, self.checks[text])
+            for text, keys in touched
+            if text in self.checks
+        ]
 
 
 def touched_by(
