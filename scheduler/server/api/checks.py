@@ -42,7 +42,7 @@ def remove(workspace: Workspace, name: Name, dataset: Text | None = None) -> lis
 
 
 @routes.post("/checks/run", checks_running.run)
-def run(
+def run_checks(
     workspace: Workspace,
     dataset: Text | None = None,
     name: Name | None = None,
