@@ -53,7 +53,7 @@ def run_checks(
 
 
 @routes.post("/checks/accept", checks_running.accept)
-def accept(
+def accept_check(
     workspace: Workspace, dataset: Text, name: Name | None = None, partition: Partitions = ()
 ) -> list[ResultRecord]:
     """Have row_count_change and schema_compatible compare with the data that they failed on."""
