@@ -97,7 +97,9 @@ def columns(workspace: Workspace, dataset: str) -> list[SchemaField]:
         return []
     # Lineage may still name a column that the data has lost.
     if (known := schemas.latest_of(workspace, dataset)) and is_first_hand(known.source):
-        return schemas.described(workspace.catalog(), dataset, known.fields)
+        return schemas.described(
+            workspace.catalog(), dataset, schemas.fields_of(workspace, dataset)
+        )
     from scheduler.operations.tracing import fields_of
 
     return fields_of(workspace, Node("dataset", dataset), None)

@@ -7,6 +7,7 @@ from scheduler.core.findings import Finding, SchemaField
 from scheduler.lineage.inputs import Input
 from scheduler.operations import dataset_details, defining, findings, listings, tracing
 from scheduler.operations.catalog import proto_import
+from scheduler.operations.catalog.schemas_history import schema
 from scheduler.operations.drafts import Draft
 from scheduler.operations.naming import Filter
 from scheduler.operations.workspace import Workspace
@@ -186,6 +187,7 @@ def test_a_table_is_linked_to_its_message_for_as_long_as_the_setting_lasts(works
     assert edges() == [(message, table, "schema from")]
     send(workspace, SHOP)
     assert fields(workspace, table) == fields(workspace, message)
+    assert schema(workspace, table).fields == schema(workspace, message).fields
     assert tracing.impact(workspace, message).datasets == [table]
 
     own = [SchemaField("ID", "text"), SchemaField("card", "text", "Masked.")]
@@ -194,10 +196,13 @@ def test_a_table_is_linked_to_its_message_for_as_long_as_the_setting_lasts(works
         "ID": ("text", "Leading. Trailing."),
         "card": ("text", "Masked."),
     }
+    assert schema(workspace, table).fields[0].description == "Leading. Trailing."
     assert edges(column="id") == [(f"{message}.id", f"{table}.ID", "schema from")]
 
     (note,) = set_dataset(workspace, table, schema_from="proto://order").notes
     assert note.endswith(f'Did you mean "{message}"?')
+    with pytest.raises(RefusedError, match=f'Did you mean "{message}"'):
+        schema(workspace, "proto://shop.order")
     with pytest.raises(RefusedError, match=f"Write it like {message}"):
         set_dataset(workspace, table, schema_from="shop.Order")
     set_dataset(workspace, table, schema_from=None)

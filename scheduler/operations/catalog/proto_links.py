@@ -36,6 +36,14 @@ def unmet_links(workspace: Workspace, datasets: Mapping[str, DatasetSettings]) -
     return notes
 
 
+def why_without_fields(workspace: Workspace, message: str) -> str:
+    with workspace.store.read() as connection:
+        known = set(schema_versions(connection))
+    if message in known:
+        return f"{message} is an empty message."
+    return f"{message} is not imported. {_remedy(message, known)}"
+
+
 def _remedy(message: str, known: set[str]) -> str:
     """The last part is compared first, since a package is often left out or shared by all."""
     otherwise = "Import it with `sched import proto`."

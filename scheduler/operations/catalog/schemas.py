@@ -72,10 +72,12 @@ def latest_of(workspace: Workspace, dataset: str) -> Schema | None:
 def fields_of(workspace: Workspace, dataset: str) -> list[SchemaField]:
     """With what it takes from the message that defines it."""
     own = found.fields if (found := latest_of(workspace, dataset)) else []
+    return with_message(own, message.fields) if (message := message_of(workspace, dataset)) else own
+
+
+def message_of(workspace: Workspace, dataset: str) -> Schema | None:
     settings = workspace.catalog().datasets.get(dataset)
-    if settings and settings.schema_from:
-        return with_message(own, fields_of(workspace, settings.schema_from))
-    return own
+    return latest_of(workspace, settings.schema_from) if settings and settings.schema_from else None
 
 
 def described(declared: Catalog, dataset: str, fields: Iterable[SchemaField]) -> list[SchemaField]:

@@ -12,6 +12,7 @@ from scheduler.catalog.schemas import Change
 from scheduler.catalog.schemas_sources import changes_between, is_first_hand
 from scheduler.core.errors import NotFoundError, RefusedError
 from scheduler.core.findings import SchemaSource
+from scheduler.core.messages import SCHEME, with_message
 from scheduler.core.names import is_uri
 from scheduler.core.reasons import command
 from scheduler.datasets.aliases import Spellings
@@ -20,6 +21,7 @@ from scheduler.operations import imported
 from scheduler.operations.access import needs
 from scheduler.operations.catalog import schemas as registry
 from scheduler.operations.catalog import schemas_readings, sources
+from scheduler.operations.catalog.proto_links import why_without_fields
 from scheduler.operations.naming import find_declared
 from scheduler.operations.workspace import Workspace
 from scheduler.store import schemas
@@ -74,7 +76,8 @@ def schema(
     """From the store alone."""
     name = _name(workspace, written)
     error = _error(workspace, name)
-    if not (latest := registry.latest_of(workspace, name)):
+    message = registry.message_of(workspace, name)
+    if not (latest := registry.latest_of(workspace, name) or message):
         raise NotFoundError(error or _why_none(workspace, name))
     if version is not None and not 1 <= version <= latest.version:
         raise NotFoundError(
@@ -82,7 +85,8 @@ def schema(
         )
     with workspace.store.read() as connection:
         found, *before = schemas.history(connection, latest.dataset, version, 2)
-    described = registry.described(workspace.catalog(), name, found.fields)
+    completed = with_message(found.fields, message.fields if message else ())
+    described = registry.described(workspace.catalog(), name, completed)
     fields = [Field(each.path, each.type, each.description) for each in described]
     details = SchemaDetails(
         name, found.version, moment(found.at), found.source, found.breaking, fields, error
@@ -158,8 +162,10 @@ def _error(workspace: Workspace, name: str) -> str | None:
 
 def _why_none(workspace: Workspace, name: str) -> str:
     catalog = workspace.catalog()
-    if name.startswith("proto://"):
-        reason = "no such message was imported. `sched import proto FILE` reads them."
+    if (settings := catalog.datasets.get(name)) and settings.schema_from:
+        reason = why_without_fields(workspace, settings.schema_from)
+    elif name.startswith(SCHEME):
+        reason = why_without_fields(workspace, name)
     else:
         unread = f"none has been read from its data yet. `{command('schema', name)}` tries to."
         reason = obstacle(name, catalog.connections, catalog.datasets.get(name)) or unread
