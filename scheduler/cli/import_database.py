@@ -60,8 +60,11 @@ def database_command(
 
 
 def _present(report: "DatabaseReport") -> None:
+    is_failure = report.problem_count and not (report.tables or report.views)
     output.say(
-        f"Read {counted(report.tables, 'table')} and {counted(report.views, 'view')} with "
+        "No table could be read."
+        if is_failure
+        else f"Read {counted(report.tables, 'table')} and {counted(report.views, 'view')} with "
         f"{counted(report.columns, 'column')}: {counted(report.added.edges, 'new edge')}, "
         f"{report.added.column_edges:,} between columns."
     )

@@ -95,7 +95,8 @@ def secrets_in(url: str, environ: Mapping[str, str]) -> list[str]:
     url = _filled(url, environ)
     spellings = set()
     for start, end in _secret_spans(url):
-        written = url[start:end]
+        if VARIABLE.fullmatch(written := url[start:end]):
+            continue  # it is not set, and a message has to be able to say so
         plain = unquote_plus(written) if url[start - 1] == "=" else unquote(written)
         inner = [braced or bare for braced, bare in _ODBC_PASSWORD.findall(plain)]
         for secret in (plain, *inner):

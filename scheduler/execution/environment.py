@@ -21,6 +21,8 @@ from scheduler.execution.protocol import Launch
 MOST_NUMBERED = 1000
 #: Named at each launch and never stored, so that sched can be moved or upgraded.
 _SQL_RUNNER = (sys.executable, "-P", "-u", "-m", "scheduler.operations.sql_runner")
+#: How a job's command calls the sched that launches it, since its PATH may have another, or none.
+OWN_SCHED = '"$SCHED_PYTHON" -P -m scheduler'
 
 
 class UnlaunchableError(Exception):
@@ -54,6 +56,7 @@ class Environment:
             **job.env,
             **secrets,
             **self._connection(job),
+            **self._store(job),
             **_numbered("SCHED_INPUT", map(_location, task.inputs)),
             **_numbered("SCHED_OUTPUT", outputs.locations()),
             **_keys(task),
@@ -89,6 +92,11 @@ class Environment:
                 f"the secret {unset[0]} is not set where sched runs. Export it there."
             )
         return {name: self._environ[name] for name in job.secrets}
+
+    def _store(self, job: Job) -> dict[str, str]:
+        """Without the setting, a scheduled import would fill a new store in `.sched/`."""
+        url = self._environ.get("SCHED_DATABASE_URL")
+        return {"SCHED_DATABASE_URL": url} if url and job.command.startswith(OWN_SCHED) else {}
 
     def _connection(self, job: Job) -> dict[str, str]:
         connection = self._catalog.connections.get(job.connection or "")

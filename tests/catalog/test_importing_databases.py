@@ -274,6 +274,8 @@ def test_a_refused_login_changes_nothing_and_shows_no_password(make):
     [problem] = db.imported(problems=1).problems
     assert "authentication failed" in problem.error
     assert (PASSWORD in problem.error, db.gone()) == (False, [])
+    db.connect(f"postgresql://sched:${{NOT_SET}}@{db.url.partition('@')[2]}")
+    assert "${NOT_SET}, which is not set" in db.imported(problems=1).problems[0].error
 
 
 def test_mariadb_tells_tables_that_were_dropped_from_those_that_are_hidden(make):

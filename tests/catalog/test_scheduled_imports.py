@@ -4,6 +4,8 @@ import os
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from tests.served import Served
 from tests.servers import PASSWORD, execute
 
@@ -31,7 +33,8 @@ def test_a_scheduled_import_takes_new_files_after_the_workspace_has_moved(projec
     assert project.json("impact", "db://dw/a")["datasets"] == ["db://dw/b", "db://dw/c"]
 
 
-def test_the_scheduler_imports_a_database_whose_password_jobs_do_not_inherit(project, postgres_url):
+@pytest.mark.parametrize("store_kind", ["postgresql"], indirect=True)
+def test_a_scheduled_import_reaches_what_other_jobs_are_not_told_of(project, postgres_url):
     execute(postgres_url, "CREATE SCHEMA nightly; CREATE TABLE nightly.orders (id int)")
     url = f"postgresql://sched:${{DW_PASSWORD}}@{postgres_url.partition('@')[2]}"
     project.sched("init")

@@ -131,7 +131,7 @@ class _Intake:
         for place, entry in self.present.items():
             finding.owners[node := End("dataset", entry.dataset)] = None
             if contents := self._found.contents.get(place):
-                finding.descriptions[node] = contents.comment
+                finding.descriptions[node] = contents.comment.replace("\0", "")
                 finding.schemas[entry.dataset] = contents.fields
             if entry.form == "table":
                 finding.settled.add(entry.dataset)

@@ -42,8 +42,8 @@ def record(
     if different or gone:
         counts = f"{counted(len(different), 'table')} found, {len(gone):,} gone"
         tx.lineage_event("lineage.changed", f"database {finding.origin}: {counts}")
-    _announce(tx, "dataset.gone", "is gone from", {called(e.dataset): e for e in gone})
-    _announce(tx, "dataset.returned", "is back in", {called(e.dataset): e for e in back})
+    _announce(tx, "dataset.gone", "was found gone from", {called(e.dataset): e for e in gone})
+    _announce(tx, "dataset.returned", "was found again in", {called(e.dataset): e for e in back})
     written = schemas.latest(tx.connection, after_commit=tx.commits)
     return Differences(
         new=[each.dataset for each in different if each.dataset not in known],
@@ -60,5 +60,5 @@ def _announce(tx: Transaction, kind: str, verb: str, entries: Mapping[str, Entry
     catalog.add_datasets(tx, entries)
     ids = catalog.dataset_ids(tx.connection)
     for dataset, entry in entries.items():
-        text = f'the {entry.form} {verb} the database of connection "{entry.connection}"'
+        text = f'the {entry.form} {verb} connection "{entry.connection}"'
         tx.event(kind, printable(text), dataset_id=ids[dataset])

@@ -9,6 +9,7 @@ from xxhash import xxh32_hexdigest
 
 from scheduler.core.errors import RefusedError
 from scheduler.core.units import printable
+from scheduler.execution.environment import OWN_SCHED
 from scheduler.operations import defining
 from scheduler.operations.access import needs
 from scheduler.operations.drafts import Change, Draft
@@ -17,10 +18,6 @@ from scheduler.operations.workspace import Workspace
 
 T = TypeVar("T")
 
-NAMESPACE = "import"
-
-#: Whichever sched launches the job, since its PATH may have another, or none.
-_SCHED = '"$SCHED_PYTHON" -P -m scheduler'
 _STREAM = re.compile(r"-|/dev/(stdin|fd/\d+)|/proc/self/fd/\d+")
 _LONGEST_SUBJECT = 80
 
@@ -64,9 +61,9 @@ def _job(workspace: Workspace, what: Import, cron: str, name: str | None) -> Dra
     folder = Folder(str(workspace.here), str(workspace.root))
     arguments = [_lasting(each, folder) for each in what.arguments]
     operands = [each for each in arguments if not each.flag]
-    name = name or f"{NAMESPACE}/{what.kind}-{_subject(operands, folder)}"
+    name = name or f"import/{what.kind}-{_subject(operands, folder)}"
     values = {
-        "command": f"{_SCHED} import {what.kind} {shlex.join(_words(arguments))}",
+        "command": f"{OWN_SCHED} import {what.kind} {shlex.join(_words(arguments))}",
         "cron": cron,
         "cwd": ".",
         "connection": what.connection,
