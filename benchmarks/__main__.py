@@ -5,7 +5,17 @@ from collections.abc import Callable, Iterator
 
 import click
 
-from benchmarks import dashboard, database, partitions, queries, reaction, report, sql, throughput
+from benchmarks import (
+    dashboard,
+    database,
+    partitions,
+    queries,
+    reaction,
+    report,
+    search,
+    sql,
+    throughput,
+)
 from benchmarks.tools import BenchmarkError
 
 WORKLOADS: dict[str, Callable[[int, int], Iterator[object]]] = {
@@ -17,6 +27,7 @@ WORKLOADS: dict[str, Callable[[int, int], Iterator[object]]] = {
     "queries": queries.queries,
     "sql": sql.sql,
     "database": database.database,
+    "search": search.search,
     "dashboard": dashboard.dashboard,
     "followers": dashboard.followers,
 }

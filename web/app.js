@@ -19,6 +19,7 @@ const PAGES = {
   "/owner": () => import("./pages/directory/group.js"),
   "/namespace": () => import("./pages/directory/group.js"),
   "/glossary": () => import("./pages/directory/group.js"),
+  "/search": () => import("./pages/search/page.js"),
   "/datasets": () => import("./pages/datasets/list.js"),
   "/dataset": () => import("./pages/datasets/page.js"),
 };

@@ -30,9 +30,9 @@ def figures(client: Client, source: Path) -> Iterator[Row]:
             client.send("GET", path)
             samples_s[label].append(time.perf_counter() - began_s)
     every = [sample for samples in samples_s.values() for sample in samples]
-    yield Row(f"API: {len(every):,} reads of {len(samples_s)} kinds, 95th percentile", _p95(every))
-    for label in sorted(samples_s, key=lambda label: -_p95(samples_s[label]))[:SLOWEST_SHOWN]:
-        yield Row(f"API: {label}, 95th percentile", _p95(samples_s[label]))
+    yield Row(f"API: {len(every):,} reads of {len(samples_s)} kinds, 95th percentile", p95(every))
+    for label in sorted(samples_s, key=lambda label: -p95(samples_s[label]))[:SLOWEST_SHOWN]:
+        yield Row(f"API: {label}, 95th percentile", p95(samples_s[label]))
 
 
 def _reads(
@@ -60,5 +60,5 @@ def _reads(
         yield label, f"{path.format(run=run)}?{urlencode(query, doseq=True)}"
 
 
-def _p95(samples: list[float]) -> float:
+def p95(samples: list[float]) -> float:
     return quantiles(samples, n=20, method="inclusive")[-1]

@@ -68,6 +68,7 @@ COMMANDS = {
         "check": ("checks", "Say what has to hold of a dataset, and see whether it does."),
         "schema": ("schema", "Show a dataset's columns, and how they have changed."),
         "incident": ("incidents", "Say that a dataset is wrong, and hold its descendants."),
+        "search": ("search", "Find datasets, jobs, columns, owners and terms by their words."),
         "owner": ("directory", "Say who an owner is, and where they hear of trouble."),
         "namespace": ("directory", "Describe a group of names, and give it an owner."),
         "glossary": ("directory", "Say what the words of your business mean."),

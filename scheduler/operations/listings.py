@@ -8,13 +8,14 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scheduler.core.definitions import Catalog, Definition, Job
+from scheduler.core.definitions import Catalog, DatasetSettings, Definition, Job
 from scheduler.core.fields import fields_of
 from scheduler.core.findings import SCHEMA_FROM
 from scheduler.core.graph import Graph
 from scheduler.core.messages import is_message
 from scheduler.core.names import parse
 from scheduler.core.partitions import template_of
+from scheduler.core.records import DatasetMemory
 from scheduler.core.tasks import Dataset
 from scheduler.core.versions import size_of
 from scheduler.lineage.owners import owners_of
@@ -125,11 +126,29 @@ def _is_in(listing: DatasetListing, only: Filter) -> bool:
     return only.admits_state(listing.state) or bool(listing.late_since and "late" in only.states)
 
 
+def stateless_datasets(workspace: Workspace) -> list[DatasetListing]:
+    """All, by name, as if none had a version yet. It looks at no file, and no run outdates it."""
+    current, graph = workspace.definitions()
+    memory, plain = DatasetMemory(), DatasetSettings()
+    declared = [
+        Dataset(name, memory, current.datasets.get(text, plain))
+        for text, name in sorted(graph.names.items())
+    ]
+    return _listings_of(workspace, declared, ())
+
+
 def _dataset_listings(workspace: Workspace, names: Sequence[str]) -> list[DatasetListing]:
+    wanted = sorted({*names} or workspace.graph().names)
+    return _listings_of(workspace, present_datasets.datasets(workspace, wanted), names)
+
+
+def _listings_of(
+    workspace: Workspace, present: Sequence[Dataset], names: Sequence[str]
+) -> list[DatasetListing]:
     (current, graph), readers = workspace.definitions(), workspace.derived(readers_by_dataset)
     declared = [
         dataset_listing(workspace, dataset, current, graph, readers.get(dataset.name.text, []))
-        for dataset in present_datasets.datasets(workspace, sorted({*names} or graph.names))
+        for dataset in present
     ]
     if not (around := imported.surroundings(workspace)):
         return declared

@@ -24,6 +24,7 @@ PAGES = {
     "/owner": "pages/directory/group.js",
     "/namespace": "pages/directory/group.js",
     "/glossary": "pages/directory/group.js",
+    "/search": "pages/search/page.js",
     "/datasets": "pages/datasets/list.js",
     "/dataset": "pages/datasets/page.js",
 }

@@ -107,6 +107,13 @@ def origins(connection: Connection) -> list[tuple[Source, str, int, float]]:
     return [(*key, *figures) for key, figures in sorted(found.items())]
 
 
+def digest(connection: Connection) -> int:
+    """Within one process, the same for as long as the nodes and the links between wholes are."""
+    links = select(*_ENDS).where(_LINK.from_column == "", _LINK.until.is_(None))
+    rows = (connection.execute(query).all() for query in (_SIGHTED, links))
+    return hash(tuple(map(frozenset, rows)))
+
+
 def has_imports(connection: Connection) -> bool:
     queries = (select(c.source).where(c.source.in_(IMPORTED)).limit(1) for c in (_NODE, _LINK))
     return any(connection.execute(query).first() for query in queries)

@@ -25,6 +25,7 @@ MAY_USE = {
         GET /status, GET /why, GET /overview, GET /failures, GET /scheduler, GET /runs,
         GET /runs/{run}, GET /diff, GET /events, GET /events/stream, GET /cron, GET /jobs, GET /job,
         GET /checks, GET /checks/results,
+        GET /search, GET /search/counts,
         GET /external/jobs, GET /external/runs/{run},
         GET /schema, GET /schema/versions,
         GET /directory, GET /directory/group, GET /directory/members,

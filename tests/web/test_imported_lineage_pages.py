@@ -126,7 +126,7 @@ def test_imported_tables_and_jobs_are_listed_found_and_shown(visit, imported):
     expect(card(page, "If it changes")).to_contain_text("crm 1")
 
     page.keyboard.press("/")
-    page.get_by_role("combobox", name="Go to").fill("boa")
+    page.get_by_role("combobox", name="Search").fill("boa")
     page.get_by_role("option", name="Board").click()
     expect(page.get_by_role("main")).to_contain_text(f"Readsdb://dw/{TABLE}")
     page.goto("/dataset?name=nothing")

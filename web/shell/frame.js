@@ -87,8 +87,8 @@ function tab({ title, paths }) {
 
 function jumpButton() {
   return h("button.button.jump-button",
-    { onclick: openJump, "aria-label": "Go to a job, dataset or run" },
-    icon("search"), h("span", "Go to…"), h("kbd", "/"));
+    { onclick: openJump, "aria-label": "Search", "aria-keyshortcuts": "/ Control+K Meta+K" },
+    icon("search"), h("span", "Search…"), h("kbd", "/"));
 }
 
 function account() {

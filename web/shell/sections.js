@@ -6,5 +6,8 @@ export const SECTIONS = [
   { title: "Jobs", key: "j", paths: ["/jobs", "/job"] },
   { title: "Runs", key: "r", paths: ["/runs", "/run"] },
   { title: "Datasets", key: "d", paths: ["/datasets", "/dataset"] },
-  { title: "Catalog", key: "c", paths: ["/catalog", "/owner", "/namespace", "/glossary"] },
+  {
+    title: "Catalog", key: "c",
+    paths: ["/catalog", "/owner", "/namespace", "/glossary", "/search"],
+  },
 ];

@@ -9,7 +9,7 @@ import { SECTIONS } from "./sections.js";
 
 const CHORD_MS = 1500;
 const EVERYWHERE = [
-  [["/"], "Go to a job, dataset or run"],
+  [["/"], "Search, or go to a run by its number"],
   [["f"], "Filter this page"],
   ...SECTIONS.map(({ key, title }) => [["g", key], title]),
   [["?"], "This list"],

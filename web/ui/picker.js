@@ -9,8 +9,8 @@ import { icon } from "./icons.js";
 
 const MOST_SHOWN = 40;
 
-/** Resolves to `{kind, name}`, with `runs` perhaps to `{kind: "run", id}`, or to nothing. */
-export function pickName(prompt, { runs = false } = {}) {
+/** Resolves to `{kind, name}`, or to nothing. */
+export function pickName(prompt) {
   if (document.querySelector("dialog.picker")) return Promise.resolve();
   let known = [...live.jobs.values()].map((job) => ({ ...job, kind: "job" }));
   let [found, active, picked] = [[], 0, undefined];
@@ -34,8 +34,7 @@ export function pickName(prompt, { runs = false } = {}) {
     showBare("dialog.dialog.picker", prompt, h("label.ask", icon("search"), field), list);
 
   function search() {
-    const id = runs && field.value.match(/^\s*#?(\d{1,15})\s*$/)?.[1];
-    found = [...(id ? [{ kind: "run", id, name: `Run ${id}` }] : []), ...best(known, field.value)];
+    found = best(known, field.value);
     show(0);
   }
 
@@ -80,7 +79,7 @@ function best(items, text) {
 function row(item, position, isActive, onclick) {
   return h("div.item",
     { id: `pick-${position}`, role: "option", "aria-selected": isActive, onclick },
-    item.kind === "job" ? glyph(item.state) : icon(item.kind === "run" ? "log" : "dataset"),
+    item.kind === "job" ? glyph(item.state) : icon("dataset"),
     h("span.grow.name", item.name),
     h("span.muted", item.owner),
     h("span.chip", item.kind),

@@ -13,7 +13,6 @@ from scheduler.notifications import addresses
 from scheduler.operations import imported, listings
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.directory_kinds import term_called
-from scheduler.operations.naming import Filter
 from scheduler.operations.workspace import Workspace
 from scheduler.store import items
 from scheduler.store.items import Stamps
@@ -119,7 +118,7 @@ def _everything(workspace: Workspace) -> Iterator[_Labelled]:
         yield _Labelled(Member("job", name, job.owner, job.description), job.tags)
     for other in imported.jobs(workspace):
         yield _Labelled(Member("job", other.name, other.owner, ""))
-    for each in listings.datasets(workspace, Filter()):
+    for each in workspace.traced(listings.stateless_datasets):
         yield _Labelled(
             Member("dataset", each.name, each.owner, each.description), each.tags, each.terms
         )

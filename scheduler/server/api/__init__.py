@@ -16,6 +16,7 @@ from scheduler.server.api import (
     look,
     openlineage,
     schemas,
+    search,
     timeline,
 )
 
@@ -23,6 +24,7 @@ ROUTES = [
     route
     for module in (
         look,
+        search,
         jobs,
         timeline,
         graph,
