@@ -128,6 +128,7 @@ def test_commands_secrets_and_replaced_comments_are_not_searched(shop, text):
 
 def test_a_term_or_its_synonym_finds_what_carries_it(shop):
     assert names(shop, "churn") == names(shop, "attrition") == ["Churn", "crm.leavers"]
+    assert hits(shop, "attrition")[1].matched == "term Churn: attrition"
 
 
 def test_a_table_and_its_message_are_found_together(shop):

@@ -14,8 +14,8 @@ Kind = Literal["dataset", "job", "term", "owner", "namespace", "tag"]
 Label = Literal[
     "name",
     "full name",
-    "term",
     "synonym",
+    "term",
     "tag",
     "owner",
     "column",
@@ -36,7 +36,7 @@ class Entry(Struct, frozen=True):
     description: str = ""
     tags: tuple[str, ...] = ()
     terms: tuple[str, ...] = ()
-    #: A term's own, or those of a dataset's terms.
+    #: A term's own, or each of a dataset's after its term: "churn: attrition".
     synonyms: tuple[str, ...] = ()
     type: str | None = None
     mode: str | None = None
@@ -71,8 +71,7 @@ def _own_fields(entry: Entry) -> Iterator[Field]:
     texts: dict[Label, Sequence[str]] = {
         "name": short,
         "full name": full,
-        "term": entry.terms,
-        "synonym": entry.synonyms,
+        "synonym" if entry.kind == "term" else "term": (*entry.terms, *entry.synonyms),
         "tag": entry.tags,
         "owner": [entry.owner or ""],
         "description": [entry.description],

@@ -23,8 +23,8 @@ class Points(NamedTuple):
 POINTS: dict[Label, Points] = {
     "name": Points(100, 90, 84, 81, 72),
     "full name": Points(101, 79, 78, 76, 70),
-    "term": Points(69, 67, 68, 67, 66),
-    "synonym": Points(65, 63, 64, 63, 62),
+    "synonym": Points(69, 67, 68, 67, 66),
+    "term": Points(65, 63, 64, 63, 62),
     "tag": Points(61, 59, 60, 59, 58),
     "owner": Points(57, 55, 56, 55, 54),
     "column": Points(53, 46, 48, 44, 40),

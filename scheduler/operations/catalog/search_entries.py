@@ -102,13 +102,13 @@ def _filled_dataset(entry: Entry, catalog: Catalog) -> Entry:
     if (settings := catalog.datasets.get(entry.name)) is None:
         return entry
     terms = tuple(term_called(term, catalog.glossary) for term in settings.terms)
-    known = (catalog.glossary[term] for term in terms if term in catalog.glossary)
+    known = ((term, catalog.glossary[term]) for term in terms if term in catalog.glossary)
     return replace(
         entry,
         description=settings.description or entry.description,
         tags=settings.tags,
         terms=terms,
-        synonyms=tuple(synonym for term in known for synonym in term.synonyms),
+        synonyms=tuple(f"{name}: {word}" for name, term in known for word in term.synonyms),
         schema_from=settings.schema_from,
         imported=None,
     )
