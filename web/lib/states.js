@@ -19,6 +19,7 @@ const BAD = {
     "H4a2.2 2.2 0 0 1-2.2-2.2V4A2.2 2.2 0 0 1 4 1.8z",
   ink: "M5.6 5.6l4.8 4.8m0-4.8l-4.8 4.8",
 };
+const UNKNOWN = { tone: "failed", fill: DIAMOND, ink: "M8 4.8v3.6M8 11v.1" };
 const BUSY = { tone: "running", line: RING, fill: "M6.4 5l4.8 3l-4.8 3z" };
 const EMPTY = { tone: "idle", line: RING };
 
@@ -26,6 +27,7 @@ const SHAPES = {
   ok: GOOD,
   succeeded: GOOD,
   present: GOOD,
+  passed: GOOD,
   failed: BAD,
   unreadable: BAD,
   running: BUSY,
@@ -42,7 +44,9 @@ const SHAPES = {
   late: { tone: "outdated", fill: DISC, ink: "M8 4.6v3.6l2.3 1.5" },
   paused: { tone: "idle", fill: "M3.5 2.5h3.3v11H3.5zM9.2 2.5h3.3v11H9.2z" },
   cancelled: { tone: "idle", line: `${RING}M4 12l8-8` },
-  lost: { tone: "failed", fill: DIAMOND, ink: "M8 4.8v3.6M8 11v.1" },
+  lost: UNKNOWN,
+  broken: UNKNOWN,
+  warned: { tone: "outdated", fill: "M8 1.2l7.3 13H.7z", ink: "M8 6.3v3.2M8 11.9v.1" },
   skipped: { tone: "idle", line: "M3 4l4 4l-4 4M9 4l4 4l-4 4" },
   imported: { tone: "idle", line: "M8 2.5v7M5.2 6.9L8 9.7l2.8-2.8M2.7 10v3.3h10.6V10" },
   gone: { tone: "outdated", line: "M2.5 4.2h11M6.2 4V2.3h3.6V4M4 4.5l.6 9.2h6.8l.6-9.2" },

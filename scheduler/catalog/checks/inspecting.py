@@ -99,7 +99,7 @@ class _Inspector:
                 return measures.row_count_change(rule, rows, baseline)
             case r.SchemaCompatible():
                 return measures.schema_compatible(
-                    data.fields, baseline, is_inferred=not data.source.connection
+                    data.fields, baseline, is_inferred=data.is_inferred
                 )
             case r.Unique():
                 return queries.unique(data, rule, rows)

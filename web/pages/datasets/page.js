@@ -3,6 +3,7 @@
 import { CALENDAR_SHORTCUTS } from "../details/partitions.js";
 import { subjectPage } from "../details/subject-page.js";
 import { aboutCard, troubleCard } from "./about.js";
+import { checksCard } from "./checks.js";
 import { columnsCard } from "./columns.js";
 import { datasetHeading } from "./heading.js";
 import { hintsAt, rewires } from "../details/hints.js";
@@ -18,8 +19,8 @@ export default function (page) {
     kind: "dataset",
     heading: datasetHeading,
     main: [
-      troubleCard, traceCard, datasetPartitionsCard, sizesCard, versionsCard, importedCard,
-      columnsCard, schemaHistoryCard,
+      troubleCard, traceCard, checksCard, datasetPartitionsCard, sizesCard, versionsCard,
+      importedCard, columnsCard, schemaHistoryCard,
     ],
     side: [aboutCard, jobsCard, impactCard],
     events: (event, dataset) =>

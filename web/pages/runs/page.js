@@ -8,6 +8,8 @@ import { href, navigate } from "../../lib/router.js";
 import { mayOperate } from "../../lib/session.js";
 import { LOG_SHORTCUTS, logViewer } from "../../log/viewer.js";
 import { firstJob, notice, refusal } from "../../ui/blocks.js";
+import { resultsOfRun } from "../../ui/checks.js";
+import { checksCard } from "./checks.js";
 import { comparisonCard } from "./comparison.js";
 import { heading, summaryCard, versionCards } from "./summary.js";
 
@@ -31,11 +33,12 @@ function showRun(page, id) {
     const [run, relatives] = await Promise.all([path, `${path}/relatives`]
       .map((each) => get(each, {}, page.signal)));
     const runs = new Map(relatives.runs.map((each) => [each.id, each]));
-    const comparison = await compare(page, run, relatives);
-    shown = { run, ...relatives, runs, comparison, page, refresh };
+    const [comparison, checks] =
+      await Promise.all([compare(page, run, relatives), resultsOfRun(run.id, page.signal)]);
+    shown = { run, ...relatives, runs, comparison, checks, page, refresh };
     page.setTitle(`Run ${run.id} of ${label(run.job, run.partition)}`);
     patch(top, heading(shown));
-    patch(about, summaryCard(shown), comparisonCard(shown), versionCards(shown));
+    patch(about, summaryCard(shown), checksCard(shown), comparisonCard(shown), versionCards(shown));
     if (!layout.isConnected) page.root.replaceChildren(layout);
     if (!log.firstChild) log.append(viewerFor(page, run.id));
   }

@@ -37,12 +37,13 @@ export function barTip(bar) {
 
 export function markTip(mark) {
   const { title } = kindOf(mark);
+  const noun = mark.dataset ? "such result" : "change";
   const adds = mark.text.toLowerCase() !== title.toLowerCase();
   return h("div.timeline-tip",
     h("header", h("b", title), mark.author && h("span.muted", `by ${mark.author}`)),
     adds && h("p", mark.text),
     h("p.muted", `${moment(mark.at)}, ${ago(mark.at)}`),
-    mark.count > 1 && h("p.muted", `The last of ${number(mark.count)} changes here.`));
+    mark.count > 1 && h("p.muted", `The last of ${counted(mark.count, noun)} here.`));
 }
 
 export function logTip(mark) {

@@ -1,6 +1,7 @@
 // One job's bars and marks as they were loaded, and kept current from the stream.
 
 import { label } from "../../lib/format.js";
+import { isCheckNews } from "../../ui/checks.js";
 import { externalId } from "./external.js";
 
 const MOST_TRACKS = 5;
@@ -68,7 +69,7 @@ export class Lane {
     if (event.id <= this.lastEvent || this.#added > 2 * MOST_ADDED) return;
     if (event.kind === "dataset.changed") this.#addVersion(event, span);
     else if (event.kind === "run.deferred") this.#remove(event.run);
-    else if (span && event.kind !== "run.accepted") this.#put(span);
+    else if (span && event.kind !== "run.accepted" && !isCheckNews(event)) this.#put(span);
     else this.isStale = true;
     this.#isArranged = false;
     if (++this.#added > MOST_ADDED) this.isStale = true;

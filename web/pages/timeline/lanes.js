@@ -2,6 +2,7 @@
 
 import { get } from "../../lib/api.js";
 import { on } from "../../lib/live.js";
+import { isCheckNews } from "../../ui/checks.js";
 import { isExternalNews } from "./external.js";
 import { Lane, millisecondsOf } from "./lane.js";
 
@@ -113,7 +114,7 @@ function tell(lanes, { events, runs }) {
   const touched = new Set();
   for (const event of events) {
     const span = spans.get(event.run);
-    const isOutside = event.kind === "dataset.changed" && !event.run;
+    const isOutside = (event.kind === "dataset.changed" || isCheckNews(event)) && !event.run;
     const concerns = (lane) => (isOutside ? lane.datasets.has(event.dataset) : lane.isExternal);
     const about = isOutside || isExternalNews(event)
       ? [...lanes.values()].filter(concerns)

@@ -29,6 +29,8 @@ const ENTRIES = [
   ["Many runs", 9, run({ count: 2, end: 8 })],
   ["Outside change", 9, mark("dataset.changed", 4, 10)],
   ["Definition", 10, mark("job.changed", 1, 0)],
+  ["Check passed", 9, mark("check.passed", 4, -7)],
+  ["Check failed", 12, mark("check.failed", 6, -7)],
   ["Cron", 12, mark("cron", 6)],
 ];
 

@@ -6,6 +6,9 @@ import { now } from "../../lib/session.js";
 import { ROW_PX } from "./geometry.js";
 
 const MIDDLE_PX = ROW_PX / 2;
+const LOW_PX = ROW_PX - 6;
+/** Of the checks that ended together, the worst is painted last and pointed at first. */
+const GRAVITY = { "check.passed": -1, "check.warned": 1, "check.failed": 2 };
 
 /** By the kind of a mark: its name, how far down the row it is, and its painter. */
 const KINDS = {
@@ -15,11 +18,18 @@ const KINDS = {
   "job.paused": { title: "Paused", y: MIDDLE_PX, paint: paintPause },
   "job.resumed": { title: "Resumed", y: MIDDLE_PX, paint: paintResume },
   "run.accepted": { title: "Failure accepted", y: MIDDLE_PX, paint: paintAccept },
+  "check.passed": { title: "Check passed", y: LOW_PX, paint: paintCheck("passed", 8) },
+  "check.warned": { title: "Check warned", y: LOW_PX, paint: paintCheck("warned", 11) },
+  "check.failed": { title: "Check failed", y: LOW_PX, paint: paintCheck("broken", 12) },
   cron: { title: "Coming cron time", y: MIDDLE_PX, paint: paintClock },
 };
 
 export function kindOf(mark) {
   return KINDS[mark.kind] ?? KINDS["job.changed"];
+}
+
+export function gravityOf(mark) {
+  return GRAVITY[mark.kind] ?? 0;
 }
 
 /** A cron time that has passed is a run by now, or was missed. */
@@ -30,9 +40,9 @@ export function marksInSight(marks, view) {
 
 export function paintMarks(context, marks, view, rowY) {
   let last = {};
-  for (const mark of marksInSight(marks, view)) {
+  for (const mark of marksInSight(marks, view).sort((a, b) => gravityOf(a) - gravityOf(b))) {
     const x = Math.round(view.xOf(mark.at));
-    if (mark.kind === last.kind && x - last.x < (mark.kind === "cron" ? 12 : 6)) continue;
+    if (mark.kind === last.kind && Math.abs(x - last.x) < (mark.kind === "cron" ? 12 : 6)) continue;
     paintMark(context, mark, x, rowY);
     last = { kind: mark.kind, x };
   }
@@ -76,6 +86,10 @@ function paintResume(context, x, y) {
 
 function paintAccept(context, x, y) {
   drawGlyph(context, "ok", x, y, 11);
+}
+
+function paintCheck(state, sizePx) {
+  return (context, x, y) => drawGlyph(context, state, x, y, sizePx);
 }
 
 function paintClock(context, x, y) {

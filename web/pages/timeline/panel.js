@@ -9,6 +9,7 @@ import { mayOperate } from "../../lib/session.js";
 import { badge, glyph } from "../../lib/states.js";
 import { runActions } from "../../ui/actions.js";
 import { facts, refusal } from "../../ui/blocks.js";
+import { resultLine, resultsOfRun, tally } from "../../ui/checks.js";
 import { icon, iconButton } from "../../ui/icons.js";
 import { datasetLink, jobLink, prose, runLink } from "../../ui/text.js";
 import { fetchExternalRun, isExternal, isExternalNews } from "./external.js";
@@ -41,7 +42,7 @@ export class Panel {
     if (!id) return [this.#summary, this.#logBox].forEach((box) => box.replaceChildren());
     const load = async () => {
       if (isExternal(id)) this.#run = await fetchExternalRun(id, signal);
-      else this.#run = await get(`runs/${id}`, {}, signal);
+      else this.#run = await fetchRun(id, signal);
       this.update();
       if (isExternal(id)) this.#logBox.replaceChildren();
       else this.#viewer ??= this.#openLog(id, signal);
@@ -82,6 +83,7 @@ export class Panel {
         ["Led to", this.#relatives("cause", "effect")],
         ["Wrote", run.outputs.slice(0, MOST_RELATIVES).map((version) => written(version, run))],
       ]),
+      checksOf(run),
       h("div.row", runActions(run), this.#chainButton(), lineageLink(run)),
     );
   }
@@ -156,6 +158,18 @@ export class Panel {
     this.#logBox.replaceChildren(viewer.element);
     return viewer;
   }
+}
+
+async function fetchRun(id, signal) {
+  const [run, checks] = await Promise.all([get(`runs/${id}`, {}, signal), resultsOfRun(id, signal)]);
+  return { ...run, checks };
+}
+
+function checksOf({ checks }) {
+  const faults = checks.filter((each) => each.outcome !== "passed").slice(0, MOST_RELATIVES);
+  return checks.length > 0 && h("div.timeline-checks",
+    h("p.row", h("span.muted", "Checks"), tally(checks)),
+    faults.map((result) => resultLine(result, { withEvidence: false })));
 }
 
 function lineageLink({ job, started_at: start, ended_at: end }) {

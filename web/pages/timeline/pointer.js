@@ -1,11 +1,12 @@
 // Panning, zooming, hovering and clicking.
 
 import { listenForGestures } from "../../lib/gestures.js";
+import { href, navigate } from "../../lib/router.js";
 import { hideTooltip, showTooltip } from "../../ui/tooltip.js";
 import { barTip, logTip, markTip } from "./describe.js";
 import { AXIS_PX, ROW_PX, boxOf, clamp, isInSight, nearest, outside } from "./geometry.js";
 import { logMarkX } from "./paint-bars.js";
-import { kindOf, marksInSight } from "./paint-marks.js";
+import { gravityOf, kindOf, marksInSight } from "./paint-marks.js";
 
 const [MOUSE_REACH_PX, FINGER_REACH_PX, LOG_REACH_PX] = [9, 18, 3];
 /** So far has a drag to go sideways before it stops following. */
@@ -23,15 +24,18 @@ export function listenForPointer(chart, { select, toggle }) {
     const tip = line ? logTip(line) : bar ? barTip(bar) : mark && markTip(mark);
     if (tip) showTooltip(event, tip);
     else hideTooltip();
-    surface.element.style.cursor = bar || header ? "pointer" : "";
+    surface.element.style.cursor = bar || header || mark?.dataset ? "pointer" : "";
     if (chart.hovered !== bar) chart.redraw();
     chart.hovered = bar;
   }
 
   function tap(point, event) {
     const reachPx = event.pointerType === "touch" ? FINGER_REACH_PX : MOUSE_REACH_PX;
-    const { bar, mark, line, header } = hit(chart.scene, point, reachPx);
+    const { bar, mark, checked, line, header } = hit(chart.scene, point, reachPx);
     hover(null);
+    if (checked) return select(checked);
+    const opens = mark?.dataset && event.pointerType !== "touch";
+    if (opens) return navigate(href("/dataset", { name: mark.dataset }));
     // A finger leaves the canvas after this, which would take the tooltip away again.
     if (mark) requestAnimationFrame(() => showTooltip(event, markTip(mark)));
     else if (header) toggle(header);
@@ -66,7 +70,8 @@ function turnWheel(view, event, { x, y }) {
   event.preventDefault();
 }
 
-/** What is at a point: a `header`, a `mark`, or a `bar` and perhaps a `line` of its log. */
+/** What is at a point: a `header`, a `mark` and any bar that it `checked`, or a `bar` and
+ * perhaps a `line` of its log. */
 function hit(scene, { x, y }, reachPx) {
   const place = y >= AXIS_PX && scene?.rows.find((each) => y < each.y + ROW_PX);
   if (!place) return {};
@@ -81,10 +86,11 @@ function hit(scene, { x, y }, reachPx) {
     return Math.hypot(outside(x, box.x, box.x + box.width), outside(y, box.y, box.y + box.height));
   };
   const toMark = (mark) =>
-    Math.max(Math.hypot(view.xOf(mark.at) - x, place.y + kindOf(mark).y - y) - 3, 0.1);
+    Math.max(Math.hypot(view.xOf(mark.at) - x, place.y + kindOf(mark).y - y) - 3, 0.1) -
+    (mark.dataset ? gravityOf(mark) : 0);
   const bar = nearest(bars, toBar, reachPx);
   const mark = nearest(marksInSight(lane?.marks ?? [], view), toMark, bar ? toBar(bar) : reachPx);
-  if (mark || !bar) return { mark };
+  if (mark || !bar) return { mark, checked: mark?.run && lane.find(mark.run) };
   const box = boxOf(bar, view, place.y);
   // An error is the likelier aim, so it wins over a plain line that is a little nearer.
   const toLine = (line) => Math.abs(logMarkX(line, box, view) - x) - 2 * (line.level === "error");
