@@ -65,6 +65,7 @@ COMMANDS = {
         "sql": ("sql", "Show the tables and columns that files of SQL read and write."),
     },
     "Catalog": {
+        "profile": ("profiles", "Count a dataset's rows and nulls, and find its ranges."),
         "check": ("checks", "Say what has to hold of a dataset, and see whether it does."),
         "schema": ("schema", "Show a dataset's columns, and how they have changed."),
         "incident": ("incidents", "Say that a dataset is wrong, and hold its descendants."),

@@ -13,6 +13,7 @@ from scheduler.core.directory import Namespace, Owner, Term
 from scheduler.core.errors import RefusedError
 from scheduler.core.fields import Field, Located, Shape
 from scheduler.core.incidents import HoldingIncident
+from scheduler.core.profiles import column_list
 from scheduler.core.subscriptions import Subscription
 
 DEFAULT_SHELL = "bash -eo pipefail"
@@ -260,7 +261,10 @@ class DatasetSettings(Struct, frozen=True, omit_defaults=True):
     profile_columns: Annotated[
         tuple[str, ...],
         Field(
-            "--profile-columns NAMES", "The columns to profile. Default: all.", f.texts, Shape.MANY
+            "--profile-columns NAMES",
+            "The columns to profile: a,b or a:range+distinct,b:nulls. Default: all.",
+            column_list,
+            Shape.MANY,
         ),
     ] = ()
     format: Annotated[

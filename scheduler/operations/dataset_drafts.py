@@ -13,6 +13,7 @@ from scheduler.core.passwords import without_passwords
 from scheduler.datasets.aliases import Spellings, proper_name
 from scheduler.operations.catalog.directory_kinds import notes_on_terms
 from scheduler.operations.catalog.proto_links import check_link
+from scheduler.operations.catalog.reading_settings import check_reading
 from scheduler.operations.drafts import Change, Plan, Written, differences, read_fields
 
 
@@ -33,6 +34,8 @@ def read_dataset(written: Written, result: Plan, known: Spellings) -> Change:
         with at(written.place("schema_from")):
             check_link(name, new.schema_from)
     with at(written.place(None)):
+        if new != old:
+            check_reading(name, new, result.after.connections)
         if is_uri(name):
             _check_polling(name, new, result.after.connections)
         elif new.probe or new.probe_sql or new.poll_s:

@@ -26,6 +26,7 @@ from scheduler.operations.workspace import Workspace
 DUTIES: tuple[str, ...] = (
     "scheduler.operations.catalog.checks_duty",
     "scheduler.operations.catalog.lateness_duty",
+    "scheduler.operations.catalog.profiles_duty",
     "scheduler.operations.catalog.schemas_refresh",
 )
 

@@ -35,6 +35,7 @@ MAY_USE = {
         GET /timeline, GET /runs/{run}/chain, GET /runs/{run}/relatives, GET /lineage/columns,
         GET /lineage/relatives, GET /lineage/layout, GET /lineage/states, GET /lineage/steps,
         GET /lineage/activity, GET /jobs/imported, GET /job/imported,
+        GET /profile, GET /profiles,
         GET /incidents, GET /incidents/bearing, GET /holds,
         GET /imports, POST /sql""",
     frozenset(OPERATORS): """
@@ -44,6 +45,7 @@ MAY_USE = {
         POST /schema/refresh,
         POST /incidents, POST /incidents/resolve,
         GET /requests/{request}, GET /connections, GET /export, GET /templates,
+        POST /profile,
         POST /checks/run, POST /checks/accept,
         GET /runs/{run}/log, GET /runs/{run}/log/search, GET /runs/{run}/log/marks,
         GET /runs/{run}/log/download""",

@@ -9,9 +9,9 @@ from scheduler.catalog.data.csv_layout import Layout, layout_of
 from scheduler.catalog.data.duck import Scratch, listed, literal
 from scheduler.catalog.data.file_faults import fault_in
 from scheduler.catalog.data.listing import FILE_COLUMN, File
-from scheduler.catalog.data.shapes import Note
 from scheduler.catalog.data.source import Source
 from scheduler.core import units
+from scheduler.core.profiles import Note
 from scheduler.core.units import counted
 from scheduler.datasets.tables import quoted
 
@@ -77,7 +77,7 @@ class CsvFiles:
 
     def _lacking(self) -> Mapping[str, str]:
         """By column, a file that does not have it."""
-        lacking = {}
+        lacking: dict[str, str] = {}
         for layout, file in {layout: file for file, layout in self.layouts.items()}.items():
             own = {name.lower() for name in layout.names}
             lacking |= {name: file.name for name in self.names if name.lower() not in own}

@@ -12,11 +12,12 @@ from scheduler.catalog.data.csv_files import CsvFiles
 from scheduler.catalog.data.duck import Scratch, Types, columns_of, fields_of, listed, literal
 from scheduler.catalog.data.file_faults import fault_among
 from scheduler.catalog.data.listing import FILE_COLUMN, File, files_of, readable
-from scheduler.catalog.data.shapes import Data, Note, exact
+from scheduler.catalog.data.shapes import Data, exact
 from scheduler.catalog.data.source import DataError, Source
 from scheduler.catalog.data.spellings import spellings
 from scheduler.catalog.data.text_columns import Survey, Typing
 from scheduler.core.findings import SchemaField
+from scheduler.core.profiles import Note
 from scheduler.core.units import counted
 from scheduler.datasets.tables import quoted
 

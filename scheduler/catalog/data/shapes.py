@@ -18,6 +18,7 @@ from sqlalchemy import (
 from scheduler.catalog.data.source import DataError, Source
 from scheduler.core.errors import nearest
 from scheduler.core.findings import SchemaField
+from scheduler.core.profiles import Note
 from scheduler.core.units import printable
 
 T = TypeVar("T")
@@ -42,17 +43,6 @@ class Column(NamedTuple):
     kind: Kind
     #: Of `Data.table`. It has no SQLAlchemy type, so results come as the driver gives them.
     value: ColumnElement[Any]
-
-
-class Note(NamedTuple):
-    """What a reader should know of how a file was read. `plain` quotes no values."""
-
-    text: str
-    plain: str
-
-    @classmethod
-    def of(cls, plain: str) -> "Note":
-        return cls(plain, plain)
 
 
 class Answer(NamedTuple):

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from scheduler.catalog.data.duck import Scratch
-from scheduler.catalog.data.shapes import Note, shown
+from scheduler.catalog.data.shapes import shown
 from scheduler.catalog.data.source import DataError, Source
 from scheduler.catalog.data.spellings import DECIMAL_MARKS, Spelling
+from scheduler.core.profiles import Note
 from scheduler.datasets.tables import quoted
 
 #: Trying every spelling is slow, so these rows rule out most before the rest is read.
@@ -113,6 +114,8 @@ class Survey:
         if shares[best] < 0.5 or not self.is_strict:
             return []
         example = self._example(name, f"NOT {best.fits(_text(name))}") or ""
+        if example.isdigit():
+            return []  # such as a postal code that begins with 0
         start = f'Column "{name}" is read as text, since'
         text = f"{start} {shown(example)} is not a {best.type} like its other values."
         if not any(map(str.isdigit, example)):

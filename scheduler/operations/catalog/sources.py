@@ -36,7 +36,8 @@ def find_name(workspace: Workspace, written: str) -> tuple[str, str]:
     if names.is_uri(text):
         text = Spellings(graph.names, catalog.connections).of(text)
     parsed = names.parse(text, root)
-    if text not in graph.names and not (parsed.is_local and _exists(parsed)):
+    is_on_disk = workspace.caller.has("admin") and parsed.is_local and _exists(parsed)
+    if text not in graph.names and not is_on_disk:
         try:
             meant = imported.find(workspace, f"dataset:{written}")
             text = meant.name if meant else find_datasets(workspace, graph, written)[0]

@@ -21,6 +21,8 @@ from scheduler.store.tables.lineage import external_shapes as external_shapes
 from scheduler.store.tables.lineage import inventory as inventory
 from scheduler.store.tables.lineage import links as links
 from scheduler.store.tables.lineage import sighted as sighted
+from scheduler.store.tables.profiles import profile_columns as profile_columns
+from scheduler.store.tables.profiles import profiles as profiles
 from scheduler.store.tables.registry import schema_heads as schema_heads
 from scheduler.store.tables.registry import schema_readings as schema_readings
 from scheduler.store.tables.registry import schemas as schemas

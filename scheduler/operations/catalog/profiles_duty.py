@@ -1,0 +1,52 @@
+"""The steward's duty to profile each dataset at its `profile_cron` times."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from math import inf
+
+from scheduler.catalog.data.source import source_of
+from scheduler.core.cron import times_after
+from scheduler.operations.catalog.writers import being_written
+from scheduler.operations.steward import Agenda
+from scheduler.operations.workspace import Workspace
+from scheduler.operations.zones import local_zone
+from scheduler.store import profiles
+
+IS_LIGHT = False
+
+
+def agenda(workspace: Workspace, now: float) -> Agenda:
+    """However many times were missed, one profile is owed. It waits for a writer to finish."""
+    if not (crons := workspace.derived(_crons)):
+        return Agenda()
+    zone = local_zone()
+    with workspace.store.read() as connection:
+        marks = profiles.cron_marks(connection, list(crons))
+        times = {name: _next_time(crons[name], zone, mark) for name, mark in marks.items()}
+        due = sorted((name for name, at in times.items() if at <= now), key=times.__getitem__)
+        busy = being_written(connection, workspace.graph()) if due else ()
+    later = min((at for at in times.values() if now < at < inf), default=None)
+    return Agenda([name for name in due if name not in busy], later)
+
+
+def carry_out(workspace: Workspace, due: Sequence[str]) -> None:
+    from scheduler.catalog.profiles_taking import take
+    from scheduler.operations.catalog.profiles import is_being_written, keep
+
+    for name in due:
+        if is_being_written(workspace, name):
+            continue
+        source = source_of(name, workspace.catalog(), str(workspace.root))
+        taken = take(source, source.settings.profile_columns)
+        if not is_being_written(workspace, name):
+            keep(workspace, name, source, taken, None)
+
+
+def _crons(workspace: Workspace) -> dict[str, str]:
+    declared = workspace.catalog().datasets.items()
+    return {name: each.profile_cron for name, each in declared if each.profile_cron}
+
+
+@lru_cache(maxsize=16384)
+def _next_time(cron: str, zone: str, after: float) -> float:
+    return next(times_after(cron, zone, after), inf)
