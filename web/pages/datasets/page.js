@@ -10,6 +10,7 @@ import { hintsAt, rewires } from "../details/hints.js";
 import { impactCard, importedCard, jobsCard } from "./neighbours.js";
 import { datasetPartitionsCard } from "./partitions.js";
 import { isOfSchemas, schemaHistoryCard } from "./schema-history.js";
+import { profileCard } from "./profile.js";
 import { traceCard } from "./trace.js";
 import { sizesCard, versionsCard } from "./versions.js";
 
@@ -20,7 +21,7 @@ export default function (page) {
     heading: datasetHeading,
     main: [
       troubleCard, traceCard, checksCard, datasetPartitionsCard, sizesCard, versionsCard,
-      importedCard, columnsCard, schemaHistoryCard,
+      importedCard, columnsCard, profileCard, schemaHistoryCard,
     ],
     side: [aboutCard, jobsCard, impactCard],
     events: (event, dataset) =>
