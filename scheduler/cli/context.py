@@ -10,13 +10,14 @@ from scheduler.core.definitions import Catalog
 from scheduler.core.errors import RefusedError
 from scheduler.operations import backlog, defining
 from scheduler.operations.drafts import Draft
+from scheduler.operations.notifications import dispatch
 from scheduler.operations.workspace import Workspace
 
 
 def workspace(ctx: click.Context | None = None) -> Workspace:
     here, named = _existing_folders(ctx)
     if found := Workspace.find(here, named):
-        return found
+        return found if ctx else _with_delivery(found)
     where = f"in {named} (SCHED_WORKSPACE)" if named else f"in {here} or above it"
     raise RefusedError(f"there is no workspace {where}. Make one with `sched init`.")
 
@@ -28,7 +29,7 @@ def workspace_here() -> Workspace:
 
 
 def workspace_or_new() -> Workspace:
-    return Workspace.find(*_existing_folders(None)) or workspace_here()
+    return _with_delivery(Workspace.find(*_existing_folders(None)) or workspace_here())
 
 
 def make_if_new(target: Workspace, draft: Draft) -> None:
@@ -37,6 +38,20 @@ def make_if_new(target: Workspace, draft: Draft) -> None:
         backlog.check(target, defining.check(target, draft, Catalog()))
         if target.create():
             output.remark(f"Made a new workspace in {target.root}.")
+
+
+def _with_delivery(target: Workspace) -> Workspace:
+    """With no scheduler up, a command that has made news delivers it as it ends."""
+
+    def deliver() -> None:
+        if target.was_written and dispatch.flush(target):
+            output.remark(
+                "Notifications wait for `sched up` or a later command. "
+                "`sched subscription list` says why."
+            )
+
+    click.get_current_context().call_on_close(deliver)
+    return target
 
 
 def _existing_folders(ctx: click.Context | None) -> tuple[Path, Path | None]:

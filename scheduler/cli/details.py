@@ -19,6 +19,7 @@ from scheduler.operations.details import DatasetDifference
 from scheduler.operations.drafts import Difference
 from scheduler.operations.imported import ImportedJob, Neighbour
 from scheduler.operations.job_details import RECENT, JobDetails
+from scheduler.operations.notifications import announcing
 from scheduler.store.history import RunRecord, VersionRecord, moment
 
 
@@ -38,6 +39,8 @@ def show_command(name: str, partitions: Sequence[str], as_json: bool) -> None:
         (output.json if as_json else _run)({"kind": "run", **asdict(found)})
         return
     open_incidents = bearing_on(workspace, found.kind, found.name)
+    if isinstance(found, DatasetDetails):
+        announcing.note_view(workspace, found.name)
     if as_json:
         output.json(to_builtins(found) | {"incidents": open_incidents})
         return

@@ -73,6 +73,9 @@ COMMANDS = {
         "owner": ("directory", "Say who an owner is, and where they hear of trouble."),
         "namespace": ("directory", "Describe a group of names, and give it an owner."),
         "glossary": ("directory", "Say what the words of your business mean."),
+        "subscribe": ("notifications", "Send events to Slack, mail, a webhook or a command."),
+        "subscription": ("notifications", "List, test and remove subscriptions."),
+        "announce": ("notifications", "Tell everyone downstream of a dataset."),
     },
     "Operate": {
         "token": ("tokens", "Make, list and revoke tokens for the HTTP API."),

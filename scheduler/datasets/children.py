@@ -8,7 +8,7 @@ import subprocess
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from scheduler.core.units import format_duration, format_size
 from scheduler.datasets import limits
@@ -27,20 +27,28 @@ class Finished(NamedTuple):
     complaints: str
 
 
-def run_child(what: str, argv: Sequence[str], cwd: str, env: Mapping[str, str]) -> Finished:
+def run_child(
+    what: str,
+    argv: Sequence[str],
+    cwd: str,
+    env: Mapping[str, str],
+    *,
+    stdin: IO[bytes] | None = None,
+    timeout_s: float | None = None,
+) -> Finished:
     """Run to the end, or kill its whole process group. `what` names it in errors."""
     with subprocess.Popen(
         argv,
         cwd=cwd,
         env=env,
-        stdin=subprocess.DEVNULL,
+        stdin=stdin or subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         start_new_session=True,
     ) as child:
         _groups.add(child.pid)
         try:
-            return _follow(what, child)
+            return _follow(what, child, timeout_s or limits.TIMEOUT_S)
         except BaseException:
             _kill(child.pid)
             raise
@@ -64,10 +72,10 @@ def _kill(group: int) -> None:
         os.killpg(group, signal.SIGKILL)
 
 
-def _follow(what: str, child: subprocess.Popen[bytes]) -> Finished:
+def _follow(what: str, child: subprocess.Popen[bytes], timeout_s: float) -> Finished:
     assert child.stdout
     assert child.stderr
-    deadline = time.monotonic() + limits.TIMEOUT_S
+    deadline = time.monotonic() + timeout_s
     output, complaints = bytearray(), bytearray()
     with selectors.DefaultSelector() as pipes:
         pipes.register(child.stdout, selectors.EVENT_READ, output)
@@ -86,4 +94,4 @@ def _follow(what: str, child: subprocess.Popen[bytes]) -> Finished:
             del complaints[:-_CHUNK_BYTES]
             if len(output) > limits.MOST_OUTPUT_BYTES:
                 raise SensorError(f"{what} printed over {format_size(limits.MOST_OUTPUT_BYTES)}.")
-    raise SensorError(f"{what} was stopped after {format_duration(limits.TIMEOUT_S)}.")
+    raise SensorError(f"{what} was stopped after {format_duration(timeout_s)}.")

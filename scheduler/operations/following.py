@@ -17,6 +17,7 @@ from scheduler.core.requests import Answer, Cancel, Wish, Withdraw
 from scheduler.engine.leadership import Lead
 from scheduler.execution.local import has_ended
 from scheduler.operations import lineage_sender
+from scheduler.operations.notifications import dispatch
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history, memory, requests
 from scheduler.store.history import Event
@@ -40,6 +41,8 @@ class Leading:
         self.engine = Engine(lead, workspace.state_dir, workspace.settings, leader, until_request)
         self.ended = threading.Event()
         self._relay = lineage_sender.start(workspace.led(lead), leader)
+        if leader.mode != "brief":
+            dispatch.watch(workspace, self.ended)
         pool = ThreadPoolExecutor(1, thread_name_prefix="sched-engine")
         self._outcome: Future[None] = pool.submit(self._lead, lead)
         pool.shutdown(wait=False)

@@ -155,6 +155,11 @@ class Workspace:
         stamp = counters.last_definition_event, counters.last_lineage_event
         return self.memo.get(make, stamp, lambda: make(self))
 
+    @property
+    def was_written(self) -> bool:
+        """By this process. Asking does not open the store."""
+        return "store" in vars(self) and self.store.was_written
+
     def is_led(self) -> bool:
         return self.leadership.is_led()
 

@@ -107,6 +107,8 @@ class Store(ABC):
     def __init__(self, name: str, engine: Engine) -> None:
         #: For messages. It holds no password.
         self.name = name
+        #: Whether this process has committed anything.
+        self.was_written = False
         self._engine = engine
         self._epoch: int | None = None
 
@@ -126,6 +128,7 @@ class Store(ABC):
                 raise StoreError("another scheduler has taken the lead.")
             yield transaction
             transaction.commit()
+            self.was_written = True
 
     @contextmanager
     def rehearse(self, author: str | None = None) -> Iterator[Transaction]:

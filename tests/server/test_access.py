@@ -34,6 +34,7 @@ MAY_USE = {
         GET /job/partition, GET /dataset/versions, GET /dataset/calendar, GET /dataset/partitions,
         GET /timeline, GET /runs/{run}/chain, GET /runs/{run}/relatives, GET /lineage/columns,
         GET /lineage/relatives, GET /lineage/layout, GET /lineage/states, GET /lineage/steps,
+        GET /announcements, POST /dataset/viewed,
         GET /lineage/activity, GET /jobs/imported, GET /job/imported,
         GET /profile, GET /profiles,
         GET /incidents, GET /incidents/bearing, GET /holds,
@@ -48,8 +49,9 @@ MAY_USE = {
         POST /profile,
         POST /checks/run, POST /checks/accept,
         GET /runs/{run}/log, GET /runs/{run}/log/search, GET /runs/{run}/log/marks,
-        GET /runs/{run}/log/download""",
+        POST /announce, GET /runs/{run}/log/download""",
     frozenset(ADMINS): """
+        GET /subscriptions, PUT /subscription, DELETE /subscription, POST /subscription/test,
         POST /import/queries, POST /import/spark-plan, POST /import/tableau, POST /import/database,
         PATCH /owner, DELETE /owner, PATCH /namespace, DELETE /namespace,
         PUT /check, DELETE /check,

@@ -14,6 +14,7 @@ from scheduler.server.api import (
     live,
     logs,
     look,
+    notifications,
     openlineage,
     profiles,
     schemas,
@@ -40,6 +41,7 @@ ROUTES = [
         imported_files,
         imported_databases,
         openlineage,
+        notifications,
         live,
         access,
     )

@@ -21,6 +21,11 @@ from scheduler.store.tables.lineage import external_shapes as external_shapes
 from scheduler.store.tables.lineage import inventory as inventory
 from scheduler.store.tables.lineage import links as links
 from scheduler.store.tables.lineage import sighted as sighted
+from scheduler.store.tables.notifications import alarms as alarms
+from scheduler.store.tables.notifications import announcements as announcements
+from scheduler.store.tables.notifications import letters as letters
+from scheduler.store.tables.notifications import mailboxes as mailboxes
+from scheduler.store.tables.notifications import views as views
 from scheduler.store.tables.profiles import profile_columns as profile_columns
 from scheduler.store.tables.profiles import profiles as profiles
 from scheduler.store.tables.registry import schema_heads as schema_heads
