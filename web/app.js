@@ -20,6 +20,7 @@ const PAGES = {
   "/namespace": () => import("./pages/directory/group.js"),
   "/glossary": () => import("./pages/directory/group.js"),
   "/search": () => import("./pages/search/page.js"),
+  "/notifications": () => import("./pages/subscriptions.js"),
   "/datasets": () => import("./pages/datasets/list.js"),
   "/dataset": () => import("./pages/datasets/page.js"),
 };

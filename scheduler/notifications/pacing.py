@@ -52,9 +52,12 @@ def after_sending(message: Message, streaks: Mapping[str, Streak], now: float) -
         for topic, streak in streaks.items()
         if now - streak.last_at < _LEAST_QUIET_S + _gap_s(streak, _limit_of(topic))
     }
-    for topic, limit in _topics(message).items():
+    topics = list(_topics(message).items())
+    # One noisy job counts once against its event, or it would hold up the news of other jobs.
+    for topic, limit in topics[-1:] if topics and topics[-1][0] in going else topics:
         count = going[topic].count + 1 if topic in going else 1
-        going[topic] = Streak(max(count, limit.free) if message.items else count, now)
+        is_flood = message.items and topic == topics[-1][0]
+        going[topic] = Streak(max(count, limit.free) if is_flood else count, now)
     return going
 
 

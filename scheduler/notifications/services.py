@@ -16,7 +16,8 @@ logging.getLogger("apprise").propagate = False
 
 
 def check_scheme(url: str) -> None:
-    scheme, known = url.partition("://")[0].lower(), apprise.NotificationManager().schemas()
+    scheme = url.partition("://")[0].lower()
+    known = apprise.NotificationManager().schemas()  # type: ignore[no-untyped-call]
     if scheme not in (*known, "http", "https"):
         remedy = nearest(scheme, known, "Use slack://, mailto://, https:// or one of its others.")
         raise RefusedError(f'Apprise knows no service "{scheme}". {remedy}')

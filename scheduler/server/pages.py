@@ -25,6 +25,7 @@ PAGES = {
     "/namespace": "pages/directory/group.js",
     "/glossary": "pages/directory/group.js",
     "/search": "pages/search/page.js",
+    "/notifications": "pages/subscriptions.js",
     "/datasets": "pages/datasets/list.js",
     "/dataset": "pages/datasets/page.js",
 }

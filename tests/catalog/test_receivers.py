@@ -17,7 +17,9 @@ from scheduler.operations.workspace import Workspace
 from scheduler.store.history import moment
 from tests.receivers import MailServer
 
-LOUD = Message(1, "announcement", moment(0), "<!channel> 한글", "<b>@everyone</b>\nBcc: x@example.org")
+LOUD = Message(
+    1, "announcement", moment(0), "<!channel> 한글", "<b>@everyone</b>\nBcc: x@example.org"
+)
 SLACK_HOOK = "https://hooks.slack.com/services/T0SECRET/B0SECRET/SECRET"
 
 

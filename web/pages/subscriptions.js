@@ -66,7 +66,7 @@ function receiverCard(receiver) {
 }
 
 function stateOf({ state, delivered_at: deliveredAt }) {
-  if (state === "ok") return deliveredAt ? badge("ok", "delivered") : badge("waiting", "no news yet");
+  if (state === "ok") return deliveredAt ? badge("ok", "delivered") : badge("waiting", "unused");
   return state === "failed" ? badge("failed", "failing") : badge("queued", "waiting");
 }
 

@@ -97,6 +97,7 @@ function account() {
     h("p.item", h("b.grow", session.name), h("span.chip", session.role)),
     h("button.item", { onclick: showShortcuts },
       h("span.grow", "Keyboard shortcuts"), h("kbd", "?")),
+    session.role === "admin" && h("a.item", { href: "/notifications" }, "Notifications"),
     h("a.item", { href: "/api/v1/openapi.json" }, "API description"),
     h("button.item", { onclick: signOut }, "Sign out"),
     h("p.item.muted", `sched ${session.version}`),

@@ -22,6 +22,7 @@ const PATHS = {
   left: "M10 4L6 8l4 4",
   lineage: "M2 6.5h3v3H2zM11 2.5h3v3h-3zM11 10.5h3v3h-3zM5 8c4 0 2-4 6-4M5 8c4 0 2 4 6 4",
   log: "M3 4h10M3 8h10M3 12h6",
+  megaphone: "M2.5 6.2v3.6h2.6l7.4 3.2V3L5.1 6.2zM5.1 9.8l1 3.7",
   minus: "M3.5 8h9",
   moon: "M13.5 9.5A5.8 5.8 0 0 1 6.5 2.5a5.8 5.8 0 1 0 7 7z",
   open: "M7 3H3v10h10V9M9.5 2.5h4v4M13.5 2.5L8 8",

@@ -23,13 +23,15 @@ STEADY_S = 600.0
 
 #: So many events are read at a time, and the cursor falls no further behind.
 _WINDOW = 20_000
+#: After these, letters may have to be redirected.
+_MOVES = ("subscription.set", "subscription.removed", "owner.set", "owner.removed")
 
 
 def has_news(connection: Connection) -> bool:
     done = cursors.position(connection, CURSOR) or 0
     return (
         history.last_event_id(connection) - done >= _WINDOW
-        or alarms.any_news(connection, done, KINDS)
+        or alarms.any_news(connection, done, [*KINDS, *_MOVES])
         or bool(alarms.steady_streams(connection, time.time() - STEADY_S))
     )
 
@@ -63,8 +65,6 @@ def _sort_some(workspace: Workspace) -> bool:
         events = _events(connection, done, end, {key.job_id for key in before})
         retried = alarms.retried_runs(connection, done, end)
         steady = list(_steady_streams(connection, end)) if end == last else []
-    if not (events or steady or end - done == _WINDOW):
-        return False
     streams = {d.job_id for d in workspace.catalog().jobs.values() if d.job.streaming}
     after = dict(before)
     news = list(picks(events, after, streams, retried))

@@ -30,7 +30,7 @@ export function announcementsCard(subject) {
 
 export function announceButton(dataset) {
   return mayOperate() &&
-    h("button.button", { onclick: () => announceDialog(dataset) }, icon("bell"), "Announce");
+    h("button.button", { onclick: () => announceDialog(dataset) }, icon("megaphone"), "Announce");
 }
 
 function announceDialog(dataset) {
@@ -60,6 +60,7 @@ function announceDialog(dataset) {
 }
 
 function outcome({ told, without_contact: unreachable }) {
-  const lacking = unreachable.length ? ` No contact for ${counted(unreachable.length, "owner")}.` : "";
+  const lacking =
+    unreachable.length ? ` No contact for ${counted(unreachable.length, "owner")}.` : "";
   return `Announced${told.length ? ` to ${counted(told.length, "owner")}` : ""}.${lacking}`;
 }

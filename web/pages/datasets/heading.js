@@ -10,6 +10,7 @@ import { openIncidentButton } from "../../ui/incidents.js";
 import { prose } from "../../ui/text.js";
 import { toast } from "../../ui/toast.js";
 import { heading } from "../details/heading.js";
+import { announceButton } from "./announcements.js";
 
 export function datasetHeading(subject) {
   const { element, draw } = heading(subject);
@@ -18,6 +19,7 @@ export function datasetHeading(subject) {
     const needsPartition = dataset.partitioning && dataset.name.includes("://");
     draw(dataset.state, [
       openIncidentButton(dataset),
+      announceButton(dataset.name),
       !needsPartition && !dataset.imported && notifyButton(dataset.name),
     ]);
   });

@@ -1,8 +1,10 @@
 // One dataset, as a list of cards that know nothing of each other.
 
+import { post } from "../../lib/api.js";
 import { CALENDAR_SHORTCUTS } from "../details/partitions.js";
 import { subjectPage } from "../details/subject-page.js";
 import { aboutCard, troubleCard } from "./about.js";
+import { announcementsCard } from "./announcements.js";
 import { checksCard } from "./checks.js";
 import { columnsCard } from "./columns.js";
 import { datasetHeading } from "./heading.js";
@@ -19,8 +21,10 @@ export default function (page) {
   subjectPage(page, {
     kind: "dataset",
     heading: datasetHeading,
+    onOpen: (name) => post("dataset/viewed", { name }).catch(() => {}),
     main: [
-      troubleCard, traceCard, checksCard, datasetPartitionsCard, sizesCard, versionsCard,
+      troubleCard, announcementsCard,
+      traceCard, checksCard, datasetPartitionsCard, sizesCard, versionsCard,
       importedCard, columnsCard, profileCard, schemaHistoryCard,
     ],
     side: [aboutCard, jobsCard, impactCard],

@@ -46,8 +46,9 @@ class Subject {
 /**
  * `heading` and each of `main` and `side` make an element from the subject. `events` and `jobs`
  * say whether one of those outdates the value, and `explain` may better a refusal.
+ * `onOpen` gets its name when it is first shown, and not when it is loaded again.
  */
-export function subjectPage(page, { kind, heading, main, side, events, jobs, explain }) {
+export function subjectPage(page, { kind, heading, main, side, events, jobs, explain, onOpen }) {
   const name = page.params.get("name");
   let [subject, leaving] = [null, null];
   page.setTitle(name);
@@ -63,6 +64,7 @@ export function subjectPage(page, { kind, heading, main, side, events, jobs, exp
     leaving = new AbortController();
     const latest = Object.assign(new EventTarget(), { value });
     subject = new Subject(page, kind, latest, page.signal).until(leaving.signal);
+    onOpen?.(value.name);
     const column = (selector, cards) => h(selector, cards.map((make) => make(subject)));
     page.root.replaceChildren(h("div.document.subject",
       heading(subject), incidentBanners(subject),
