@@ -9,6 +9,7 @@ import click
 from scheduler.cli import context, options, output
 from scheduler.cli.changes import present
 from scheduler.core.checks import Check
+from scheduler.core.reasons import command
 from scheduler.core.units import listed, printable
 from scheduler.operations.catalog import checks, checks_running
 from scheduler.operations.catalog.checks import CheckListing
@@ -60,6 +61,8 @@ def _run(dataset: str | None, name: str | None, partitions: Sequence[str], as_js
         _show(found, with_times=False)
         tally = Counter(map(_state, found))
         output.remark(f"{listed(f'{n:,} {s}' for s, n in tally.items())}." if found else _NONE_YET)
+        for changed in {e.dataset: None for e in found if e.outcome == "failed" and e.compares}:
+            output.remark(f"If the change was meant: {command('check', 'accept', changed)}")
     if any(each.is_grave for each in found):
         raise click.exceptions.Exit(1)
 
@@ -148,6 +151,7 @@ def _row(check: CheckListing) -> tuple[str, ...]:
 
 def _show(results: Sequence[ResultRecord], *, with_times: bool) -> None:
     width = max((len(_state(each)) for each in results), default=0)
+    said: set[str | None] = set()
     for each in results:
         state = output.coloured(_state(each), _state(each).ljust(width))
         time = f"{output.when(each.ended_at)}  " if with_times else ""
@@ -158,12 +162,16 @@ def _show(results: Sequence[ResultRecord], *, with_times: bool) -> None:
         ]
         aside = f" ({', '.join(remarks)})" if remarks else ""
         output.say(f"{time}{state}  {printable(f'{_subject(each)}: {each.summary}{aside}')}")
-        if each.outcome != "passed":
-            output.lines(f"    {line}" for line in _evidence(each))
+        # How a file was read goes with each of its checks, and is said once.
+        is_new = (
+            each.outcome != "passed" if each.rule.startswith("shell:") else each.detail not in said
+        )
+        said.add(each.detail)
+        output.lines(f"    {line}" for line in _evidence(each, with_detail=is_new))
 
 
-def _evidence(result: ResultRecord) -> list[str]:
-    lines = (result.detail or "").splitlines()
+def _evidence(result: ResultRecord, *, with_detail: bool) -> list[str]:
+    lines = (result.detail or "").splitlines() if with_detail else []
     if samples := result.samples:
         rows = [["(null)" if cell is None else cell for cell in row] for row in samples.rows]
         lines += output.aligned([samples.columns, *rows])

@@ -1,5 +1,6 @@
 """Checks on data, and what running them shows."""
 
+from shlex import quote
 from typing import Annotated, Literal
 
 from msgspec import Struct, field
@@ -118,4 +119,7 @@ class CheckResult(Struct, frozen=True):
         """For anyone to read, since it holds no value from the data."""
         verb = "could not run" if self.verdict.outcome == "error" else self.verdict.outcome
         where = self.check.dataset + (f" [{self.partition}]" if self.partition else "")
-        return f"check {self.check.name} {verb} on {where}: {self.verdict.summary}"
+        sentence = f"check {self.check.name} {verb} on {where}: {self.verdict.summary}"
+        if self.check.compares and self.verdict.outcome == "failed":
+            return f"{sentence} (if meant: `sched check accept {quote(self.check.dataset)}`)"
+        return sentence

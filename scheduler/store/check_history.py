@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, case, func, select
 
-from scheduler.core.checks import CheckOutcome, CheckResult, Samples, Severity
+from scheduler.core.checks import Check, CheckOutcome, CheckResult, Samples, Severity
 from scheduler.store import tables as t
 from scheduler.store.check_results import CheckCause
 from scheduler.store.history import among, moment
@@ -43,6 +43,10 @@ class ResultRecord(Struct, frozen=True):
     @property
     def is_grave(self) -> bool:
         return self.severity == "error" and self.outcome != "passed"
+
+    @property
+    def compares(self) -> bool:
+        return Check(rule=self.rule).compares
 
 
 def record_of(result: CheckResult, result_id: int | None, **origin: Any) -> ResultRecord:

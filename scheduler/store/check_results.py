@@ -24,26 +24,28 @@ _SET_BASELINE = replacing(t.check_states, "baseline", "baseline_at")
 
 
 def with_baselines(connection: Connection, inspections: Sequence[Inspection]) -> list[Inspection]:
-    return [replace(each, baselines=_baselines(connection, each)) for each in inspections]
+    def of(inspection: Inspection) -> dict[str, Baseline]:
+        comparing = (check for check in inspection.checks if check.compares)
+        return {c.name: _baseline(connection, c, inspection.partition) for c in comparing}
+
+    return [replace(each, baselines=of(each)) for each in inspections]
 
 
-def _baselines(connection: Connection, inspection: Inspection) -> dict[str, Baseline]:
+def _baseline(connection: Connection, check: Check, partition: str) -> Baseline:
     """All partitions share one schema. Rows are compared with the partition's own, or else with
     those of the nearest earlier time that has the same free keys.
     """
-    query = select(_STATE.name, _STATE.partition, _STATE.baseline).where(
-        _STATE.dataset == inspection.dataset, _STATE.baseline.is_not(None)
+    known = select(_STATE.baseline, _STATE.partition).where(
+        _STATE.dataset == check.dataset, _STATE.name == check.name, _STATE.baseline.is_not(None)
     )
-    rows = connection.execute(query.order_by(_STATE.baseline_at)).all()
-    schemas = {name: baseline for name, _, baseline in rows if baseline.fields is not None}
-    own = parse_partition(inspection.partition)
-    counts = {
-        name: baseline
-        for name, text, baseline in sorted(rows, key=lambda row: row.partition)
-        if text <= inspection.partition and parse_partition(text).free == own.free
-        if bool(text) == bool(inspection.partition)
-    }
-    return counts | schemas
+    if check.rule.startswith("schema_compatible"):
+        return connection.scalar(known.order_by(_STATE.baseline_at.desc()).limit(1)) or Baseline()
+    earlier = known.where(_STATE.partition <= partition).order_by(_STATE.partition.desc())
+    own = parse_partition(partition)
+    with connection.execute(earlier) as rows:
+        keyed = ((baseline, parse_partition(text)) for baseline, text in rows)
+        alike = (each for each, other in keyed if (other.keys, other.free) == (own.keys, own.free))
+        return next(alike, Baseline())
 
 
 def save(
@@ -56,7 +58,7 @@ def save(
     version: int | None = None,
 ) -> list[int]:
     """Results that were found together. Data that they hold back is no baseline for any of them."""
-    is_held = cause in ("write", "change") and any(result.is_grave for result in results)
+    is_held = any(result.is_grave and result.check.is_preventive for result in results)
     ids, quiet = [], defaultdict(list)
     for result in results:
         key = _key(result.check, result.partition)
@@ -108,12 +110,15 @@ def accept_results(tx: Transaction, ids: Collection[int]) -> None:
 
 
 def accept(tx: Transaction, which: ColumnElement[bool], by: str) -> None:
-    query = select(_RESULT.definition, _RESULT.partition, _RESULT.verdict).where(which)
-    for check, partition, verdict in tx.connection.execute(query.order_by(_RESULT.id)).all():
-        set_baseline(tx, check, partition, verdict.measured)
+    query = select(*_RESULT["definition", "partition", "verdict", "started_at", "ended_at"])
+    for row in tx.connection.execute(query.where(which).order_by(_RESULT.id)).all():
+        result = CheckResult(*row)
+        set_baseline(tx, result.check, result.partition, result.verdict.measured)
+        if not result.has_passed:
+            text = f"{by} accepted the result of check {result.check.name}"
+            _tell(tx, "check.accepted", result, text, None, None)
     overruled = update(t.check_results).where(which, _RESULT.outcome != "passed")
     tx.connection.execute(overruled, {"accepted_by": by})
-    tx.has_changes = True
 
 
 def forget(tx: Transaction, check: Check) -> None:

@@ -98,7 +98,7 @@ def checked(request, tmp_path):
 
 def test_rules_count_the_same_violations_everywhere_and_write_nothing(checked, tmp_path):
     dataset, url = checked
-    writes = ["sql: DELETE FROM known RETURNING id", "sql: SELECT 1; DROP TABLE known"]
+    writes = ["sql: /**/ DELETE FROM known RETURNING id", "sql: SELECT 1; DROP TABLE known"]
     found = verdicts(tmp_path, dataset, [*writes, "row_count(5, 5)"], url)
     assert [each.outcome for each in found.values()] == ["error", "error", "passed"]
     assert violations(tmp_path, dataset, VIOLATIONS, url) == VIOLATIONS
@@ -106,8 +106,8 @@ def test_rules_count_the_same_violations_everywhere_and_write_nothing(checked, t
 
 def test_nested_fields_quoted_names_and_numbers_that_are_none(tmp_path):
     duckdb.sql(
-        """COPY (SELECT {'city': NULL::TEXT} AS address, 'nan'::DOUBLE AS "a ""b"", c", true AS ok)"""
-        f" TO '{tmp_path}/a.parquet'"
+        """COPY (SELECT {'city': NULL::TEXT} AS address, 'nan'::DOUBLE AS "a ""b"", c","""
+        f" true AS ok) TO '{tmp_path}/a.parquet'"
     )
     expected = {"not_null(address.city)": 1, 'between("a ""b"", c", 0,)': 1, "one_of(ok, yes)": 0}
     assert violations(tmp_path, "a.parquet", expected) == expected
@@ -179,6 +179,7 @@ def test_a_rule_has_one_stored_spelling(written, stored):
         ("matches(a, '[a')", "not a regular expression"),
         ("matches(a, 'a(?!b)')", "databases disagree on (?!"),
         ("row_count_change(0.3)", "Write it like 30%"),
+        ("sql: DELETE FROM this", "a check only reads"),
         ("shell:", "write a colon and then the code"),
     ],
 )

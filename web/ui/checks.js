@@ -68,7 +68,7 @@ export function acceptance({ accepted_by: person }) {
 }
 
 export function resultLine(result, { withEvidence = true } = {}) {
-  return h("div.check", { "data-key": result.id },
+  return h("div.check-line", { "data-key": result.id },
     glyph(stateOf(result)),
     h("div.check-body",
       h("div.check-title", checkName(result), acceptance(result),

@@ -15,6 +15,7 @@ MOST_ARGUMENTS = 1000
 
 _HEAD = re.compile(r"([\w -]*+)([(:]?)")
 _ESCAPE_OR_CLASS = re.compile(r"(\\[1-9bBZ])|\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]|(\(\?<?[=!])")
+_WRITES = re.compile(r"(insert|update|delete|merge|create|alter|drop|truncate|copy)\b", re.I)
 #: What other tools call them.
 _OTHER_NAMES = {
     **dict.fromkeys(("accepted_values", "in", "in_set", "enum"), "one_of"),
@@ -64,6 +65,8 @@ def _code(name: str, code: str) -> r.Rule:
     if not code:
         example = "SELECT * FROM this WHERE paid < 0" if name == "sql" else "./valid.sh"
         raise RefusedError(f"write a colon and then the code, like `{name}: {example}`.")
+    if name == "sql" and _WRITES.match(code):
+        raise RefusedError("a check only reads. Write a SELECT that returns the violations.")
     return r.Sql(code.rstrip("; \n")) if name == "sql" else r.Shell(code)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from scheduler.core import cron
-from scheduler.operations.catalog.checks_running import inspect, inspections, writer_of
 from scheduler.operations.steward import Agenda
 from scheduler.operations.workspace import Workspace
 from scheduler.operations.zones import local_zone
@@ -17,6 +16,8 @@ def agenda(workspace: Workspace, now: float) -> Agenda:
     """One whose data is being written waits. The end of that run prompts another look."""
     if not (changed_at := workspace.derived(_changed_at)):
         return Agenda()
+    from scheduler.operations.catalog.checks_running import inspections, writer_of  # slow to import
+
     checks = [check for key, check in workspace.catalog().checks.items() if key in changed_at]
     with workspace.store.read() as connection:
         ran_at = check_history.last_times(connection, {check.dataset for check in checks})
@@ -31,6 +32,8 @@ def agenda(workspace: Workspace, now: float) -> Agenda:
 
 
 def carry_out(workspace: Workspace, due: Sequence[str]) -> None:
+    from scheduler.operations.catalog.checks_running import inspect, inspections
+
     checks = filter(None, map(workspace.catalog().checks.get, due))
     inspect(workspace, inspections(workspace, checks), "cron")
 

@@ -59,7 +59,7 @@ function line(check, refresh) {
   const { last, failing_partitions: failing } = check;
   const mayAccept = mayOperate() && check.compares && last?.outcome === "failed" && !last.accepted_by;
   const others = failing.filter((partition) => partition !== last?.partition);
-  return h("div.check", { "data-key": check.name },
+  return h("div.check-line", { "data-key": check.name },
     glyph(last ? stateOf(last) : "waiting"),
     h("div.check-body",
       h("div.check-title", checkName(check),
@@ -68,7 +68,7 @@ function line(check, refresh) {
         last && acceptance(last),
         strip(check)),
       check.name !== check.rule && h("code.check-rule", check.rule),
-      h("p", last ? [partitionOf(last), prose(last.summary)] : h("span.muted", "Not run yet")),
+      h("p.muted", last ? [partitionOf(last), prose(last.summary)] : "Not run yet"),
       others.length > 0 && h("p.problem", `Not passed on ${others.join(", ")}`),
       last && last.outcome !== "passed" && evidence(last),
       h("p.check-stamps",
@@ -114,7 +114,7 @@ async function accept({ dataset, name, last }) {
 }
 
 function causeOf({ run, cause }) {
-  return run ? ["after ", runLink(run, `run ${run}`)] : CAUSES[cause];
+  return run ? ["on what ", runLink(run, `run ${run}`), " wrote"] : CAUSES[cause];
 }
 
 function partitionOf({ partition }) {

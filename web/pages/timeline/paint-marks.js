@@ -6,7 +6,7 @@ import { now } from "../../lib/session.js";
 import { ROW_PX } from "./geometry.js";
 
 const MIDDLE_PX = ROW_PX / 2;
-const LOW_PX = ROW_PX - 6;
+const LOW_PX = ROW_PX - 7;
 /** Of the checks that ended together, the worst is painted last and pointed at first. */
 const GRAVITY = { "check.passed": -1, "check.warned": 1, "check.failed": 2 };
 
@@ -18,9 +18,9 @@ const KINDS = {
   "job.paused": { title: "Paused", y: MIDDLE_PX, paint: paintPause },
   "job.resumed": { title: "Resumed", y: MIDDLE_PX, paint: paintResume },
   "run.accepted": { title: "Failure accepted", y: MIDDLE_PX, paint: paintAccept },
-  "check.passed": { title: "Check passed", y: LOW_PX, paint: paintCheck("passed", 8) },
-  "check.warned": { title: "Check warned", y: LOW_PX, paint: paintCheck("warned", 11) },
-  "check.failed": { title: "Check failed", y: LOW_PX, paint: paintCheck("broken", 12) },
+  "check.passed": { title: "Check passed", y: LOW_PX, paint: shield("ok", 3) },
+  "check.warned": { title: "Check warned", y: LOW_PX, paint: shield("outdated", 4.5, true) },
+  "check.failed": { title: "Check failed", y: LOW_PX, paint: shield("failed", 5, true) },
   cron: { title: "Coming cron time", y: MIDDLE_PX, paint: paintClock },
 };
 
@@ -88,8 +88,23 @@ function paintAccept(context, x, y) {
   drawGlyph(context, "ok", x, y, 11);
 }
 
-function paintCheck(state, sizePx) {
-  return (context, x, y) => drawGlyph(context, state, x, y, sizePx);
+/** Its rim sets it off from the bar that it lies on. */
+function shield(token, radius, isAlarming = false) {
+  return (context, x, y) => {
+    context.save();
+    context.moveTo(x - radius, y - radius);
+    context.lineTo(x + radius, y - radius);
+    context.quadraticCurveTo(x + radius, y + radius / 2, x, y + 1.2 * radius);
+    context.quadraticCurveTo(x - radius, y + radius / 2, x - radius, y - radius);
+    context.closePath();
+    Object.assign(context, { lineWidth: 2, strokeStyle: colour("surface"), fillStyle: colour(token) });
+    context.stroke();
+    context.fill();
+    context.fillStyle = colour("surface");
+    if (isAlarming) context.fillRect(x - 0.75, y - 3, 1.5, 3.5);
+    if (isAlarming) context.fillRect(x - 0.75, y + 1.5, 1.5, 1.5);
+    context.restore();
+  };
 }
 
 function paintClock(context, x, y) {

@@ -26,6 +26,10 @@ export function paint(context, scene) {
   }
   context.globalAlpha = 1;
   paintChain(context, scene);
+  for (const { row, y } of selection.bars.size ? scene.rows : []) {
+    const marks = (row.job && scene.lanes.get(row.key)?.marks) || [];
+    paintMarks(context, marks.filter((mark) => selection.bars.has(mark.run)), view, y);
+  }
   const hoveredY = hovered && hovered.id !== selection.id ? scene.yOf(hovered.job) : undefined;
   if (hoveredY !== undefined) paintRing(context, boxOf(hovered, view, hoveredY), "bar-waiting");
   if (scene.pinned) paintRow(context, AXIS_PX, view.widthPx, "sunken");

@@ -83,8 +83,8 @@ export class Panel {
         ["Led to", this.#relatives("cause", "effect")],
         ["Wrote", run.outputs.slice(0, MOST_RELATIVES).map((version) => written(version, run))],
       ]),
-      checksOf(run),
       h("div.row", runActions(run), this.#chainButton(), lineageLink(run)),
+      checksOf(run),
     );
   }
 
