@@ -28,7 +28,11 @@ def test_a_viewer_finds_a_table_by_a_column_and_sees_who_owns_it(visit, project)
     expect(page).to_have_url(re.compile(r"/glossary\?term=Churn"))
 
     page.keyboard.press("/")
-    page.keyboard.type("#12")
+    composition = {"text": "결제", "selectionStart": 2, "selectionEnd": 2}
+    page.context.new_cdp_session(page).send("Input.imeSetComposition", composition)
+    expect(page.get_by_role("option").first).to_contain_text("kr.payments")
+    page.keyboard.press("Enter")  # it only ends the syllable
+    page.get_by_role("combobox").fill("#12")
     expect(page.get_by_role("option").first).to_have_text("Run 12")
     page.get_by_role("combobox").fill("customers")
     page.keyboard.press("Shift+Enter")

@@ -29,7 +29,7 @@ class Palette {
   #isComposing = false;
   /** Enter came before the answer did. */
   #isEager = false;
-  #note = h("p.palette-note", { role: "status" });
+  #note = h("p.palette-note.alone", { role: "status" }, "Searching…");
   #list = h("div.items", { id: "hits", role: "listbox", "aria-label": "Results" });
   #field = h("input", {
     placeholder: PROMPT,
@@ -136,5 +136,5 @@ function plainChoice(url, iconName, text) {
 function noteOn(q, hits) {
   if (!hits.length) return q ? `Nothing matches “${q}”. Try fewer words.` : "Nothing to find yet.";
   if (!q) return "Most used";
-  return hits[0].fuzzy ? "Nothing has just that. These are similar" : "Best matches";
+  return hits[0].fuzzy ? "No exact match, but these are similar" : "Best matches";
 }

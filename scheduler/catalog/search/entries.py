@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -48,8 +48,13 @@ class Entry(Struct, frozen=True):
     #: The message that defines it.
     schema_from: str | None = None
 
+    def precedence(self) -> tuple[bool, int, int, int, str]:
+        """Among those that match equally well."""
+        is_group = self.kind not in ("dataset", "job")
+        return is_group, -self.uses, KINDS.index(self.kind), len(self.name), self.name
 
-class Field(NamedTuple):
+
+class Field(Struct, frozen=True, gc=False):
     """Its texts are joined, which is quicker to scan and takes a fraction of the memory."""
 
     label: Label

@@ -18,6 +18,7 @@ class Index:
     """It is for one thread at a time."""
 
     def __init__(self) -> None:
+        #: By precedence.
         self._documents: dict[tuple[str, str], Document] = {}
         #: By the fields that they are of. None is made until a query needs it.
         self._vocabularies: dict[tuple[Label, ...], Vocabulary] = {}
@@ -28,7 +29,7 @@ class Index:
         Only what differs is read again.
         """
         before, self._documents = self._documents, {}
-        for entry in entries:
+        for entry in sorted(entries, key=Entry.precedence):
             old = before.get(key := (entry.kind, entry.name))
             fields = old.columns if old else []
             if entry.kind == "dataset" and entry.name in columns:

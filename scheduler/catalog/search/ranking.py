@@ -2,9 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
-from scheduler.catalog.search.entries import KINDS, Document, Entry
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scheduler.catalog.search.entries import Document, Entry
 from scheduler.catalog.search.queries import Reading, Term
 from scheduler.catalog.search.spellings import POINTS, Match, Spelling
 
@@ -13,7 +15,7 @@ _TWIN_COST = 0.5
 _PHRASE_SHARE = 0.5
 
 
-class Found(NamedTuple):
+class Found(Struct, frozen=True, gc=False):
     document: Document
     points: float
     is_guess: bool
@@ -23,11 +25,8 @@ class Found(NamedTuple):
     def entry(self) -> Entry:
         return self.document.entry
 
-    def order(self) -> tuple[bool, bool, float, bool, int, int, int, str]:
-        entry = self.entry
-        is_group = entry.kind not in ("dataset", "job")
-        ties = is_group, -entry.uses, KINDS.index(entry.kind), len(entry.name), entry.name
-        return self.is_guess, entry.gone, -self.points, *ties
+    def order(self) -> tuple[bool, bool, float]:
+        return self.is_guess, self.document.entry.gone, -self.points
 
     def has_column(self) -> bool:
         holders = (self.document, *self.document.twins)
@@ -42,8 +41,9 @@ class Scan:
         self._having: dict[bytes, set[Document]] = {}
 
     def of(self, reading: Reading) -> list[Found]:
+        """In the order of the documents."""
         found = []
-        for document in self._candidates(reading):
+        for document in filter(self._candidates(reading).__contains__, self._documents):
             points, is_guess = 0.0, False
             for term in reading.terms:
                 if not (match := _best_with_twins(term, document)):
@@ -100,7 +100,7 @@ def _best_with_twins(term: Term, document: Document) -> Match | None:
     best = best_in(term, document)
     for twin in document.twins:
         if match := best_in(term, twin):
-            match = match._replace(points=match.points - _TWIN_COST)
+            match = replace(match, points=match.points - _TWIN_COST)
             best = max(best or match, match, key=lambda m: (not m.spelling.is_guess, m.points))
     return best
 

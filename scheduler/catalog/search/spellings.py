@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from scheduler.catalog.search.entries import Field, Label
 from scheduler.catalog.search.text import BREAK
 
@@ -33,7 +35,7 @@ POINTS: dict[Label, Points] = {
 }
 
 
-class Match(NamedTuple):
+class Match(Struct, frozen=True, gc=False):
     points: float
     field: Field
     spelling: "Spelling"

@@ -38,7 +38,10 @@ def spaced(text: str) -> str:
     So " id " is in it where id is a word, and between two breaks where it is a whole text.
     """
     if not text.isascii():
-        text = _BEYOND_ASCII.sub(lambda run: _spaced_run(run[0]), text)
+        text = BREAK.join(
+            each if each.isascii() else _BEYOND_ASCII.sub(lambda run: _spaced_run(run[0]), each)
+            for each in text.split(BREAK)
+        )
     # Bytes are translated and split several times as fast as text.
     plain = f"{BREAK}{text}{BREAK}".encode().translate(_PLAIN)
     for sign in set(plain.translate(None, delete=_NO_SIGNS)):

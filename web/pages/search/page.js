@@ -78,7 +78,8 @@ function summary(params, total, hits, set) {
   const none = Object.fromEntries(FACETS.map(({ name }) => [name, null]));
   const clear = isFiltered &&
     h("button.button.quiet", { onclick: () => set(none, { push: true }) }, "Clear filters");
-  const how = hits[0]?.fuzzy ? " with a similar word" : !params.q && total > 1 && ", most used first";
+  const how =
+    hits[0]?.fuzzy ? " with a similar word" : !params.q && total > 1 && ", most used first";
   return h("div.summary", h("span", { role: "status" }, counted(total, "result"), how), clear);
 }
 
