@@ -20,8 +20,8 @@ class Extras(NamedTuple):
 
 class DrawnNode(Struct, frozen=True, array_like=True, gc=False):
     """Kind, name, owner, column, height (60 to a row), where it was imported from, for a
-    column whose it is, tags, how many of its neighbours upstream and downstream are left out, and
-    the second (Unix time) before which it is to be hidden.
+    column whose it is, tags, how many of its neighbours upstream and downstream are left out, the
+    second (Unix time) before which it is to be hidden, and whether it is a table or a view.
     """
 
     kind: str
@@ -35,6 +35,7 @@ class DrawnNode(Struct, frozen=True, array_like=True, gc=False):
     hidden_up: int
     hidden_down: int
     since: float
+    form: str | None
 
 
 class DrawnEdge(Struct, frozen=True, array_like=True, gc=False):
@@ -82,7 +83,7 @@ def draw(
     written = {(end, start) for (start, end), (role, _) in links if role == "output"}
     layout = lay_out(len(numbers), tuple(link for link, _ in links if link not in written))
     nodes = [
-        DrawnNode(key.kind, key.name, node.owner, x, y, node.imported, node.of, *extras[key])
+        DrawnNode(*key, node.owner, x, y, node.imported, node.of, *extras[key], node.form)
         for key, node, x, y in zip(keys, lineage.nodes, layout.columns, layout.heights, strict=True)
     ]
     edges = [

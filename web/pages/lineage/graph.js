@@ -90,7 +90,7 @@ export function splitName(name) {
 }
 
 function nodeOf([kind, name, owner, column, height, imported, of, tags, ...rest]) {
-  const [hiddenUp, hiddenDown, since] = rest;
+  const [hiddenUp, hiddenDown, since, form] = rest;
   const home = { x: column * COLUMN, y: height };
   return {
     key: `${kind}:${name}`,
@@ -101,6 +101,8 @@ function nodeOf([kind, name, owner, column, height, imported, of, tags, ...rest]
     since,
     /** Where it is known from, if no definition names it. */
     imported,
+    /** In a database that was imported: "table", "view" or "materialized view". */
+    form,
     /** For a column, the key of its dataset or job, and its own name. */
     of,
     column: of && name.slice(of.length - of.indexOf(":")),

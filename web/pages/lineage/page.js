@@ -56,7 +56,7 @@ class LineagePage {
     this.filters = filterBar(page, {
       placeholder: "Find",
       facets: [
-        ...commonFacets(() => this.scene.graph?.nodes ?? [], [...JOB_STATES, "imported"]),
+        ...commonFacets(() => this.scene.graph?.nodes ?? [], [...JOB_STATES, "imported", "gone"]),
         { name: "source", title: "Edge source", options: () => sourcesIn(this.scene.graph) },
       ],
       onChange: () => this.#sync(),

@@ -123,11 +123,11 @@ function titleOf(node) {
   return [node.column ?? (node.split ??= splitName(node.name)).title];
 }
 
-function subtitleOf({ kind, owner, number, imported, of, split: { folder } = {} }) {
+function subtitleOf({ kind, state, owner, number, imported, form, of, split: { folder } = {} }) {
   if (of) return [splitName(bareName(of)).title, owner].filter(Boolean);
   const version = kind === "dataset" && number && `v${number}`;
   const place = folder && folder !== owner && `${folder}/`;
-  return [owner, version, imported, place].filter(Boolean);
+  return [state === "gone" && state, owner, version, form ?? imported, place].filter(Boolean);
 }
 
 export function paintHandles(context, handles, isHovered) {
