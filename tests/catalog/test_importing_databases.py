@@ -376,6 +376,6 @@ def test_another_dialect_gives_what_it_can_and_is_not_believed_if_all_vanishes(m
     report = db.imported()
     assert (report.columns, report.notes) == (6, ["the driver cannot tell the lineage of 1 view."])
     db.do("DROP VIEW totals")
-    assert db.imported().gone == ["db://dw/totals"]
+    assert db.imported().gone == ["db://dw/main.totals"]
     db.do("DROP TABLE orders", "DROP TABLE refunds")
     assert db.imported(problems=2).gone == []

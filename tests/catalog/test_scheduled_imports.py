@@ -34,7 +34,10 @@ def test_a_scheduled_import_takes_new_files_after_the_workspace_has_moved(projec
 
 
 @pytest.mark.parametrize("store_kind", ["postgresql"], indirect=True)
-def test_a_scheduled_import_reaches_what_other_jobs_are_not_told_of(project, postgres_url):
+def test_a_scheduled_import_reaches_what_other_jobs_are_not_told_of(
+    project, postgres_url, monkeypatch
+):
+    monkeypatch.setenv("SCHED_DATABASE_URL", project.env["SCHED_DATABASE_URL"])
     execute(postgres_url, "CREATE SCHEMA nightly; CREATE TABLE nightly.orders (id int)")
     url = f"postgresql://sched:${{DW_PASSWORD}}@{postgres_url.partition('@')[2]}"
     project.sched("init")
