@@ -6,7 +6,9 @@ from contextlib import closing
 import pytest
 from sqlalchemy import update
 
+from scheduler.catalog import schemas_reading
 from scheduler.core.errors import NotFoundError
+from scheduler.core.findings import SchemaField
 from scheduler.operations.access import Caller
 from scheduler.operations.catalog import schemas_history, schemas_refresh
 from scheduler.operations.workspace import Workspace
@@ -84,6 +86,24 @@ def test_a_viewer_neither_reads_data_nor_learns_which_files_exist(office):
         schemas_history.schema(viewer, "private.csv")
 
 
+def test_a_dataset_that_ends_the_reading_process_twice_is_given_up(office, monkeypatch):
+    def read_or_die(located):
+        if located.source.name == "huge.csv":
+            raise SystemExit
+        return [SchemaField("id")]
+
+    monkeypatch.setattr(schemas_reading, "read", read_or_die)
+    names = ["a.csv", "huge.csv", "z.csv"]
+    for name in names:
+        office.write(name, "id\n")
+    for _ in range(2):
+        with pytest.raises(SystemExit):
+            schemas_refresh.carry_out(office.workspace, names)
+    schemas_refresh.carry_out(office.workspace, names)
+    assert "cut short twice" in schemas_history.versions(office.workspace, "huge.csv").error
+    assert schemas_history.schema(office.workspace, "z.csv").version == 1
+
+
 def test_rounds_slow_down_under_a_stream_and_wait_for_a_busy_scheduler(office, monkeypatch):
     monkeypatch.setattr(schemas_refresh, "_due", lambda _: ["a.csv"])
 
@@ -96,7 +116,7 @@ def test_rounds_slow_down_under_a_stream_and_wait_for_a_busy_scheduler(office, m
             if schemas_refresh.agenda(office.workspace, now).due:
                 yield now
 
-    assert list(rounds(range(100, 171), 0)) == [100, 102, 106, 114, 130, 150, 170]
+    assert list(rounds(range(99, 171), 0)) == [100, 102, 106, 114, 130, 150, 170]
     assert list(rounds(range(200, 330), 50)) == [320]
 
 

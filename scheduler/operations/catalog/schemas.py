@@ -40,8 +40,12 @@ def record(tx: Transaction, seen: Mapping[str, Fields], source: SchemaSource) ->
     else "data". A `Finding` comes through `findings.record` instead.
     """
     if news := _record(tx, seen, {}, source):
-        tx.lineage_event("schema.recorded", f"read the columns of {listed(news)}")
+        tell_of_reading(tx, news)
     return bool(news)
+
+
+def tell_of_reading(tx: Transaction, datasets: Sequence[str]) -> None:
+    tx.lineage_event("schema.recorded", f"read the columns of {listed(datasets)}")
 
 
 def record_found(tx: Transaction, finding: Finding) -> bool:

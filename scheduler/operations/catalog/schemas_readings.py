@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,8 +14,9 @@ from sqlalchemy import Connection
 from scheduler.catalog.data.source import DataError, Source, format_of, source_of
 from scheduler.core.definitions import Catalog
 from scheduler.core.findings import SchemaField, SchemaSource
+from scheduler.core.reasons import command
 from scheduler.core.records import split_version_key
-from scheduler.core.units import printable
+from scheduler.core.units import listed, printable
 from scheduler.datasets.files import every_file
 from scheduler.operations.catalog import schemas as registry
 from scheduler.operations.catalog.writers import being_written
@@ -27,6 +28,8 @@ from scheduler.store.schemas import Reading
 _SAVE_INTERVAL_S = 5.0
 #: What is left over then waits for the next round, which a busy scheduler can put off.
 _LONGEST_ROUND_S = 30.0
+#: The first time, the scheduler may just have been stopped.
+_MOST_CUT_SHORT = 2
 
 
 class _Outcome(NamedTuple):
@@ -35,22 +38,32 @@ class _Outcome(NamedTuple):
     told_by: SchemaSource = "data"
 
 
+#: Takes the reading that is under way, and the one before.
+_Reader = Callable[[Source, Reading, Reading | None], _Outcome]
+
+
 def read_round(workspace: Workspace, names: Sequence[str]) -> None:
     began = saved_at = time.monotonic()
     outcomes: list[_Outcome] = []
+    # A dataset that ends this process, as by taking all memory, would end each round after it.
+    note = workspace.state_dir / "reading-schemas"
+    cut_short = note.read_text(errors="replace").splitlines() if note.exists() else []
     for name in names:
-        outcomes += filter(None, [_read(workspace, name, is_asked_for=False)])
+        note.write_text("\n".join([*cut_short, mark := _digest(name)]))
+        is_fatal = cut_short.count(mark) >= _MOST_CUT_SHORT
+        outcomes += filter(None, [_read(workspace, name, _give_up if is_fatal else _if_data)])
         if (now := time.monotonic()) > began + _LONGEST_ROUND_S:
             break
         if now > saved_at + _SAVE_INTERVAL_S:
             _save(workspace, outcomes, None)
             outcomes, saved_at = [], now
     _save(workspace, outcomes, None)
+    note.unlink(missing_ok=True)
 
 
 def read_now(workspace: Workspace, name: str) -> bool:
     """Unless its files are as they were. False if it is being written, and so was left alone."""
-    if outcome := _read(workspace, name, is_asked_for=True):
+    if outcome := _read(workspace, name, _from_data):
         _save(workspace, [outcome], workspace.author)
     return outcome is not None
 
@@ -69,7 +82,7 @@ def settings_digest(root: Path, catalog: Catalog, name: str) -> str:
     return _digest(msgspec.json.encode((bare, source.connection)))
 
 
-def _read(workspace: Workspace, name: str, *, is_asked_for: bool) -> _Outcome | None:
+def _read(workspace: Workspace, name: str, how: _Reader) -> _Outcome | None:
     """None if it was written meanwhile: half a file may seem to have lost columns."""
     catalog, now = workspace.catalog(), time.time()
     with workspace.store.read() as connection:
@@ -80,10 +93,10 @@ def _read(workspace: Workspace, name: str, *, is_asked_for: bool) -> _Outcome | 
     source = source_of(name, catalog, str(workspace.root))
     reading = Reading(name, number, settings_digest(workspace.root, catalog, name), None, now)
     try:
-        outcome = _from_data(source, reading, last)
+        outcome = how(source, reading, last)
     except DataError as error:
         failed = reading._replace(error=printable(str(error)), plain_error=printable(error.plain))
-        outcome = _Outcome(failed if is_asked_for or _holds_data(source) else reading)
+        outcome = _Outcome(failed)
     with workspace.store.read() as connection:
         is_rewritten = _version(connection, name)[1] != run
         return None if is_rewritten or name in restless(workspace, connection) else outcome
@@ -99,12 +112,22 @@ def _from_data(source: Source, reading: Reading, last: Reading | None) -> _Outco
     return _Outcome(reading, read(located), located.told_by)
 
 
-def _version(connection: Connection, name: str) -> tuple[int, int | None]:
-    """The number of its latest, and the run that made that."""
-    memory = dataset_reads.memories(connection, [name]).get(name)
-    return (
-        (memory.version.number, memory.version.run_id) if memory and memory.version else (0, None)
+def _if_data(source: Source, reading: Reading, last: Reading | None) -> _Outcome:
+    return _from_data(source, reading, last) if _holds_data(source) else _Outcome(reading)
+
+
+def _give_up(source: Source, _reading: Reading, _last: Reading | None) -> _Outcome:
+    raise DataError(
+        f"reading {source.name} was cut short twice, perhaps for lack of memory. "
+        f"`{command('schema', source.name)}` tries again."
     )
+
+
+def _version(connection: Connection, name: str) -> tuple[int, int | None]:
+    """The number of its latest, and the run that made that. What is gone has none."""
+    memory = dataset_reads.memories(connection, [name]).get(name)
+    version = memory.version if memory and memory.present else None
+    return (version.number, version.run_id) if version else (0, None)
 
 
 def _holds_data(source: Source) -> bool:
@@ -130,8 +153,14 @@ def _save(workspace: Workspace, outcomes: Sequence[_Outcome], author: str | None
                 readings.append(reading)
                 seen[told_by][reading.dataset] = fields
         schemas.save_readings(tx, readings)
-        for told_by, found in seen.items():
-            registry.record(tx, found, told_by)
+        news = [registry.record(tx, found, told_by) for told_by, found in seen.items()]
+        failed_before = {name for name, last in stored.items() if last.error}
+        failed = [r.dataset for r in readings if r.error and r.dataset not in failed_before]
+        if failed and not author:  # whoever asked is told at once
+            tx.event("schema.unreadable", f"could not read the columns of {listed(failed)}")
+        mended = [r.dataset for r in readings if not r.error and r.dataset in failed_before]
+        if mended and not any(news):
+            registry.tell_of_reading(tx, mended)
 
 
 def _digest(value: object) -> str:

@@ -22,8 +22,8 @@ PATIENCE_S = 120.0
 class _Pace:
     looked_at: float
     last_run: int
+    resting_until: float
     rest_s: float = 0.0
-    resting_until: float = 0.0
     busy_since: float | None = None
 
     def holds_back(self, now: float, last_run: int) -> bool:
@@ -44,7 +44,8 @@ class _Pace:
 
 def agenda(workspace: Workspace, now: float) -> Agenda:
     last_run = workspace.store.counters().last_run
-    pace = workspace.memo.get(_Pace, None, lambda: _Pace(now, last_run))
+    # It takes a second look to tell whether a scheduler has started into a build.
+    pace = workspace.memo.get(_Pace, None, lambda: _Pace(now, last_run, now + LOOK_INTERVAL_S))
     if pace.holds_back(now, last_run):
         return Agenda(next_at=now)
     if due := _due(workspace):

@@ -22,7 +22,7 @@ export function columnsCard(subject) {
     const before = edited;
     edited = path;
     show();
-    (path ? rowOf(path).querySelector("textarea") : rowOf(before)?.querySelector("button"))?.focus();
+    rowOf(path ?? before)?.querySelector(path ? "textarea" : "button").focus();
   }
 
   async function save(path, description) {
@@ -32,14 +32,14 @@ export function columnsCard(subject) {
     subject.update({ ...subject.value, columns });
   }
 
-  function descriptionCell({ path, description }) {
-    const label = `Description of ${path}`;
-    if (path === edited) {
-      const [text, close] = [description, () => edit(null)];
-      return descriptionEditor({ text, label, rows: 2, close, save: (now) => save(path, now) });
-    }
-    return h("div.described", h("span", description),
-      mayOperate() && iconButton("edit", `Describe ${path}`, () => edit(path)));
+  function editing({ path, description: text }) {
+    const [label, close] = [`Description of ${path}`, () => edit(null)];
+    return {
+      description: path === edited
+        ? descriptionEditor({ text, label, rows: 2, close, save: (now) => save(path, now) })
+        : text,
+      button: mayOperate() && iconButton("edit", `Describe ${path}`, () => edit(path)),
+    };
   }
 
   function filterField(text) {
@@ -68,11 +68,14 @@ export function columnsCard(subject) {
     const found = matching(columns, text);
     const marked = called(found, page.params.get("column"));
     const shown = found.slice(0, Math.max(most, found.indexOf(marked) + MOST_AT_FIRST / 2));
-    const tally = (text.trim() && `${number(found.length)} of `) + counted(columns.length, "column");
+    const share = text.trim() && `${number(found.length)} of `;
     draw(
-      [h("span", tally), (text || columns.length >= FEWEST_FILTERED) && filterField(text)],
+      [
+        h("span", share, counted(columns.length, "column")),
+        (text || columns.length >= FEWEST_FILTERED) && filterField(text),
+      ],
       found.length
-        ? h("div.scrolls.columns-of", columnsTable(subject, shown, marked, descriptionCell))
+        ? h("div.scrolls.columns-of", columnsTable(subject, shown, marked, editing))
         : h("p.empty", "No column matches."),
       shown.length < found.length &&
         h("p.empty", h("button.button", { onclick: showAll }, `Show all ${number(found.length)}`)));
@@ -84,16 +87,19 @@ export function columnsCard(subject) {
   return element;
 }
 
-function columnsTable(subject, shown, marked, descriptionCell) {
+function columnsTable(subject, shown, marked, editing) {
   const has = (field) => subject.value.columns.some((column) => column[field]);
   const [isTyped, isDescribed] = [has("type"), has("description") || mayOperate()];
   const paths = new Set(shown.map(({ path }) => path));
   const heading = (title, classes = "") => h(`th${classes}`, { scope: "col" }, title);
-  const row = (column) => h("tr", { "data-key": column.path, "aria-current": column === marked },
-    h("td.path", nameOf(column.path, paths)),
-    isTyped && h("td.type", column.type && h("code", column.type)),
-    isDescribed && h("td.wraps", descriptionCell(column)),
-    h("td.amount", lineageLink(subject.name, column.path)));
+  const row = (column) => {
+    const { description, button } = editing(column);
+    return h("tr", { "data-key": column.path, "aria-current": column === marked },
+      h("td.path", nameOf(column.path, paths)),
+      isTyped && h("td.type", column.type && h("code", column.type)),
+      isDescribed && h("td.wraps", description),
+      h("td.amount", button, lineageLink(subject.name, column.path)));
+  };
   return h("table.table",
     h("thead", h("tr", heading("Name"), isTyped && heading("Type"),
       isDescribed && heading("Description", ".wraps"), heading(h("span.spoken", "Lineage")))),

@@ -23,9 +23,8 @@ export default function (page) {
     heading: datasetHeading,
     onOpen: (name) => post("dataset/viewed", { name }).catch(() => {}),
     main: [
-      troubleCard, announcementsCard,
-      traceCard, checksCard, datasetPartitionsCard, sizesCard, versionsCard,
-      importedCard, columnsCard, profileCard, schemaHistoryCard,
+      troubleCard, announcementsCard, traceCard, datasetPartitionsCard, columnsCard, checksCard,
+      profileCard, schemaHistoryCard, sizesCard, versionsCard, importedCard,
     ],
     side: [aboutCard, jobsCard, impactCard],
     events: (event, dataset) =>

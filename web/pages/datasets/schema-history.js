@@ -2,7 +2,7 @@
 
 import { get, post } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { counted } from "../../lib/format.js";
+import { counted, number } from "../../lib/format.js";
 import { href } from "../../lib/router.js";
 import { mayOperate } from "../../lib/session.js";
 import { icon } from "../../ui/icons.js";
@@ -62,7 +62,7 @@ export function schemaHistoryCard(subject) {
 
 /** One event stands for all the datasets whose columns were read in one go. */
 export function isOfSchemas({ kind }) {
-  return kind === "schema.recorded";
+  return kind === "schema.recorded" || kind === "schema.unreadable";
 }
 
 function failure(error, readAgain) {
@@ -76,7 +76,7 @@ function line({ version, at, size, breaking, changes }, isOpen, onclick) {
     .map(([kind, some]) => (kind === "reordered" ? kind : `${some.length} ${kind}`));
   return h("button.line", { "aria-expanded": isOpen, onclick },
     icon("right"), h("span.name", `Version ${version}`),
-    breaking && h("span.badge.tone-failed", "Breaking"),
+    breaking && h("span.chip.tone-failed", "Breaking"),
     h("span.grow.gist", kinds.join(", ") || counted(size, "column")),
     h("span.muted", since(at)));
 }
@@ -109,13 +109,14 @@ function hurt({ columns, jobs, datasets, by_owner: byOwner, may_change: others }
   const ownerLink = (name) => h("a.name", { href: groupUrl("owner", name) }, name);
   const isAnyHurt = jobs.length + datasets.length > 0;
   return h("section.schema-hurt", { "aria-label": "Affected downstream" },
-    h("h3", isAnyHurt ? "Affected downstream" : "Nothing downstream is known to use these columns."),
+    h("h3", isAnyHurt ? "Affected downstream" : "Nothing downstream is known to use them."),
     isAnyHurt && h("div.parts",
       part("owner", Object.keys(byOwner), "user", ownerLink),
       part("job", jobs, "job", (name) => jobLink(name)),
       part("dataset", datasets, "dataset", (name) => datasetLink(name)),
       part("column", columns, "column", (name) => columnLink(name, datasets))),
-    others > 0 && h("p.muted", `${others} more may be, if they filter or join on them.`));
+    others > 0 && h("p.muted",
+      `${number(others)} more may be affected, if they filter or join on these columns.`));
 }
 
 /** A column's name begins with its dataset's, and both may have dots. */
