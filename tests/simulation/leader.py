@@ -55,6 +55,7 @@ class Leader:
         while task := board.next_to_start(now):
             if self._confirm_inputs(task):
                 board.start(task, recipe_of(task), now)
+        self._world.screen(self)
         return board.take_journal()
 
     def tidy(self):

@@ -9,6 +9,7 @@ from scheduler.core import mirror
 from scheduler.core.decisions import Failed, Running, Start
 from scheduler.core.reasons import explain
 from scheduler.core.records import Leader
+from tests.simulation.holds import HeldPartitionScenario, HeldScenario
 from tests.simulation.partitioned.scenarios import PartitionScenario
 from tests.simulation.scenarios import Scenario
 
@@ -63,9 +64,17 @@ class Onlooker:
         return {label: status for label, status in said.items() if status != "ok"}
 
 
-@pytest.mark.parametrize("scenario_type", [Scenario, PartitionScenario])
-def test_a_mirror_agrees_with_a_fresh_board(scenario_type):
-    for seed in range(RUNS):
+@pytest.mark.parametrize(
+    ("scenario_type", "runs"),
+    [
+        (Scenario, RUNS),
+        (PartitionScenario, RUNS),
+        (HeldScenario, RUNS // 2),
+        (HeldPartitionScenario, RUNS // 3),
+    ],
+)
+def test_a_mirror_agrees_with_a_fresh_board(scenario_type, runs):
+    for seed in range(runs):
         scenario = scenario_type(seed)
         onlooker = Onlooker(scenario.world, seed)
         scenario.play()

@@ -6,9 +6,12 @@ from scheduler.core import decisions, queue, scope
 from scheduler.core.agenda import Agenda
 from scheduler.core.board import Board
 from scheduler.core.changes import Changes
+from scheduler.core.clearances import Clearances
 from scheduler.core.gate import Gate
+from scheduler.core.holds import Holds
 from scheduler.core.retries import next_attempt
 from scheduler.core.versions import absorb
+from tests.simulation.holds import HeldScenario
 from tests.simulation.mutations import Mutation, first_violation, mutate
 from tests.simulation.scenarios import Scenario
 
@@ -53,9 +56,29 @@ MUTATIONS = {
         "slots and pools", queue.Queue._limit_on, "pool is not None", "False"
     ),
 }
+HOLD_MUTATIONS = {
+    "a hold is not passed on": Mutation(
+        "holds stop", Agenda._tell_readers, "failures, holds)", "failures)"
+    ),
+    "readers do not wait for checks": Mutation(
+        "checks come first", queue.Queue._data_obstacle, "if task.unchecked:", "if False:"
+    ),
+    "a failed check holds nothing": Mutation(
+        "checks come first", Holds.set, "reader.heed(dataset)", "pass"
+    ),
+    "a verdict wakes no reader": Mutation(
+        "goes quiet", Clearances.review, "board.agenda.reconsider(reader)", "pass"
+    ),
+}
 
 
 @pytest.mark.parametrize("mutation", MUTATIONS.values(), ids=MUTATIONS)
 def test_the_simulation_notices_when(monkeypatch, mutation):
     mutate(monkeypatch, mutation.function, mutation.old, mutation.new)
     assert first_violation(Scenario, mutation.breaks, mutation.first_seed) == mutation.breaks
+
+
+@pytest.mark.parametrize("mutation", HOLD_MUTATIONS.values(), ids=HOLD_MUTATIONS)
+def test_the_simulation_of_holds_notices_when(monkeypatch, mutation):
+    mutate(monkeypatch, mutation.function, mutation.old, mutation.new)
+    assert first_violation(HeldScenario, mutation.breaks, mutation.first_seed) == mutation.breaks

@@ -4,12 +4,18 @@ import os
 
 import pytest
 
+from tests.simulation.holds import HeldPartitionScenario, HeldScenario
 from tests.simulation.partitioned.scenarios import PartitionScenario
 from tests.simulation.scenarios import Scenario
 
 _SEEDS_PER_TEST = 100
 #: Each kind of scenario, and how many seeds of it are played by default.
-_KINDS = {"plain": (Scenario, 200), "partitioned": (PartitionScenario, 80)}
+_KINDS = {
+    "plain": (Scenario, 200),
+    "partitioned": (PartitionScenario, 80),
+    "held": (HeldScenario, 30),
+    "held-partitioned": (HeldPartitionScenario, 10),
+}
 
 
 def batches(default_runs):

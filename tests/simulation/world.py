@@ -136,6 +136,9 @@ class World:
         self.note("start a scheduler" if autonomous else "lead in the foreground")
         self.leader, self.leader_is_doomed = Leader(self, autonomous), False
 
+    def screen(self, leader):
+        """Begin the checks that are due. See `holds`."""
+
     # Time
 
     def after(self, delay_s, action):
