@@ -118,7 +118,7 @@ class Agenda:
             failures = task.blockers
         else:
             failures = frozenset([task]) if task.memory.failure else QUIET.failures
-        holds = task.holds_above
+        holds = task.holds_passed_on
         signal = Signal(decision.busy, bool(task.asks or task.asked_above), failures, holds)
         if signal == task.signal:
             return

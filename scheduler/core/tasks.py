@@ -284,6 +284,14 @@ class Task:
         return NO_HOLDS.union(*self.held_through.values()) if self.held_through else NO_HOLDS
 
     @property
+    def holds_passed_on(self) -> frozenset[Hold]:
+        """A void partition is on the board by chance, unless a partition upstream would make it."""
+        if not (self.held_through and self.memory.standing == "void" and self.key.partition):
+            return self.holds_above
+        makers = (w for w in self.triggered_by if w.key.partition and w.roster is not self.roster)
+        return NO_HOLDS.union(*(writer.signal.holds for writer in makers))
+
+    @property
     def holds(self) -> list[Hold]:
         """Those that keep it from starting."""
         return sorted(hold for hold in self.holds_above if hold.stops(self))

@@ -103,5 +103,6 @@ def test_a_mistake_is_refused_with_a_way_on(project):
     assert "message is empty" in refusal("open", "raw", "-m", " ")
     assert "no partitions" in refusal("open", "raw", "-m", "x", "--partition", "2026-03-01")
     assert "no incident 7" in refusal("resolve", "7")
-    project.sched("incident", "open", "marts/", "-m", "All of it", "--hold")
+    (project.root / "link").symlink_to("marts")
+    assert project.json("incident", "open", "link", "-m", "All of it")["dataset"] == "marts"
     assert "`sched incident resolve 1`" in refusal("resolve", "marts/clean")

@@ -1,5 +1,10 @@
 """Checks that stand between data and its readers."""
 
+from scheduler.core.checks import CheckResult, Verdict
+from scheduler.execution.local import has_ended
+from scheduler.execution.outputs import Outputs
+from scheduler.operations.workspace import Workspace
+from scheduler.store import memory
 from tests.engine.stage import CLOCK, catch_up, endings, reason, step
 from tests.project import gate
 
@@ -111,6 +116,31 @@ def test_a_check_is_repeated_after_a_crash_and_a_cancel_reaches_it(project):
     project.sched("cancel", "a")
     project.until_gone(second)
     assert (endings(project, "a"), project.read("a")) == ([("cancelled", 0)], None)
+
+
+def test_a_crash_between_the_rename_and_the_commit_keeps_the_verdict(project):
+    project.write("raw", "good")
+    project.define({"a": step("raw", "a", gate("a"), atomic=True)}, **checking("a"))
+    scheduler = project.up()
+    project.reach("a")
+    scheduler.kill()
+    scheduler.wait()
+    project.open("a")
+    # What that scheduler would have got to.
+    workspace = Workspace(project.root, project.root)
+    project.until(lambda: has_ended(workspace.state_dir, 1))
+    with workspace.store.read() as connection:
+        (run,) = memory.load(connection).runs
+    (check,) = workspace.catalog().checks.values()
+    outputs = Outputs(run, str(project.root), workspace.state_dir)
+    outputs.keep_results([CheckResult(check, "", Verdict("passed", "before the crash"), 1, 2)])
+    outputs.publish()
+    outputs.clear_staging()
+    workspace.store.close()
+
+    assert endings(project, "a") == [("succeeded", 0)]
+    assert [each["summary"] for each in project.json("check", "results")] == ["before the crash"]
+    assert (project.read("a"), project.read(".checked")) == ("good", None)
 
 
 def test_a_check_that_could_not_run_is_tried_again_by_the_next_request(project):

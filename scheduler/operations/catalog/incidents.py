@@ -1,5 +1,6 @@
 """Incidents: opening and resolving them, and finding those that bear on a job or a dataset."""
 
+import os
 import time
 from collections.abc import Sequence
 from datetime import UTC
@@ -7,7 +8,7 @@ from datetime import UTC
 from scheduler.core import fields
 from scheduler.core.errors import NotFoundError, RefusedError, at
 from scheduler.core.holds import spellings_of
-from scheduler.core.names import parse
+from scheduler.core.names import is_uri, parse
 from scheduler.core.partitions import template_of
 from scheduler.core.reasons import command
 from scheduler.core.selections import select
@@ -71,10 +72,10 @@ def listing(
 
 @needs("viewer")
 def bearing_on(workspace: Workspace, kind: str, name: str) -> list[Incident]:
-    """The open ones on a dataset, or on anything upstream of it or of a job."""
+    """The open ones on a dataset, or upstream of it or of a job. Those that hold come first."""
     return [
         incident
-        for incident in listing(workspace)
+        for incident in sorted(listing(workspace), key=lambda incident: not incident.hold)
         if (kind == "dataset" and _lies_on(workspace, incident, name))
         or Node(kind, name) in _descendants(workspace, incident.dataset)
     ]
@@ -88,9 +89,15 @@ def _words(what: str, text: str) -> str:
 
 
 def _dataset_named(workspace: Workspace, written: str) -> str:
-    written = f"dataset:{written.removeprefix('dataset:')}"
-    meant = imported.find(workspace, written)
-    return meant.name if meant else find_datasets(workspace, workspace.graph(), written)[0]
+    written = written.removeprefix("dataset:")
+    try:
+        meant = imported.find(workspace, f"dataset:{written}")
+        return meant.name if meant else find_datasets(workspace, workspace.graph(), written)[0]
+    except NotFoundError:
+        path = workspace.here / written
+        if is_uri(written) or (real := os.path.realpath(path)) == os.path.abspath(path):
+            raise
+        return find_datasets(workspace, workspace.graph(), real)[0]
 
 
 def _partitions_of(
@@ -125,7 +132,9 @@ def _open_on(workspace: Workspace, written: str) -> list[int]:
     # Its dataset may have left the graph since.
     if name not in {incident.dataset for incident in found}:
         name = _dataset_named(workspace, written)
-    if ids := [incident.id for incident in found if incident.dataset == name]:
+    if ids := [
+        incident.id for incident in found if incident.dataset.rstrip("/") == name.rstrip("/")
+    ]:
         return ids
     near = [each for each in found if _lies_on(workspace, each, name)]
     remedy = "`sched incident list` lists those that are."

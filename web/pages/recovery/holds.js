@@ -12,10 +12,11 @@ const MOST_CARDS = 50;
 
 export function holdCards(holds, incidents) {
   const byNumber = new Map(holds.map((hold) => [hold.incident, hold]));
+  const isHolding = ({ id }) => byNumber.has(id);
   const cards = [
-    ...incidents.map((each) =>
-      byNumber.has(each.id) ? incidentCard(each, byNumber.get(each.id)) : incidentBanner(each)),
+    ...incidents.filter(isHolding).map((each) => incidentCard(each, byNumber.get(each.id))),
     ...holds.filter((hold) => !hold.incident).map(checkCard),
+    ...incidents.filter((each) => !isHolding(each)).map((each) => incidentBanner(each)),
   ];
   const more = cards.splice(MOST_CARDS).length;
   return [cards, more > 0 && h("p.muted", `And ${counted(more, "more hold")}.`)];
