@@ -65,7 +65,9 @@ class MailServer:
         self.mails = []
         self._server = Controller(self, "127.0.0.1", free_port(), ready_timeout=60)
         self._server.start()
-        self.url = f"mailto://127.0.0.1:{self._server.port}?from=sched@example.org&to=ann@example.org"
+        self.url = (
+            f"mailto://127.0.0.1:{self._server.port}?from=sched@example.org&to=ann@example.org"
+        )
 
     async def handle_DATA(self, _server, _session, envelope):  # noqa: N802
         self.mails.append(message_from_bytes(envelope.content, policy=policy.default))

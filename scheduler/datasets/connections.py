@@ -37,7 +37,7 @@ _DRIVERS = {
     "mariadb": _MYSQL_DRIVERS,
     "duckdb": {"": "duckdb"},
 }
-_EXTRAS = {"postgresql": "postgres", "mysql": "mysql", "mariadb": "mysql", "duckdb": "duckdb"}
+_EXTRAS = {"postgresql": "postgres", "mysql": "mysql", "mariadb": "mysql"}
 
 
 def check_url(url: str) -> None:

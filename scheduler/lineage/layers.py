@@ -57,7 +57,7 @@ def _without_cycles(graph: "nx.DiGraph[int]") -> list[int]:
     except nx.NetworkXUnfeasible:
         # Entered from the sources, a cycle is cut where it comes back, and not where it begins.
         root = -1
-        entries = sorted(graph, key=lambda node: graph.in_degree(node) > 0)
+        entries = sorted(graph, key=lambda node: bool(graph.pred[node]))
         graph.add_edges_from((root, node) for node in entries)
         _, *order = reversed(list(nx.dfs_postorder_nodes(graph, root)))
         graph.remove_node(root)

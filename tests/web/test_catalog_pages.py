@@ -5,12 +5,13 @@ from playwright.sync_api import expect
 from tests.served import Served
 
 ODD = "<img src=x onerror=alert(1)> 매출"
+CONTACT = "mailto://robot:hunter2@127.0.0.1?from=sched@example.com&to=books@example.com"
 
 
 def test_an_analyst_goes_from_a_term_to_a_dataset_and_its_owner(project, visit):
     project.define(
         {"billing/load": {"command": "true", "outputs": "paid.csv", "when": "manual"}},
-        owners={"finance": {"contacts": "mailto://robot:hunter2@127.0.0.1?to=books@example.com"}},
+        owners={"finance": {"contacts": CONTACT}},
         namespaces={"billing": {"owner": "finance"}},
         datasets={"paid.csv": {"terms": ODD}},
     )
