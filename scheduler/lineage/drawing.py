@@ -83,7 +83,9 @@ def draw(
     written = {(end, start) for (start, end), (role, _) in links if role == "output"}
     layout = lay_out(len(numbers), tuple(link for link, _ in links if link not in written))
     nodes = [
-        DrawnNode(*key, node.owner, x, y, node.imported, node.of, *extras[key], form=node.form)
+        DrawnNode(
+            key.kind, key.name, node.owner, x, y, node.imported, node.of, *extras[key], node.form
+        )
         for key, node, x, y in zip(keys, lineage.nodes, layout.columns, layout.heights, strict=True)
     ]
     edges = [
