@@ -13,7 +13,7 @@ import duckdb
 
 from benchmarks.report import Row
 from benchmarks.tools import SCHED, run
-from scheduler.operations.catalog.profiles import profile as take_profile
+from scheduler.operations.catalog.profiles.profiling import profile as take_profile
 from scheduler.operations.workspace import Workspace
 
 ROWS = int(os.environ.get("PROFILE_ROWS", 10_000_000))

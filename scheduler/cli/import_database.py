@@ -8,7 +8,7 @@ from scheduler.cli import context, import_cron, import_files, options, output
 from scheduler.core.units import counted, listed, printable
 
 if TYPE_CHECKING:
-    from scheduler.operations.catalog.database_import import DatabaseReport
+    from scheduler.operations.catalog.databases.importing import DatabaseReport
 
 
 @options.command(
@@ -46,7 +46,7 @@ def database_command(
     keeps its history. What cannot be read is reported and stays as it was, the rest is taken, and
     the exit code is 1.
     """
-    from scheduler.operations.catalog.database_import import Scope, import_database
+    from scheduler.operations.catalog.databases.importing import Scope, import_database
 
     workspace, scope = context.workspace(), Scope(include, exclude, assume_dropped)
     with import_files.progress(quiet=as_json) as bar:

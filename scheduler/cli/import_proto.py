@@ -9,7 +9,7 @@ from scheduler.cli import context, import_cron, import_files, options, output
 from scheduler.core.units import counted
 
 if TYPE_CHECKING:
-    from scheduler.operations.catalog.proto_import import ProtoReport
+    from scheduler.operations.catalog.protobuf.importing import ProtoReport
 
 _MOST_ROWS = 20
 
@@ -36,7 +36,7 @@ def proto_command(files: tuple[str, ...], includes: tuple[str, ...], as_json: bo
     compile is reported, the rest are taken, and the exit code is 1. Link a table to its message
     with `sched dataset set TABLE --schema-from proto://package.Message`.
     """
-    from scheduler.operations.catalog.proto_import import import_proto
+    from scheduler.operations.catalog.protobuf.importing import import_proto
 
     workspace = context.workspace()
     sources = import_files.inputs(workspace.here, files, (".proto",))

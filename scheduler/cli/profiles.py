@@ -7,7 +7,7 @@ import click
 from scheduler.cli import context, options, output
 from scheduler.core.profiles import ColumnProfile, Profile, Value, column_list
 from scheduler.core.units import counted, format_elapsed, printable
-from scheduler.operations.catalog import profiles
+from scheduler.operations.catalog.profiles import profiling
 
 _MEASURES = ("NULLS", "DISTINCT", "MIN", "MAX")
 _LONGEST_VALUE = 28
@@ -48,10 +48,10 @@ def profile_command(
     """It reads the data now, and keeps the result and the schema. It needs no scheduler."""
     workspace = context.workspace()
     if history:
-        kept = profiles.history(workspace, name, column_list(columns), partitions, limit)
+        kept = profiling.history(workspace, name, column_list(columns), partitions, limit)
         (output.json if as_json else _show_history)(kept)
     else:
-        (output.json if as_json else _show)(profiles.profile(workspace, name, columns, partitions))
+        (output.json if as_json else _show)(profiling.profile(workspace, name, columns, partitions))
 
 
 def _show(profile: Profile) -> None:

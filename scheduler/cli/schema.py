@@ -2,13 +2,13 @@
 
 import click
 
-from scheduler.catalog.schemas import Change, summary
+from scheduler.catalog.schemas.changes import Change, summary
 from scheduler.cli import context, options, output
 from scheduler.core.errors import RefusedError
 from scheduler.core.reasons import command
 from scheduler.core.units import counted, printable
-from scheduler.operations.catalog import schemas_history
-from scheduler.operations.catalog.schemas_history import SchemaDetails, Versions
+from scheduler.operations.catalog.schemas import history
+from scheduler.operations.catalog.schemas.history import SchemaDetails, Versions
 
 _SOURCES = {"data": "its data", "inferred": "its data, with inferred types", "sql": "a job's SQL"}
 
@@ -35,12 +35,12 @@ def schema_command(
     if as_list and (diff or version):
         raise RefusedError("--versions lists them all. Drop --diff and --version.")
     workspace = context.workspace()
-    if not schemas_history.refresh(workspace, name, imported_too=False):
+    if not history.refresh(workspace, name, imported_too=False):
         output.remark("It is being written, so it was not read now.")
     found = (
-        schemas_history.versions(workspace, name)
+        history.versions(workspace, name)
         if as_list
-        else schemas_history.schema(workspace, name, version, diff=diff)
+        else history.schema(workspace, name, version, diff=diff)
     )
     if found.error:
         output.remark(f"Its columns may have changed since they were last read: {found.error}")

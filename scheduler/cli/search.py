@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from scheduler.cli import context, options, output
-from scheduler.operations.catalog import search
+from scheduler.operations.catalog.search import searching
 from scheduler.operations.naming import Filter
 
 
@@ -19,9 +19,9 @@ from scheduler.operations.naming import Filter
 @click.option(
     "--kind",
     multiple=True,
-    type=click.Choice(search.SOUGHT, case_sensitive=False),
+    type=click.Choice(searching.SOUGHT, case_sensitive=False),
     metavar="KIND",
-    help=f"Only these: {', '.join(search.SOUGHT)} (the datasets whose columns match).",
+    help=f"Only these: {', '.join(searching.SOUGHT)} (the datasets whose columns match).",
 )
 @options.filters(())
 @click.option("--term", multiple=True, metavar="TERM", help="Only those with this glossary term.")
@@ -45,7 +45,7 @@ def search_command(
     limit: int,
     as_json: bool,
 ) -> None:
-    chosen: search.Chosen = {
+    chosen: searching.Chosen = {
         "kind": kind,
         "owner": only.owners,
         "tag": only.tags,
@@ -54,7 +54,7 @@ def search_command(
         "type": type_,
         "mode": () if streaming is None else ["streaming" if streaming else "batch"],
     }
-    found = search.search(context.workspace(), " ".join(words), chosen, limit and limit + 1)
+    found = searching.search(context.workspace(), " ".join(words), chosen, limit and limit + 1)
     hits = found[: limit or None]
     if as_json:
         output.json(hits)
@@ -65,6 +65,6 @@ def search_command(
         output.remark(f"These are the best {limit}. --limit 0 shows all.")
 
 
-def _row(hit: search.Hit) -> tuple[str | None, ...]:
+def _row(hit: searching.Hit) -> tuple[str | None, ...]:
     kind = f"{hit.kind} (gone)" if hit.gone else hit.kind
     return hit.name, kind, hit.owner, f"{hit.matched} (similar)" if hit.fuzzy else hit.matched

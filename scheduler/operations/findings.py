@@ -9,7 +9,7 @@ from scheduler.core.errors import NotFoundError, nearest
 from scheduler.core.findings import Finding, Source
 from scheduler.core.units import counted
 from scheduler.operations.access import needs
-from scheduler.operations.catalog import schemas
+from scheduler.operations.catalog.schemas import registry
 from scheduler.operations.workspace import Workspace
 from scheduler.store import external_runs, findings
 from scheduler.store.database import Transaction
@@ -43,7 +43,7 @@ def record_in(tx: Transaction, found: Iterable[Finding]) -> Added:
     for finding in found:
         new, has_other_links = findings.save_links(tx, finding)
         has_other_nodes = findings.save_nodes(tx, finding)
-        has_other_schemas = schemas.record_found(tx, finding)
+        has_other_schemas = registry.record_found(tx, finding)
         added.column_edges += (of_columns := sum(bool(start.column) for start, _ in new))
         added.edges += len(new) - of_columns
         if has_other_links or has_other_nodes or has_other_schemas:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec import Struct
 
-from scheduler.catalog.schemas_sources import is_first_hand
+from scheduler.catalog.schemas.sources import is_first_hand
 from scheduler.core.errors import NotFoundError
 from scheduler.core.findings import IMPORTED, SCHEMA_FROM, SchemaField
 from scheduler.lineage.messages import messages_of
 from scheduler.lineage.shapes import Node, NodeListing
 from scheduler.operations.access import needs
-from scheduler.operations.catalog import schemas
+from scheduler.operations.catalog.schemas import registry
 from scheduler.operations.naming import plain_job_name
 from scheduler.operations.workspace import Workspace
 from scheduler.store import findings
@@ -96,9 +96,9 @@ def columns(workspace: Workspace, dataset: str) -> list[SchemaField]:
     if not workspace.store.counters().last_lineage_event:
         return []
     # Lineage may still name a column that the data has lost.
-    if (known := schemas.latest_of(workspace, dataset)) and is_first_hand(known.source):
-        return schemas.described(
-            workspace.catalog(), dataset, schemas.fields_of(workspace, dataset)
+    if (known := registry.latest_of(workspace, dataset)) and is_first_hand(known.source):
+        return registry.described(
+            workspace.catalog(), dataset, registry.fields_of(workspace, dataset)
         )
     from scheduler.operations.tracing import fields_of
 

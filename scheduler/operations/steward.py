@@ -26,8 +26,8 @@ from scheduler.operations.workspace import Workspace
 DUTIES: tuple[str, ...] = (
     "scheduler.operations.catalog.checks_duty",
     "scheduler.operations.catalog.lateness_duty",
-    "scheduler.operations.catalog.profiles_duty",
-    "scheduler.operations.catalog.schemas_refresh",
+    "scheduler.operations.catalog.profiles.duty",
+    "scheduler.operations.catalog.schemas.duty",
 )
 
 LOOK_INTERVAL_S = 1.0

@@ -17,7 +17,7 @@ from scheduler.lineage.columns import ColumnGraph, Place
 from scheduler.lineage.shapes import Impact, Lineage, Node
 from scheduler.operations import choosing, provenance
 from scheduler.operations.access import needs
-from scheduler.operations.catalog import schemas
+from scheduler.operations.catalog.schemas import registry
 from scheduler.operations.eras import era_at
 from scheduler.operations.naming import find_job
 from scheduler.operations.snapshot import snapshot
@@ -97,7 +97,7 @@ def _column(
     era = era_at(workspace, at)
     graph, start = era.around(workspace, f"dataset:{name.removeprefix('dataset:')}")
     columns = era.columns(at)
-    schema = [field.path for field in schemas.fields_of(workspace, start.name)]
+    schema = [field.path for field in registry.fields_of(workspace, start.name)]
     known = {each.casefold(): each for each in (*columns.columns_of(start), *schema)}
     if column.casefold() not in known:
         is_typo = get_close_matches(column.casefold(), known, cutoff=_TYPO_LIKENESS)
@@ -109,12 +109,12 @@ def _column(
 
 def fields_of(workspace: Workspace, dataset: Node, at: datetime | None) -> list[SchemaField]:
     """Those of its schema, and then any other column that lineage names."""
-    schema = schemas.fields_of(workspace, dataset.name)
+    schema = registry.fields_of(workspace, dataset.name)
     named = map(SchemaField, era_at(workspace, at).columns(at).columns_of(dataset))
     found: dict[str, SchemaField] = {}
     for field in (*schema, *named):
         found.setdefault(field.path.casefold(), field)
-    return schemas.described(workspace.catalog(), dataset.name, found.values())
+    return registry.described(workspace.catalog(), dataset.name, found.values())
 
 
 def _of_partitions(

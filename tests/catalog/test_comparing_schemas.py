@@ -2,7 +2,7 @@
 
 import pytest
 
-from scheduler.catalog.schemas import compare, retyping
+from scheduler.catalog.schemas.changes import compare, retyping
 from scheduler.core.findings import SchemaField
 
 

@@ -7,7 +7,7 @@ from itertools import count
 
 import duckdb
 import pytest
-from sqlalchemy.dialects import registry
+from sqlalchemy.dialects import registry as dialects
 from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
 
 from scheduler.catalog.data.opening import open_data
@@ -18,8 +18,8 @@ from scheduler.catalog.databases.shapes import Place
 from scheduler.core.errors import RefusedError
 from scheduler.lineage.formats import tree
 from scheduler.operations import dataset_details, defining, findings, listings, tracing
-from scheduler.operations.catalog import schemas
-from scheduler.operations.catalog.database_import import Scope, import_database
+from scheduler.operations.catalog.databases.importing import Scope, import_database
+from scheduler.operations.catalog.schemas import registry
 from scheduler.operations.drafts import Draft
 from scheduler.operations.naming import Filter
 from scheduler.operations.workspace import Workspace
@@ -217,9 +217,9 @@ def test_nested_columns_are_dotted_and_reading_the_table_makes_no_version(make, 
 
     source = source_of(db.called("t"), db.workspace.catalog(), str(db.workspace.root))
     with open_data(source) as data, db.workspace.store.write() as tx:
-        schemas.record(tx, {db.called("t"): data.fields}, "data")
+        registry.record(tx, {db.called("t"): data.fields}, "data")
     assert (db.imported().changed, db.shown("t").columns) == ([], columns)
-    assert schemas.latest_of(db.workspace, db.called("t")).version == 1
+    assert registry.latest_of(db.workspace, db.called("t")).version == 1
 
 
 def test_postgresql_views_lead_to_the_tables_that_they_really_read(make):
@@ -370,7 +370,7 @@ class Sparse(SQLiteDialect_pysqlite):
 
 
 def test_another_dialect_gives_what_it_can_and_is_not_believed_if_all_vanishes(make):
-    registry.impls["sparse"] = lambda: Sparse
+    dialects.impls["sparse"] = lambda: Sparse
     db = make("sqlite", *SHOP)
     db.connect(f"sparse:///{db.file}", dialect="sqlite")
     report = db.imported()

@@ -10,11 +10,12 @@ from sqlalchemy import func, select
 
 from scheduler.catalog.data.opening import open_data, together
 from scheduler.catalog.data.source import DataError, MissingDataError, Source
-from scheduler.catalog.profiles_taking import take
+from scheduler.catalog.profiles.taking import take
 from scheduler.core.definitions import Connection
 from scheduler.core.errors import NotFoundError
 from scheduler.operations.access import Caller
-from scheduler.operations.catalog import profiles, profiles_duty, schemas
+from scheduler.operations.catalog.profiles import duty, profiling
+from scheduler.operations.catalog.schemas import registry
 from scheduler.operations.workspace import Workspace
 from tests.project import gate
 from tests.servers import execute
@@ -75,13 +76,13 @@ def test_the_command_profiles_a_file_that_nobody_declared_and_keeps_the_result(p
         in project.sched("profile", "orders.csv", "--history", "--columns", "day").stdout
     )
     workspace = Workspace(project.root, project.root)
-    assert [each.type for each in schemas.fields_of(workspace, "orders.csv")] == [
+    assert [each.type for each in registry.fields_of(workspace, "orders.csv")] == [
         "BIGINT",
         "VARCHAR",
         "DATE",
     ]
     with pytest.raises(NotFoundError):
-        profiles.profile(workspace.used_by(Caller("olga", "operator")), "orders.csv")
+        profiling.profile(workspace.used_by(Caller("olga", "operator")), "orders.csv")
 
 
 def test_a_table_is_measured_and_asked_where_it_lies(url, tmp_path):
@@ -171,18 +172,18 @@ def test_a_cron_time_waits_for_the_writer_and_a_failure_is_kept_without_its_valu
     workspace, later = Workspace(project.root, project.root), time.time() + 7200
     running = project.spawn("run")
     project.reach("load")
-    project.until(lambda: profiles_duty.agenda(workspace, later).due == ["odd.csv"])
+    project.until(lambda: duty.agenda(workspace, later).due == ["odd.csv"])
     project.open("load")
     running.wait()
-    profiles_duty.carry_out(workspace, profiles_duty.agenda(workspace, later).due)
+    duty.carry_out(workspace, duty.agenda(workspace, later).due)
 
-    assert measures(profiles.latest(workspace, "out.csv").profile.columns) == MEASURED[:2]
-    failure = profiles.latest(workspace, "odd.csv").failure
+    assert measures(profiling.latest(workspace, "out.csv").profile.columns) == MEASURED[:2]
+    failure = profiling.latest(workspace, "odd.csv").failure
     assert "01/02/2024" in failure.error
-    assert "odd.csv" not in profiles_duty.agenda(workspace, failure.at.timestamp()).due
+    assert "odd.csv" not in duty.agenda(workspace, failure.at.timestamp()).due
     viewer = workspace.used_by(Caller("vera", "viewer"))
-    assert "01/02" not in profiles.latest(viewer, "odd.csv").failure.error
-    [seen] = profiles.history(viewer, "out.csv", ["id", "name"])
+    assert "01/02" not in profiling.latest(viewer, "odd.csv").failure.error
+    [seen] = profiling.history(viewer, "out.csv", ["id", "name"])
     assert [(c.max, c.samples, c.distinct) for c in seen.columns] == [
         (None, [], None),
         (None, [], 2),

@@ -6,8 +6,8 @@ from scheduler.core.errors import RefusedError
 from scheduler.core.findings import Finding, SchemaField
 from scheduler.lineage.inputs import Input
 from scheduler.operations import dataset_details, defining, findings, listings, tracing
-from scheduler.operations.catalog import proto_import
-from scheduler.operations.catalog.schemas_history import schema
+from scheduler.operations.catalog.protobuf import importing
+from scheduler.operations.catalog.schemas.history import schema
 from scheduler.operations.drafts import Draft
 from scheduler.operations.naming import Filter
 from scheduler.operations.workspace import Workspace
@@ -72,7 +72,7 @@ def workspace(tmp_path):
 
 def send(workspace, files):
     encoded = {n: text if isinstance(text, bytes) else text.encode() for n, text in files.items()}
-    return proto_import.import_proto(workspace, [Input.of(*each) for each in encoded.items()])
+    return importing.import_proto(workspace, [Input.of(*each) for each in encoded.items()])
 
 
 def fields(workspace, name):

@@ -6,11 +6,11 @@ from contextlib import closing
 import pytest
 from sqlalchemy import update
 
-from scheduler.catalog import schemas_reading
+from scheduler.catalog.schemas import reading
 from scheduler.core.errors import NotFoundError
 from scheduler.core.findings import SchemaField
 from scheduler.operations.access import Caller
-from scheduler.operations.catalog import schemas_history, schemas_refresh
+from scheduler.operations.catalog.schemas import duty, history
 from scheduler.operations.workspace import Workspace
 from scheduler.store import tables
 from tests.project import gate
@@ -20,8 +20,8 @@ from tests.served import Served
 def read(office, name, content=None):
     if content is not None:
         office.write(name, content)
-    assert schemas_history.refresh(office.workspace, name)
-    return schemas_history.schema(office.workspace, name, diff=True)
+    assert history.refresh(office.workspace, name)
+    return history.schema(office.workspace, name, diff=True)
 
 
 def typed(found):
@@ -81,9 +81,9 @@ def test_a_viewer_neither_reads_data_nor_learns_which_files_exist(office):
     read(office, "private.csv", "salary\n1\n")
     viewer = office.workspace.used_by(Caller("eve", "viewer"))
     with pytest.raises(NotFoundError, match="none has been read from its data yet"):
-        schemas_history.schema(viewer, "a.csv")
+        history.schema(viewer, "a.csv")
     with pytest.raises(NotFoundError, match="there is no"):
-        schemas_history.schema(viewer, "private.csv")
+        history.schema(viewer, "private.csv")
 
 
 def test_a_dataset_that_ends_the_reading_process_twice_is_given_up(office, monkeypatch):
@@ -92,20 +92,20 @@ def test_a_dataset_that_ends_the_reading_process_twice_is_given_up(office, monke
             raise SystemExit
         return [SchemaField("id")]
 
-    monkeypatch.setattr(schemas_reading, "read", read_or_die)
+    monkeypatch.setattr(reading, "read", read_or_die)
     names = ["a.csv", "huge.csv", "z.csv"]
     for name in names:
         office.write(name, "id\n")
     for _ in range(2):
         with pytest.raises(SystemExit):
-            schemas_refresh.carry_out(office.workspace, names)
-    schemas_refresh.carry_out(office.workspace, names)
-    assert "cut short twice" in schemas_history.versions(office.workspace, "huge.csv").error
-    assert schemas_history.schema(office.workspace, "z.csv").version == 1
+            duty.carry_out(office.workspace, names)
+    duty.carry_out(office.workspace, names)
+    assert "cut short twice" in history.versions(office.workspace, "huge.csv").error
+    assert history.schema(office.workspace, "z.csv").version == 1
 
 
 def test_rounds_slow_down_under_a_stream_and_wait_for_a_busy_scheduler(office, monkeypatch):
-    monkeypatch.setattr(schemas_refresh, "_due", lambda _: ["a.csv"])
+    monkeypatch.setattr(duty, "_due", lambda _: ["a.csv"])
 
     def rounds(seconds, runs_per_s):
         for now in seconds:
@@ -113,7 +113,7 @@ def test_rounds_slow_down_under_a_stream_and_wait_for_a_busy_scheduler(office, m
                 runs = tables.workspace.c.last_run + runs_per_s
                 connection.execute(update(tables.workspace).values(last_run=runs))
                 connection.commit()
-            if schemas_refresh.agenda(office.workspace, now).due:
+            if duty.agenda(office.workspace, now).due:
                 yield now
 
     assert list(rounds(range(99, 171), 0)) == [100, 102, 106, 114, 130, 150, 170]
@@ -122,9 +122,9 @@ def test_rounds_slow_down_under_a_stream_and_wait_for_a_busy_scheduler(office, m
 
 def test_each_version_is_read_once_even_if_that_fails_and_never_while_it_is_written(project):
     def settle():
-        due = schemas_refresh._due(workspace)
-        schemas_refresh.carry_out(workspace, due)
-        assert schemas_refresh._due(workspace) == []
+        due = duty._due(workspace)
+        duty.carry_out(workspace, due)
+        assert duty._due(workspace) == []
         return sorted(due)
 
     project.write("bad.parquet", "not Parquet at all")
@@ -138,17 +138,17 @@ def test_each_version_is_read_once_even_if_that_fails_and_never_while_it_is_writ
     workspace = Workspace(project.root, project.root)
     with closing(workspace.store):
         assert settle() == ["bad.parquet", "out.csv", "pictures/"]
-        assert "bad.parquet" in schemas_history.versions(workspace, "bad.parquet").error
-        assert schemas_history.versions(workspace, "pictures/").error is None
+        assert "bad.parquet" in history.versions(workspace, "bad.parquet").error
+        assert history.versions(workspace, "pictures/").error is None
         project.sched("dataset", "set", "bad.parquet", "--format", "csv")
         assert settle() == ["bad.parquet"]
-        assert schemas_history.versions(workspace, "bad.parquet").error is None
+        assert history.versions(workspace, "bad.parquet").error is None
 
         for marker in ("open", "reached"):
             (project.root / f".half.{marker}").unlink()
         project.spawn("rerun", "make")
         project.reach("half")
-        assert not schemas_history.refresh(workspace, "out.csv")
+        assert not history.refresh(workspace, "out.csv")
         project.open("half")
 
 

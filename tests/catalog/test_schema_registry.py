@@ -6,7 +6,8 @@ from sqlalchemy import event, select
 from scheduler.core.findings import End, Finding
 from scheduler.lineage.sql.results import Relation
 from scheduler.operations import findings
-from scheduler.operations.catalog import describing, schemas, schemas_history
+from scheduler.operations.catalog import describing
+from scheduler.operations.catalog.schemas import history, registry
 from scheduler.operations.relations import Relations
 from scheduler.store import tables
 from tests.catalog.test_comparing_schemas import fields
@@ -24,14 +25,14 @@ def tell(workspace, source, *columns, name=ORDERS):
     seen = {name: fields(*columns)}
     if source in ("data", "inferred"):
         with workspace.store.write() as tx:
-            schemas.record(tx, seen, source)
+            registry.record(tx, seen, source)
     else:
         owners = {End("dataset", name): None}
         findings.record(workspace, [Finding(source, "test", owners=owners, schemas=seen)])
 
 
 def known(workspace, name=ORDERS):
-    found = schemas.latest_of(workspace, name)
+    found = registry.latest_of(workspace, name)
     return found.version, found.fields
 
 
@@ -73,7 +74,7 @@ def test_the_data_corrects_what_sql_suggested_without_breaking_anything(workspac
     tell(workspace, "sql", "id", "guess")
     tell(workspace, "data", "id INT")
     assert [kind for kind, _ in told(workspace)] == ["schema.changed"]
-    found = schemas_history.schema(workspace, ORDERS, diff=True)
+    found = history.schema(workspace, ORDERS, diff=True)
     assert [(change.kind, change.breaking) for change in found.changes] == [("removed", False)]
 
 
@@ -117,8 +118,8 @@ def test_a_table_under_several_spellings_has_one_history(workspace):
     tell(workspace, "database", "a INT")
     tell(workspace, "data", "a INT", "b INT", name="db://dw/Orders")
     tell(workspace, "data", "b INT", name="postgres://db:5432/shop/public.orders")
-    assert {name: each.version for name, each in schemas.latest(workspace).items()} == {ORDERS: 3}
-    assert [v.version for v in schemas_history.versions(workspace, "orders").versions] == [3, 2, 1]
+    assert {name: each.version for name, each in registry.latest(workspace).items()} == {ORDERS: 3}
+    assert [v.version for v in history.versions(workspace, "orders").versions] == [3, 2, 1]
 
 
 def test_many_tables_take_a_few_statements_and_one_event(workspace):
@@ -127,19 +128,19 @@ def test_many_tables_take_a_few_statements_and_one_event(workspace):
     with workspace.store.write() as tx:
         before = tx.last_event
         event.listen(tx.connection, "before_execute", lambda *_: statements.append(None))
-        assert schemas.record(tx, seen, "data")
-        assert not schemas.record(tx, seen, "data")
+        assert registry.record(tx, seen, "data")
+        assert not registry.record(tx, seen, "data")
         assert (tx.last_event - before, len(statements)) == (1, 8)
     commits = workspace.store.counters().commits
     tell(workspace, "data", "b INT", name="db://dw/public.t7")
-    assert list(schemas.latest(workspace, commits)) == ["db://dw/public.t7"]
+    assert list(registry.latest(workspace, commits)) == ["db://dw/public.t7"]
 
 
 def test_what_a_person_wrote_of_a_column_goes_first_and_survives_an_import(workspace):
     tell(workspace, "database", "id INT # A comment", "b INT # Another")
     describing.describe(workspace, "dataset", ORDERS, "Mine", "ID")
     tell(workspace, "database", "id INT # A new comment", "b INT # Another")
-    found = schemas_history.schema(workspace, ORDERS)
+    found = history.schema(workspace, ORDERS)
     assert [field.description for field in found.fields] == ["Mine", "Another"]
 
 
@@ -154,7 +155,7 @@ def test_a_breaking_change_follows_columns_where_it_can_and_else_whole_datasets(
     """)
     tell(workspace, "data", "id INT", "amount INT")
     tell(workspace, "data", "id BIGINT")
-    hurt = schemas_history.schema(workspace, ORDERS, diff=True).impact
+    hurt = history.schema(workspace, ORDERS, diff=True).impact
     assert hurt.columns == ["db://dw/net.net"]
     assert (hurt.jobs, hurt.owners, hurt.may_change) == (["mail", "net"], ["bi", "finance"], 2)
-    assert schemas_history.schema(workspace, ORDERS, 1, diff=True).impact is None
+    assert history.schema(workspace, ORDERS, 1, diff=True).impact is None

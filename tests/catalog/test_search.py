@@ -10,7 +10,8 @@ from scheduler.catalog.search.queries import Query
 from scheduler.core.errors import RefusedError
 from scheduler.core.findings import End, Finding
 from scheduler.operations import defining, findings
-from scheduler.operations.catalog import describing, search, search_index
+from scheduler.operations.catalog import describing
+from scheduler.operations.catalog.search import keeping, searching
 from scheduler.operations.drafts import Draft
 from tests.catalog.search_sample import columns, stock
 from tests.project import Project
@@ -72,7 +73,7 @@ def shop(tmp_path_factory):
 
 
 def hits(workspace, text, **chosen):
-    return search.search(workspace, text, {facet: [each] for facet, each in chosen.items()}, 0)
+    return searching.search(workspace, text, {facet: [each] for facet, each in chosen.items()}, 0)
 
 
 def names(workspace, text, **chosen):
@@ -163,7 +164,7 @@ def test_filters_need_no_words(shop, chosen, expected):
 
 
 def test_each_facet_is_counted_under_the_filters_of_the_others(shop):
-    counts = search.counts(shop, "finance", {"kind": ["job"]})
+    counts = searching.counts(shop, "finance", {"kind": ["job"]})
     assert counts.total == 1
     assert counts.facets["kind"] == [("dataset", 1), ("job", 1), ("owner", 1)]
     assert counts.facets["owner"] == [("finance", 1)]
@@ -189,7 +190,7 @@ def test_edits_and_schemas_show_at_once_without_working_the_lineage_out_again(pr
     shop, table = stock(project), "db://dw/shop.videos"
     assert names(shop, "zebar") == []
     with monkeypatch.context() as patched:
-        patched.setattr(search_index, "Outline", None)
+        patched.setattr(keeping, "Outline", None)
         describing.describe(shop, "dataset", table, "Of a zebra.")
         assert names(shop, "zebar") == ["shop.videos"]
         describing.describe(shop, "dataset", table, "")

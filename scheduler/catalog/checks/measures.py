@@ -1,7 +1,7 @@
 """The rules about the data as a whole: its number of rows, and its schema."""
 
-from scheduler.catalog import schemas
 from scheduler.catalog.checks import rules as r
+from scheduler.catalog.schemas.changes import compare, paired, summary
 from scheduler.core.checks import Baseline, Verdict
 from scheduler.core.findings import SchemaField
 from scheduler.core.units import counted
@@ -34,14 +34,14 @@ def schema_compatible(
     fields: list[SchemaField], baseline: Baseline, *, is_inferred: bool
 ) -> Verdict:
     has = counted(len(fields), "column")
-    known = schemas.paired(baseline.fields or (), fields)
+    known = paired(baseline.fields or (), fields)
     # A column without values shows no type, and must not wipe out the one that is known.
     types = (f.type or known.get(f.path, f).type for f in fields)
     measured = Baseline(fields=tuple(map(SchemaField, (f.path for f in fields), types)))
     if baseline.fields is None:
         return Verdict("passed", f"{has}, {_FIRST}", measured=measured)
-    changes = schemas.compare(baseline.fields, fields, is_inferred=is_inferred)
+    changes = compare(baseline.fields, fields, is_inferred=is_inferred)
     if breaking := [change for change in changes if change.breaking]:
-        summary = schemas.summary(breaking)
-        return Verdict("failed", summary, violations=len(breaking), measured=measured)
+        what = summary(breaking)
+        return Verdict("failed", what, violations=len(breaking), measured=measured)
     return Verdict("passed", f"{has}, with no breaking change", violations=0, measured=measured)

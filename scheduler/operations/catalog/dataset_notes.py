@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from scheduler.core.names import is_uri
 from scheduler.engine.loading import graph_of
 from scheduler.operations.catalog import freshness
-from scheduler.operations.catalog.proto_links import unmet_links
+from scheduler.operations.catalog.protobuf.links import unmet_links
 from scheduler.operations.drafts import Change, Plan
 from scheduler.operations.workspace import Workspace
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from scheduler.operations.catalog import database_import_jobs
-from scheduler.operations.catalog.database_import import Scope
+from scheduler.operations.catalog.databases import jobs
+from scheduler.operations.catalog.databases.importing import Scope
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import Text
 from scheduler.server.routes import Routes
@@ -17,7 +17,7 @@ Patterns = Annotated[
 ]
 
 
-@routes.post("/import/database", database_import_jobs.import_database)
+@routes.post("/import/database", jobs.import_database)
 def import_database(
     workspace: Workspace,
     connection: Text,
@@ -27,11 +27,9 @@ def import_database(
     dry_run: bool = False,
     cron: Text | None = None,
     job: Text | None = None,
-) -> database_import_jobs.ReportWithJob:
+) -> jobs.ReportWithJob:
     """Take tables, views, columns and comments from a database. With `cron`, also add a job that
     does so again.
     """
     scope = Scope(include, exclude, assume_dropped)
-    return database_import_jobs.import_database(
-        workspace, connection, scope, cron, job, dry_run=dry_run
-    )
+    return jobs.import_database(workspace, connection, scope, cron, job, dry_run=dry_run)

@@ -8,7 +8,7 @@ from scheduler.lineage.inputs import Input
 from scheduler.lineage.queries.rows import Format
 from scheduler.lineage.queries.times import DateOrder
 from scheduler.operations import imported_jobs, query_logs, sql_files
-from scheduler.operations.catalog import proto_import
+from scheduler.operations.catalog.protobuf import importing
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import Text
 from scheduler.server.routes import Routes
@@ -81,10 +81,10 @@ def import_workbooks(
     return imported_jobs.import_workbooks(workspace, sources, connection, owner)
 
 
-@routes.post("/import/proto", proto_import.import_proto, max_body_bytes=_MAX_BODY_BYTES)
-def import_proto(workspace: Workspace, files: Files) -> proto_import.ProtoReport:
+@routes.post("/import/proto", importing.import_proto, max_body_bytes=_MAX_BODY_BYTES)
+def import_proto(workspace: Workspace, files: Files) -> importing.ProtoReport:
     """Make a dataset of each Protobuf message. Send the files that are imported too."""
-    return proto_import.import_proto(workspace, _inputs(files))
+    return importing.import_proto(workspace, _inputs(files))
 
 
 def _inputs(files: dict[str, str]) -> list[Input]:

@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from scheduler.core.errors import RefusedError
-from scheduler.operations.catalog import schemas_history
-from scheduler.operations.catalog.schemas_history import SchemaDetails, Versions
+from scheduler.operations.catalog.schemas import history
+from scheduler.operations.catalog.schemas.history import SchemaDetails, Versions
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import Text
 from scheduler.server.routes import Routes
@@ -16,15 +16,15 @@ routes = Routes()
 Version = Annotated[int, Meta(ge=1, le=2**31 - 1)]
 
 
-@routes.get("/schema", schemas_history.schema)
+@routes.get("/schema", history.schema)
 def schema(
     workspace: Workspace, dataset: Text, version: Version | None = None, diff: bool = False
 ) -> SchemaDetails:
     """A dataset's columns as recorded. `diff` adds what changed, and what that breaks."""
-    return schemas_history.schema(workspace, dataset, version, diff=diff)
+    return history.schema(workspace, dataset, version, diff=diff)
 
 
-@routes.get("/schema/versions", schemas_history.versions)
+@routes.get("/schema/versions", history.versions)
 def schema_versions(
     workspace: Workspace,
     dataset: Text,
@@ -32,12 +32,12 @@ def schema_versions(
     up_to: Version | None = None,
 ) -> Versions:
     """The versions of a dataset's schema with their changes, newest first."""
-    return schemas_history.versions(workspace, dataset, limit, up_to)
+    return history.versions(workspace, dataset, limit, up_to)
 
 
-@routes.post("/schema/refresh", schemas_history.refresh)
+@routes.post("/schema/refresh", history.refresh)
 def refresh_schema(workspace: Workspace, dataset: Text) -> SchemaDetails:
     """Read a dataset's columns from its data now."""
-    if not schemas_history.refresh(workspace, dataset):
+    if not history.refresh(workspace, dataset):
         raise RefusedError(f"{dataset} is being written. Try again once that is over.")
-    return schemas_history.schema(workspace, dataset)
+    return history.schema(workspace, dataset)

@@ -5,8 +5,14 @@ from typing import Annotated, Literal, cast
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from scheduler.operations.catalog import search
-from scheduler.operations.catalog.search import MAX_QUERY_LENGTH, Chosen, Counts, Hit, Sought
+from scheduler.operations.catalog.search import searching
+from scheduler.operations.catalog.search.searching import (
+    MAX_QUERY_LENGTH,
+    Chosen,
+    Counts,
+    Hit,
+    Sought,
+)
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import Cursor, Texts
 from scheduler.server.routes import Page, Routes
@@ -31,7 +37,7 @@ class Facets(Struct, frozen=True):
         return cast(Chosen, asdict(self))
 
 
-@routes.get("/search", search.search)
+@routes.get("/search", searching.search)
 def search_hits(
     workspace: Workspace,
     facets: Facets,
@@ -40,11 +46,11 @@ def search_hits(
     cursor: Cursor = 0,
 ) -> Page[Hit]:
     """Datasets, jobs, terms, owners, namespaces and tags, best first, with what matched."""
-    found = search.search(workspace, q, facets.chosen(), limit + 1, cursor)
+    found = searching.search(workspace, q, facets.chosen(), limit + 1, cursor)
     return Page(found[:limit], cursor + limit if found[limit:] else None)
 
 
-@routes.get("/search/counts", search.counts)
+@routes.get("/search/counts", searching.counts)
 def search_counts(workspace: Workspace, facets: Facets, q: Words = "") -> Counts:
     """How many hits there are, in all and for each value that they can be filtered by."""
-    return search.counts(workspace, q, facets.chosen())
+    return searching.counts(workspace, q, facets.chosen())

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from scheduler.catalog.schemas import (
+from scheduler.catalog.schemas.changes import (
     Change,
     Fields,
     compare,
@@ -14,7 +14,7 @@ from scheduler.catalog.schemas import (
     parent_among,
     retyping,
 )
-from scheduler.catalog.schemas_types import kind_of, may_be_one, parse, relation
+from scheduler.catalog.schemas.types import kind_of, may_be_one, parse, relation
 from scheduler.core.findings import Accounts, SchemaField, SchemaSource
 
 #: SQL tells what a table should become, an event what a job made of it, and the rest what it is.

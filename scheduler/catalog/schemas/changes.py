@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scheduler.catalog.schemas_types import Type, parse, relation
+from scheduler.catalog.schemas.types import Type, parse, relation
 from scheduler.core.findings import SchemaField
 from scheduler.core.units import listed
 

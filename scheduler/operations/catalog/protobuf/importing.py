@@ -14,7 +14,7 @@ from scheduler.core.units import counted, listed
 from scheduler.lineage.inputs import Group, Input, Problem, Problems, too_large
 from scheduler.operations import findings
 from scheduler.operations.access import needs
-from scheduler.operations.catalog.proto_links import unmet_links
+from scheduler.operations.catalog.protobuf.links import unmet_links
 from scheduler.operations.workspace import Workspace
 from scheduler.store.messages import schema_versions
 
@@ -75,7 +75,7 @@ def _read(
 ) -> tuple["Messages", list[str]]:
     if not find_spec("grpc_tools"):
         raise RefusedError("protoc is not installed. Run: pip install 'sched-workflows[proto]'")
-    from scheduler.operations.catalog.proto_sources import Disk, Sources
+    from scheduler.operations.catalog.protobuf.sources import Disk, Sources
 
     for folder in includes or ():
         if not (here / folder).is_dir():

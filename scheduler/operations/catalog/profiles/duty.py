@@ -30,8 +30,8 @@ def agenda(workspace: Workspace, now: float) -> Agenda:
 
 
 def carry_out(workspace: Workspace, due: Sequence[str]) -> None:
-    from scheduler.catalog.profiles_taking import take
-    from scheduler.operations.catalog.profiles import is_being_written, keep
+    from scheduler.catalog.profiles.taking import take
+    from scheduler.operations.catalog.profiles.profiling import is_being_written, keep
 
     for name in due:
         if is_being_written(workspace, name):

@@ -18,7 +18,7 @@ from scheduler.core.reasons import command
 from scheduler.core.records import split_version_key
 from scheduler.core.units import listed, printable
 from scheduler.datasets.files import every_file
-from scheduler.operations.catalog import schemas as registry
+from scheduler.operations.catalog.schemas import registry
 from scheduler.operations.catalog.writers import being_written
 from scheduler.operations.workspace import Workspace
 from scheduler.store import dataset_reads, schemas
@@ -103,7 +103,7 @@ def _read(workspace: Workspace, name: str, how: _Reader) -> _Outcome | None:
 
 
 def _from_data(source: Source, reading: Reading, last: Reading | None) -> _Outcome:
-    from scheduler.catalog.schemas_reading import locate, read  # loads DuckDB
+    from scheduler.catalog.schemas.reading import locate, read  # loads DuckDB
 
     located = locate(source)
     reading = reading._replace(files=_digest(located.stamps) if located.stamps else None)

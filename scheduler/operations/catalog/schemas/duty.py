@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scheduler.catalog.data.source import can_read, format_of
-from scheduler.operations.catalog import schemas_readings
+from scheduler.operations.catalog.schemas.readings import read_round, restless, settings_digest
 from scheduler.operations.steward import LOOK_INTERVAL_S, Agenda
 from scheduler.operations.workspace import Workspace
 from scheduler.store import dataset_reads, schemas
@@ -54,7 +54,7 @@ def agenda(workspace: Workspace, now: float) -> Agenda:
 
 
 def carry_out(workspace: Workspace, due: Sequence[str]) -> None:
-    schemas_readings.read_round(workspace, due)
+    read_round(workspace, due)
 
 
 def _due(workspace: Workspace) -> list[str]:
@@ -64,11 +64,11 @@ def _due(workspace: Workspace) -> list[str]:
     with workspace.store.read() as connection:
         memories = dataset_reads.memories(connection, readable)
         readings = schemas.readings(connection, readable)
-        restless = schemas_readings.restless(workspace, connection)
+        in_flux = restless(workspace, connection)
     read_at: dict[str, float] = {}
     for name, settings in readable.items():
         memory, last = memories.get(name), readings.get(name)
-        if not (memory and memory.version and memory.present) or name in restless:
+        if not (memory and memory.version and memory.present) or name in in_flux:
             continue
         if not last or (last.data_version, last.settings) != (memory.version.number, settings):
             read_at[name] = last.at if last else 0.0
@@ -84,5 +84,5 @@ def _readable(workspace: Workspace) -> dict[str, str]:
         has_format = format_of(text) or (settings and settings.format)
         may_be_data = has_format or text.endswith(("/", "*")) or not name.is_local
         if may_be_data and can_read(text, catalog.connections, settings):
-            found[text] = schemas_readings.settings_digest(workspace.root, catalog, text)
+            found[text] = settings_digest(workspace.root, catalog, text)
     return found

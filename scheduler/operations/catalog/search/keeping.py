@@ -7,8 +7,8 @@ from scheduler.catalog.search.queries import Query
 from scheduler.catalog.search.ranking import Found
 from scheduler.core.definitions import Catalog
 from scheduler.core.findings import SchemaField
-from scheduler.operations.catalog import schemas
-from scheduler.operations.catalog.search_entries import Outline
+from scheduler.operations.catalog.schemas import registry
+from scheduler.operations.catalog.search.entries import Outline
 from scheduler.operations.workspace import Workspace
 from scheduler.store import schemas as stored
 
@@ -62,15 +62,15 @@ def _written_columns(catalog: Catalog) -> dict[str, Mapping[str, str]]:
 def _columns(
     workspace: Workspace, catalog: Catalog, names: set[str]
 ) -> dict[str, list[SchemaField]]:
-    every = schemas.latest(workspace) if len(names) > _MOST_LOOKED_UP else None
+    every = registry.latest(workspace) if len(names) > _MOST_LOOKED_UP else None
     written, found = _written_columns(catalog), {}
     for name in names:
-        schema = schemas.latest_of(workspace, name) if every is None else every.get(name)
+        schema = registry.latest_of(workspace, name) if every is None else every.get(name)
         fields = schema.fields if schema else []
         if name in written:
             # A schema may lack what people described, as where its message has the column.
             known = {field.path.casefold() for field in fields}
             others = [SchemaField(path) for path in written[name] if path.casefold() not in known]
-            fields = schemas.described(catalog, name, [*fields, *others])
+            fields = registry.described(catalog, name, [*fields, *others])
         found[name] = fields
     return found

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
-from scheduler.catalog.schemas import Change, Fields, is_breaking, summary, without_guesses
-from scheduler.catalog.schemas_sources import Verdict, completed, trust, weigh
+from scheduler.catalog.schemas.changes import Change, Fields, is_breaking, summary, without_guesses
+from scheduler.catalog.schemas.sources import Verdict, completed, trust, weigh
 from scheduler.core.definitions import Catalog
 from scheduler.core.findings import Finding, SchemaField, SchemaSource
 from scheduler.core.messages import with_message

@@ -20,8 +20,8 @@ from scheduler.datasets.aliases import in_full
 from scheduler.lineage.inputs import Group, Problem, Problems
 from scheduler.lineage.sql.results import Relation
 from scheduler.operations.access import needs
-from scheduler.operations.catalog.database_import_records import Differences, record
-from scheduler.operations.catalog.database_import_views import Views
+from scheduler.operations.catalog.databases.records import Differences, record
+from scheduler.operations.catalog.databases.views import Views
 from scheduler.operations.relations import Relations
 from scheduler.operations.workspace import Workspace
 from scheduler.store import inventory

@@ -8,8 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scheduler.catalog.data.source import obstacle
-from scheduler.catalog.schemas import Change
-from scheduler.catalog.schemas_sources import changes_between, is_first_hand
+from scheduler.catalog.schemas.changes import Change
+from scheduler.catalog.schemas.sources import changes_between, is_first_hand
 from scheduler.core.errors import NotFoundError, RefusedError
 from scheduler.core.findings import SchemaSource
 from scheduler.core.messages import SCHEME, with_message
@@ -19,9 +19,9 @@ from scheduler.datasets.aliases import Spellings
 from scheduler.lineage.shapes import Impact, Node
 from scheduler.operations import imported
 from scheduler.operations.access import needs
-from scheduler.operations.catalog import schemas as registry
-from scheduler.operations.catalog import schemas_readings, sources
-from scheduler.operations.catalog.proto_links import why_without_fields
+from scheduler.operations.catalog import sources
+from scheduler.operations.catalog.protobuf.links import why_without_fields
+from scheduler.operations.catalog.schemas import readings, registry
 from scheduler.operations.naming import find_declared
 from scheduler.operations.workspace import Workspace
 from scheduler.store import schemas
@@ -135,7 +135,7 @@ def refresh(workspace: Workspace, written: str, *, imported_too: bool = True) ->
             return True
     if not sources.is_known(workspace, name) and not workspace.caller.has("admin"):
         raise RefusedError(f"{name} is a file that no definition names. Only an admin can read it.")
-    return schemas_readings.read_now(workspace, name)
+    return readings.read_now(workspace, name)
 
 
 def _name(workspace: Workspace, written: str) -> str:

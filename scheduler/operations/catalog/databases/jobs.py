@@ -6,8 +6,8 @@ from msgspec.structs import asdict
 
 from scheduler.core.errors import RefusedError
 from scheduler.operations.access import needs
-from scheduler.operations.catalog import database_import
-from scheduler.operations.catalog.database_import import DatabaseReport, Scope
+from scheduler.operations.catalog.databases import importing
+from scheduler.operations.catalog.databases.importing import DatabaseReport, Scope
 from scheduler.operations.catalog.scheduled_imports import Argument, Import, now_and_again
 from scheduler.operations.drafts import Change
 from scheduler.operations.workspace import Workspace
@@ -27,7 +27,7 @@ def import_database(
     *,
     dry_run: bool,
 ) -> ReportWithJob:
-    run = partial(database_import.import_database, workspace, connection, scope, dry_run=dry_run)
+    run = partial(importing.import_database, workspace, connection, scope, dry_run=dry_run)
     if cron is None:
         if job is not None:
             raise RefusedError("job names the job that cron adds. Give cron too.")

@@ -8,7 +8,7 @@ from sqlalchemy import BINARY, ColumnElement, String, cast, func, literal_column
 
 from scheduler.catalog.data.shapes import Column, Data
 from scheduler.catalog.data.source import DataError
-from scheduler.catalog.profiles_values import LONGEST_TEXT, as_json, time_as_json
+from scheduler.catalog.profiles.values import LONGEST_TEXT, as_json, time_as_json
 from scheduler.core.errors import nearest
 from scheduler.core.profiles import MEASURES, Choice, ColumnProfile, Value
 

@@ -26,7 +26,7 @@ class Taken(Struct, frozen=True):
 
 def take(source: Source, columns: Sequence[str]) -> Taken:
     from scheduler.catalog.data.opening import open_data
-    from scheduler.catalog.profiles import measure
+    from scheduler.catalog.profiles.measuring import measure
 
     began = time.monotonic()
     try:
@@ -56,7 +56,7 @@ def take_apart(source: Source, columns: Sequence[str]) -> Taken:
 
 def _schema_of_family(source: Source) -> list[SchemaField]:
     """As the registry reads it: the columns of an old partition are no news."""
-    from scheduler.catalog.schemas_reading import locate, read
+    from scheduler.catalog.schemas.reading import locate, read
 
     try:
         return read(locate(msgspec.structs.replace(source, partitions=())))

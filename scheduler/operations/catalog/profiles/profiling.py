@@ -8,12 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scheduler.catalog.data.source import DataError, Source, can_read
-from scheduler.catalog.profiles_taking import Taken, take, take_apart
+from scheduler.catalog.profiles.taking import Taken, take, take_apart
 from scheduler.core.errors import RefusedError
 from scheduler.core.profiles import Note, Profile, column_list
 from scheduler.core.units import counted, printable
 from scheduler.operations.access import needs
-from scheduler.operations.catalog import schemas as registry
+from scheduler.operations.catalog.schemas import registry
 from scheduler.operations.catalog.sources import find_source
 from scheduler.operations.catalog.writers import being_written
 from scheduler.operations.workspace import Workspace

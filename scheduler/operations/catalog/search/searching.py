@@ -13,8 +13,8 @@ from scheduler.catalog.search.reasons import Reason, marked, reasons_for
 from scheduler.core.definitions import namespaces_of
 from scheduler.core.errors import RefusedError
 from scheduler.operations.access import needs
-from scheduler.operations.catalog import search_index
 from scheduler.operations.catalog.directory_kinds import term_called
+from scheduler.operations.catalog.search import keeping
 from scheduler.operations.workspace import Workspace
 
 MAX_QUERY_LENGTH = 500
@@ -101,7 +101,7 @@ def counts(workspace: Workspace, text: str, chosen: Chosen) -> Counts:
 def _find(workspace: Workspace, text: str) -> list[Found]:
     if len(text) > MAX_QUERY_LENGTH:
         raise RefusedError(f"the text is over {MAX_QUERY_LENGTH} characters. Try fewer words.")
-    return search_index.find(workspace, text)
+    return keeping.find(workspace, text)
 
 
 def _wanted(workspace: Workspace, chosen: Chosen) -> dict[Facet, set[str]]:

@@ -1,0 +1,1 @@
+"""Profiles: counts, ranges and samples of a dataset's columns."""

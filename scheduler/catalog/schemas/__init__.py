@@ -1,0 +1,1 @@
+"""Schemas: reading them, and telling how two differ."""

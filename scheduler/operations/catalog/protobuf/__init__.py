@@ -1,0 +1,1 @@
+"""Importing Protobuf messages, and linking tables to them."""

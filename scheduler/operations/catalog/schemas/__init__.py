@@ -1,0 +1,1 @@
+"""The schema registry, and keeping it current."""
