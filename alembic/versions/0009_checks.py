@@ -10,7 +10,7 @@ _ID = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 
 
 def upgrade() -> None:
-    texts = ("dataset", "name", "partition", "definition", "severity", "outcome", "verdict")
+    texts = ("dataset", "name", "partition", "definition", "severity", "outcome", "ruling")
     op.create_table(
         "check_results",
         sa.Column("id", _ID, primary_key=True),

@@ -11,8 +11,8 @@ from scheduler.cli.changes import present
 from scheduler.core.checks import Check
 from scheduler.core.reasons import command
 from scheduler.core.units import listed, printable
-from scheduler.operations.catalog import checks, checks_running
-from scheduler.operations.catalog.checks import CheckListing
+from scheduler.operations.catalog.checks import managing, running
+from scheduler.operations.catalog.checks.managing import CheckListing
 from scheduler.store.check_history import ResultRecord
 
 _NONE_YET = "No checks yet. Add one with `sched check add DATASET 'not_null(id)'`."
@@ -43,7 +43,7 @@ def _add(as_json: bool, **values: Any) -> None:
       schema_compatible()      sql: SELECT … FROM this WHERE …
       shell: COMMAND
     """
-    present(checks.add(context.workspace(), options.given(values)), as_json)
+    present(managing.add(context.workspace(), options.given(values)), as_json)
 
 
 @options.command("run", "sched check run", "sched check run orders.csv --name 'unique(id)'")
@@ -54,7 +54,7 @@ def _add(as_json: bool, **values: Any) -> None:
 def _run(dataset: str | None, name: str | None, partitions: Sequence[str], as_json: bool) -> None:
     """Run checks now, and keep their results. Of a partitioned dataset it takes the newest time.
     Exits with 1 if a check of severity error failed or could not run."""
-    found = checks_running.run(context.workspace(), dataset, name, partitions)
+    found = running.run(context.workspace(), dataset, name, partitions)
     if as_json:
         output.json(found)
     else:
@@ -72,7 +72,7 @@ def _run(dataset: str | None, name: str | None, partitions: Sequence[str], as_js
 @options.as_json
 def _list(dataset: str | None, as_json: bool) -> None:
     """List the checks, each with its last result and who changed it."""
-    found = checks.listing(context.workspace(), dataset)
+    found = managing.listing(context.workspace(), dataset)
     if as_json:
         output.json(found)
     else:
@@ -88,7 +88,7 @@ def _list(dataset: str | None, as_json: bool) -> None:
 @options.as_json
 def _results(dataset: str | None, name: str | None, run: int, limit: int, as_json: bool) -> None:
     """Show what checks have found, newest first, with samples of the violations."""
-    found = checks.results(context.workspace(), dataset, name, run=run, limit=limit or None)
+    found = managing.results(context.workspace(), dataset, name, run=run, limit=limit or None)
     if as_json:
         output.json(found)
     elif found:
@@ -105,7 +105,7 @@ def _results(dataset: str | None, name: str | None, run: int, limit: int, as_jso
 def _accept(dataset: str, name: str | None, partitions: Sequence[str], as_json: bool) -> None:
     """Say that a change was meant: row_count_change and schema_compatible compare with the data
     that they last failed on from now on."""
-    accepted = checks_running.accept(context.workspace(), dataset, name, partitions)
+    accepted = running.accept(context.workspace(), dataset, name, partitions)
     if as_json:
         output.json(accepted)
     else:
@@ -120,7 +120,7 @@ def _accept(dataset: str, name: str | None, partitions: Sequence[str], as_json: 
 def _remove(dataset: str | None, check: str | None, name: str | None, as_json: bool) -> None:
     """Remove a check, given by its name or its rule. Its results stay. The dataset may be left
     out where only one has a check of that name."""
-    present(checks.remove(context.workspace(), dataset, check or name), as_json)
+    present(managing.remove(context.workspace(), dataset, check or name), as_json)
 
 
 def _state(result: ResultRecord) -> str:

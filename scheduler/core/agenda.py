@@ -87,7 +87,7 @@ class Agenda:
 
     def _follow(self, task: Task, decision: d.Decision, now: float) -> None:
         previous, task.decision = task.decision, decision
-        task.unchecked = self._unchecked_by(task) if _needs_verdicts(task, decision) else []
+        task.unchecked = self._unchecked_by(task) if _needs_rulings(task, decision) else []
         if isinstance(decision, d.Start):
             self._queue.add(task, now)
         else:
@@ -132,7 +132,7 @@ class Agenda:
             self.reconsider(reader)
 
 
-def _needs_verdicts(task: Task, decision: d.Decision) -> bool:
+def _needs_rulings(task: Task, decision: d.Decision) -> bool:
     """Whether it is about to read its inputs, or a request is about to be answered for it."""
     if decision.busy:
         return isinstance(decision, d.Start)

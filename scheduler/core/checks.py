@@ -83,7 +83,7 @@ class Samples(Struct, frozen=True):
     rows: tuple[tuple[str | None, ...], ...]
 
 
-class Verdict(Struct, frozen=True, omit_defaults=True):
+class Ruling(Struct, frozen=True, omit_defaults=True):
     """What one rule found."""
 
     outcome: CheckOutcome
@@ -101,13 +101,13 @@ class CheckResult(Struct, frozen=True):
     #: As it was then, with its name, dataset, rule and severity.
     check: Check
     partition: str
-    verdict: Verdict
+    ruling: Ruling
     started_at: float
     ended_at: float
 
     @property
     def has_passed(self) -> bool:
-        return self.verdict.outcome == "passed"
+        return self.ruling.outcome == "passed"
 
     @property
     def is_grave(self) -> bool:
@@ -117,9 +117,9 @@ class CheckResult(Struct, frozen=True):
     @property
     def sentence(self) -> str:
         """For anyone to read, since it holds no value from the data."""
-        verb = "could not run" if self.verdict.outcome == "error" else self.verdict.outcome
+        verb = "could not run" if self.ruling.outcome == "error" else self.ruling.outcome
         where = self.check.dataset + (f" [{self.partition}]" if self.partition else "")
-        sentence = f"check {self.check.name} {verb} on {where}: {self.verdict.summary}"
-        if self.check.compares and self.verdict.outcome == "failed":
+        sentence = f"check {self.check.name} {verb} on {where}: {self.ruling.summary}"
+        if self.check.compares and self.ruling.outcome == "failed":
             return f"{sentence} (if meant: `sched check accept {quote(self.check.dataset)}`)"
         return sentence

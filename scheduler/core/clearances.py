@@ -100,7 +100,7 @@ class Clearances:
 
     def record(self, dataset: Dataset, results: Sequence[CheckResult], now: float) -> None:
         """What checks found of its present version."""
-        marks = {seal(r.check): Mark(r.verdict.outcome, r.verdict.summary) for r in results}
+        marks = {seal(r.check): Mark(r.ruling.outcome, r.ruling.summary) for r in results}
         self._mark(dataset, marks, now)
 
     def screened(self, dataset: Dataset, results: Sequence[CheckResult], now: float) -> None:

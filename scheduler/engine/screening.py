@@ -8,7 +8,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from scheduler.core.board import Board
-from scheduler.core.checks import CheckResult, Inspection, Verdict
+from scheduler.core.checks import CheckResult, Inspection, Ruling
 from scheduler.core.clearances import due
 from scheduler.core.tasks import Dataset
 from scheduler.engine import looks
@@ -18,7 +18,7 @@ from scheduler.engine.senses import Senses
 
 #: How often a command checks data that changes meanwhile, before it gives up. `sched up` goes on.
 _MOST_CHASES = 3
-_RESTLESS = Verdict("error", "the data kept changing while it was checked")
+_RESTLESS = Ruling("error", "the data kept changing while it was checked")
 
 
 class Screening:
@@ -54,7 +54,7 @@ class Screening:
             self._rechecks[dataset].append(count_down)
 
     def abandon(self) -> None:
-        """Nothing waits for any verdict now."""
+        """Nothing waits for any ruling now."""
         self._board.clearances.urgent.clear()
         self.cancel(self._under_way)
 
@@ -120,7 +120,7 @@ class Screening:
             return
         del self._chases[dataset]
         if not is_still:
-            results = [replace(result, verdict=_RESTLESS) for result in results]
+            results = [replace(result, ruling=_RESTLESS) for result in results]
         board.clearances.screened(dataset, results, time.time())
         board.clearances.urgent.pop(dataset, None)
         board.clearances.idle.pop(dataset, None)

@@ -76,9 +76,9 @@ def carry_out(workspace: Workspace, draft: Draft, plan: Plan) -> list[Change]:
     if request_id is not None:
         following.answer_to(workspace, request_id)
     if added := [c.name for c in plan.changes if c.kind == "check" and c.action == "added"]:
-        from scheduler.operations.catalog import checks_running  # most drafts have no check
+        from scheduler.operations.catalog.checks import running  # most drafts have no check
 
-        checks_running.take_baselines(workspace, added)
+        running.take_baselines(workspace, added)
     return plan.changes
 
 

@@ -24,7 +24,7 @@ from scheduler.operations.workspace import Workspace
 
 #: Modules, each of which is a `Duty`.
 DUTIES: tuple[str, ...] = (
-    "scheduler.operations.catalog.checks_duty",
+    "scheduler.operations.catalog.checks.duty",
     "scheduler.operations.catalog.lateness_duty",
     "scheduler.operations.catalog.profiles.duty",
     "scheduler.operations.catalog.schemas.duty",

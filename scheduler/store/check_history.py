@@ -50,7 +50,7 @@ class ResultRecord(Struct, frozen=True):
 
 
 def record_of(result: CheckResult, result_id: int | None, **origin: Any) -> ResultRecord:
-    check, verdict = result.check, result.verdict
+    check, ruling = result.check, result.ruling
     return ResultRecord(
         id=result_id,
         dataset=check.dataset,
@@ -58,12 +58,12 @@ def record_of(result: CheckResult, result_id: int | None, **origin: Any) -> Resu
         name=check.name,
         rule=check.rule,
         severity=check.severity,
-        outcome=verdict.outcome,
-        summary=verdict.summary,
-        rows=verdict.rows,
-        violations=verdict.violations,
-        samples=verdict.samples,
-        detail=verdict.detail or None,
+        outcome=ruling.outcome,
+        summary=ruling.summary,
+        rows=ruling.rows,
+        violations=ruling.violations,
+        samples=ruling.samples,
+        detail=ruling.detail or None,
         started_at=moment(result.started_at),
         ended_at=moment(result.ended_at),
         **origin,
@@ -171,4 +171,4 @@ def _records(
 
 
 def _result(row: Any) -> CheckResult:
-    return CheckResult(row.definition, row.partition, row.verdict, row.started_at, row.ended_at)
+    return CheckResult(row.definition, row.partition, row.ruling, row.started_at, row.ended_at)

@@ -65,7 +65,7 @@ def save(
         before = tx.connection.scalar(select(_STATE.outcome).filter_by(**key))
         ids.append(_add(tx, result, {"cause": cause, "run_id": run_id, "version": version}))
         if result.has_passed and not is_held:
-            set_baseline(tx, result.check, result.partition, result.verdict.measured)
+            set_baseline(tx, result.check, result.partition, result.ruling.measured)
         if result.has_passed and before in (None, "passed"):
             quiet[result.check.dataset, result.partition].append(result)
         else:
@@ -78,8 +78,8 @@ def save(
 
 
 def _add(tx: Transaction, result: CheckResult, origin: dict[str, object]) -> int:
-    state = _key(result.check, result.partition) | {"outcome": result.verdict.outcome}
-    row = {"definition": result.check, "severity": result.check.severity, "verdict": result.verdict}
+    state = _key(result.check, result.partition) | {"outcome": result.ruling.outcome}
+    row = {"definition": result.check, "severity": result.check.severity, "ruling": result.ruling}
     times = {"started_at": result.started_at, "ended_at": result.ended_at}
     adding = insert(t.check_results).returning(_RESULT.id)
     result_id: int = tx.connection.execute(adding, state | row | times | origin).scalar_one()
@@ -110,10 +110,10 @@ def accept_results(tx: Transaction, ids: Collection[int]) -> None:
 
 
 def accept(tx: Transaction, which: ColumnElement[bool], by: str) -> None:
-    query = select(*_RESULT["definition", "partition", "verdict", "started_at", "ended_at"])
+    query = select(*_RESULT["definition", "partition", "ruling", "started_at", "ended_at"])
     for row in tx.connection.execute(query.where(which).order_by(_RESULT.id)).all():
         result = CheckResult(*row)
-        set_baseline(tx, result.check, result.partition, result.verdict.measured)
+        set_baseline(tx, result.check, result.partition, result.ruling.measured)
         if not result.has_passed:
             text = f"{by} accepted the result of check {result.check.name}"
             _tell(tx, "check.accepted", result, text, None, None)

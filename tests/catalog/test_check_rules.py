@@ -62,16 +62,16 @@ VIOLATIONS = {
 }
 
 
-def verdicts(root, dataset, rules, url=None, partition="", staged=None):
+def rulings(root, dataset, rules, url=None, partition="", staged=None):
     checks = tuple(Check(dataset, str(parse_rule(rule)), rule) for rule in rules)
     inspections, connections = [Inspection(dataset, partition, checks)], {"dw": Connection(url)}
     order = Order(inspections, [], connections, {}, str(root), staged or {}, list(os.environ))
     ends = (message for message in carry_out(order) if isinstance(message, Ended))
-    return {checks[end.place[1]].name: end.verdict for end in ends}
+    return {checks[end.place[1]].name: end.ruling for end in ends}
 
 
 def violations(*args, **how):
-    found = verdicts(*args, **how).items()
+    found = rulings(*args, **how).items()
     return {
         rule: v.detail or v.summary if v.outcome == "error" else v.violations for rule, v in found
     }
@@ -99,7 +99,7 @@ def checked(request, tmp_path):
 def test_rules_count_the_same_violations_everywhere_and_write_nothing(checked, tmp_path):
     dataset, url = checked
     writes = ["sql: /**/ DELETE FROM known RETURNING id", "sql: SELECT 1; DROP TABLE known"]
-    found = verdicts(tmp_path, dataset, [*writes, "row_count(5, 5)"], url)
+    found = rulings(tmp_path, dataset, [*writes, "row_count(5, 5)"], url)
     assert [each.outcome for each in found.values()] == ["error", "error", "passed"]
     assert violations(tmp_path, dataset, VIOLATIONS, url) == VIOLATIONS
 
@@ -115,21 +115,19 @@ def test_nested_fields_quoted_names_and_numbers_that_are_none(tmp_path):
 
 def test_samples_are_bounded_and_the_summary_quotes_no_data(tmp_path):
     (tmp_path / "a.csv").write_text("id,word\n" + f"1,{'secret' * 100}\n" * 50)
-    found = verdicts(
-        tmp_path, "a.csv", ["one_of(word, 'a')", "sql: SELECT word::INT + 1 FROM this"]
-    )
+    found = rulings(tmp_path, "a.csv", ["one_of(word, 'a')", "sql: SELECT word::INT + 1 FROM this"])
     listed, _ = found.values()
     assert (listed.rows, listed.violations, listed.samples.columns) == (50, 50, ("word", "id"))
     assert [len(row[0]) for row in listed.samples.rows] == [200] * 10
     assert not any("secret" in each.summary for each in found.values())
 
 
-def test_one_rule_that_cannot_run_leaves_the_others_their_verdicts(tmp_path):
+def test_one_rule_that_cannot_run_leaves_the_others_their_rulings(tmp_path):
     (tmp_path / "a.csv").write_text("id\n1\n")
-    found = verdicts(tmp_path, "a.csv", ["not_null(idd)", "matches(id, '1{2000}')", "not_null(id)"])
+    found = rulings(tmp_path, "a.csv", ["not_null(idd)", "matches(id, '1{2000}')", "not_null(id)"])
     assert [each.outcome for each in found.values()] == ["error", "error", "passed"]
     assert 'Did you mean "id"?' in found["not_null(idd)"].summary
-    missing = verdicts(tmp_path, "b.csv", ["row_count(0, 1)", "shell: true"])
+    missing = rulings(tmp_path, "b.csv", ["row_count(0, 1)", "shell: true"])
     assert [each.outcome for each in missing.values()] == ["error", "error"]
 
 

@@ -9,7 +9,7 @@ from scheduler.core.checks import Baseline, Check, Inspection
 from scheduler.core.definitions import Catalog
 from scheduler.core.errors import RefusedError
 from scheduler.operations.access import Caller
-from scheduler.operations.catalog import checks, checks_duty, checks_running
+from scheduler.operations.catalog.checks import duty, managing, running
 from scheduler.operations.workspace import Workspace
 from scheduler.store import check_results
 from tests.project import gate
@@ -30,7 +30,7 @@ def rows(count):
 
 
 def outcomes(workspace, dataset=None, partitions=()):
-    return [each.outcome for each in checks_running.run(workspace, dataset, None, partitions)]
+    return [each.outcome for each in running.run(workspace, dataset, None, partitions)]
 
 
 def test_only_an_error_fails_the_command_and_a_viewer_sees_no_data(project, workspace):
@@ -41,14 +41,14 @@ def test_only_an_error_fails_the_command_and_a_viewer_sees_no_data(project, work
     assert project.json("check", "run", "a.csv", code=1)[0]["violations"] == 2
 
     viewer = workspace.used_by(Caller("ann", "viewer"))
-    assert "hunter2" in str(checks.results(workspace))
-    assert "hunter2" not in str([checks.results(viewer), checks.listing(viewer, "a.csv", 5)])
+    assert "hunter2" in str(managing.results(workspace))
+    assert "hunter2" not in str([managing.results(viewer), managing.listing(viewer, "a.csv", 5)])
     assert "hunter2" not in project.sched("events").stdout
     assert "Give the dataset and" in project.sched("check", "remove", "a.csv", code=2).stderr
     project.sched("check", "remove", "keyed")
     [left] = project.json("check", "list")
     assert (left["last"]["outcome"], left["changed_by"]) == ("failed", workspace.author)
-    assert len(checks.results(workspace, "a.csv", "keyed")) == 1
+    assert len(managing.results(workspace, "a.csv", "keyed")) == 1
 
 
 def test_the_same_bad_data_fails_again_until_the_change_is_accepted(project, workspace):
@@ -76,11 +76,11 @@ def test_a_partition_is_compared_with_its_own_past_or_the_time_before_it(workspa
 def test_a_request_takes_the_newest_partition_unless_it_names_others(project, workspace):
     project.write("2027-01-01.csv", rows(1))
     project.write("2027-01-02.csv", rows(2))
-    checks.add(workspace, {"dataset": "{date}.csv", "rule": "row_count(2, null)"})
+    managing.add(workspace, {"dataset": "{date}.csv", "rule": "row_count(2, null)"})
     assert outcomes(workspace) == ["passed"]
     named = outcomes(workspace, "{date}.csv", ["2027-01-01..2027-01-03"])
     assert named == ["failed", "passed", "error"]
-    assert checks.listing(workspace)[0].failing_partitions == ["2027-01-01", "2027-01-03"]
+    assert managing.listing(workspace)[0].failing_partitions == ["2027-01-01", "2027-01-03"]
 
 
 def test_job_files_give_checks_in_either_form_and_export_gives_them_back(project, workspace):
@@ -112,27 +112,27 @@ checks:
 @pytest.mark.parametrize("dataset", ["kafka://orders", "db://nowhere/orders", "report.pdf"])
 def test_a_rule_that_could_never_run_is_refused(workspace, dataset):
     with pytest.raises(RefusedError, match="only a `shell:` rule"):
-        checks.add(workspace, {"dataset": dataset, "rule": "not_null(id)"})
-    checks.add(workspace, {"dataset": dataset, "rule": "shell: true"})
+        managing.add(workspace, {"dataset": dataset, "rule": "not_null(id)"})
+    managing.add(workspace, {"dataset": dataset, "rule": "shell: true"})
 
 
 def test_cron_times_are_owed_as_one_and_wait_for_a_writer(project, workspace):
     project.write("a.csv", rows(1))
     timed = {"a.csv": [{"rule": "shell: true", "cron": "0 6 * * *"}]}
     project.define({"write": {"command": gate("writing"), "outputs": "a.csv"}}, checks=timed)
-    [added] = checks.listing(workspace)
-    agenda = checks_duty.agenda(workspace, added.changed_at.timestamp())
+    [added] = managing.listing(workspace)
+    agenda = duty.agenda(workspace, added.changed_at.timestamp())
     assert not agenda.due
     later = agenda.next_at + 3 * DAY_S
 
     running = project.spawn("run", "write")
     project.reach("writing")
-    assert not checks_duty.agenda(workspace, later).due
+    assert not duty.agenda(workspace, later).due
     assert outcomes(workspace) == ["error"]
     project.open("writing")
     running.wait()
-    checks_duty.carry_out(workspace, checks_duty.agenda(workspace, later).due)
-    assert [(each.cause, each.outcome) for each in checks.results(workspace)] == [
+    duty.carry_out(workspace, duty.agenda(workspace, later).due)
+    assert [(each.cause, each.outcome) for each in managing.results(workspace)] == [
         ("cron", "passed")
     ]
 
@@ -146,7 +146,7 @@ def test_a_command_gets_the_name_as_text_and_no_secrets(project, workspace, monk
     )
     monkeypatch.setenv("WORD", "hunter2")
     monkeypatch.setenv("SCHED_BROKER", "hunter2")
-    assert checks_running.run(workspace, None, None)[0].detail == "inside"
+    assert running.run(workspace, None, None)[0].detail == "inside"
 
 
 def test_a_check_that_hangs_or_crashes_does_not_take_the_others_with_it(project):
@@ -156,7 +156,7 @@ def test_a_check_that_hangs_or_crashes_does_not_take_the_others_with_it(project)
         Check("x://a", "shell: true", "passes"),
     ]
     results = run_checks([Inspection("x://a", "", tuple(found))], Catalog(), str(project.root))
-    assert [each.verdict.outcome for each in results] == ["error", "error", "passed"]
+    assert [each.ruling.outcome for each in results] == ["error", "error", "passed"]
     assert "stopped after 50ms" in results[1].sentence
 
 
@@ -168,7 +168,7 @@ def test_a_cancelled_check_has_not_passed(project):
 
 
 def test_a_command_ends_with_whoever_ran_its_check(project, workspace):
-    checks.add(workspace, {"dataset": "x://a", "rule": f"shell: {gate('never')}"})
+    managing.add(workspace, {"dataset": "x://a", "rule": f"shell: {gate('never')}"})
     asker = project.spawn("check", "run")
     command = project.reach("never")
     asker.kill()

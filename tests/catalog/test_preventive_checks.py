@@ -1,6 +1,6 @@
 """Checks that stand between data and its readers."""
 
-from scheduler.core.checks import CheckResult, Verdict
+from scheduler.core.checks import CheckResult, Ruling
 from scheduler.execution.local import has_ended
 from scheduler.execution.outputs import Outputs
 from scheduler.operations.workspace import Workspace
@@ -118,7 +118,7 @@ def test_a_check_is_repeated_after_a_crash_and_a_cancel_reaches_it(project):
     assert (endings(project, "a"), project.read("a")) == ([("cancelled", 0)], None)
 
 
-def test_a_crash_between_the_rename_and_the_commit_keeps_the_verdict(project):
+def test_a_crash_between_the_rename_and_the_commit_keeps_the_ruling(project):
     project.write("raw", "good")
     project.define({"a": step("raw", "a", gate("a"), atomic=True)}, **checking("a"))
     scheduler = project.up()
@@ -133,7 +133,7 @@ def test_a_crash_between_the_rename_and_the_commit_keeps_the_verdict(project):
         (run,) = memory.load(connection).runs
     (check,) = workspace.catalog().checks.values()
     outputs = Outputs(run, str(project.root), workspace.state_dir)
-    outputs.keep_results([CheckResult(check, "", Verdict("passed", "before the crash"), 1, 2)])
+    outputs.keep_results([CheckResult(check, "", Ruling("passed", "before the crash"), 1, 2)])
     outputs.publish()
     outputs.clear_staging()
     workspace.store.close()

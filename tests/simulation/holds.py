@@ -4,7 +4,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from scheduler.core.checks import Check, CheckResult, Verdict
+from scheduler.core.checks import Check, CheckResult, Ruling
 from scheduler.core.clearances import due
 from scheduler.core.incidents import HoldingIncident
 from tests.simulation.disk import holds, is_uri, overlap
@@ -77,7 +77,7 @@ class Held:
         self.world.store.catalog = replace(self.world.store.catalog, **sections)
 
     def _screen(self, leader):
-        """As the engine does: a verdict counts only if the data stood still."""
+        """As the engine does: a ruling counts only if the data stood still."""
         board, world = leader.board, self.world
         for wanted in (board.clearances.urgent, board.clearances.idle):
             for dataset in [d for d in wanted if d not in self._under_way]:
@@ -97,8 +97,8 @@ class Held:
         if dataset.number != number or dataset.unsettled_since is not None:
             board.clearances.urgent[dataset] = None
             return
-        verdict = Verdict("failed" if any(map(is_bad, files.values())) else "passed", "It is so")
-        results = [CheckResult(c, dataset.partition.text, verdict, now, now) for c in checks]
+        ruling = Ruling("failed" if any(map(is_bad, files.values())) else "passed", "It is so")
+        results = [CheckResult(c, dataset.partition.text, ruling, now, now) for c in checks]
         board.clearances.screened(dataset, results, now)
 
     def _judge_start(self, command):

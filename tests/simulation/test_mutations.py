@@ -66,7 +66,7 @@ HOLD_MUTATIONS = {
     "a failed check holds nothing": Mutation(
         "checks come first", Holds.set, "reader.heed(dataset)", "pass"
     ),
-    "a verdict wakes no reader": Mutation(
+    "a ruling wakes no reader": Mutation(
         "goes quiet", Clearances.review, "board.agenda.reconsider(reader)", "pass"
     ),
 }

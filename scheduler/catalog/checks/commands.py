@@ -9,7 +9,7 @@ from typing import IO
 from scheduler.catalog.checks.places import name_of
 from scheduler.catalog.checks.protocol import Order
 from scheduler.catalog.data.source import Source
-from scheduler.core.checks import Check, Verdict
+from scheduler.core.checks import Check, Ruling
 from scheduler.core.definitions import DEFAULT_SHELL
 from scheduler.core.units import printable
 from scheduler.datasets.connections import secrets_in
@@ -22,12 +22,10 @@ _LINGER_S = 1.0
 _CANNOT_RUN = {126: "its program cannot be executed", 127: "its program was not found"}
 
 
-def run_command(
-    command: str, check: Check, source: Source, partition: str, order: Order
-) -> Verdict:
+def run_command(command: str, check: Check, source: Source, partition: str, order: Order) -> Ruling:
     name = name_of(source.name, partition, order.root)
     if name.is_local and not os.path.exists(source.staged or name.base_path):
-        return Verdict("error", f"{name.text} does not exist")
+        return Ruling("error", f"{name.text} does not exist")
     env = {key: os.environ[key] for key in order.inherited if key in os.environ} | {
         "SCHED_INPUT": source.staged or name.location,
         "SCHED_DATASET": check.dataset,
@@ -44,8 +42,8 @@ def run_command(
     detail = "\n".join(map(printable, lines))
     if code < 0 or code in _CANNOT_RUN:
         summary = _CANNOT_RUN.get(code, f"its command was killed by signal {-code}")
-        return Verdict("error", summary, detail=detail)
-    return Verdict("failed" if code else "passed", f"the command exited with {code}", detail=detail)
+        return Ruling("error", summary, detail=detail)
+    return Ruling("failed" if code else "passed", f"the command exited with {code}", detail=detail)
 
 
 def _run(command: str, cwd: str, env: dict[str, str]) -> tuple[int, str]:

@@ -17,7 +17,7 @@ from scheduler.catalog.data.failures import failure
 from scheduler.catalog.data.opening import open_data
 from scheduler.catalog.data.shapes import Data
 from scheduler.catalog.data.source import DataError
-from scheduler.core.checks import Baseline, Verdict
+from scheduler.core.checks import Baseline, Ruling
 
 Messages = Iterator[Begun | Ended]
 
@@ -65,13 +65,13 @@ class _Inspector:
         except DataError as error:
             yield from (Ended(place, _unable(error)) for place in pending)
 
-    def _end(self, place: Place, judge: Callable[[], Verdict]) -> Messages:
+    def _end(self, place: Place, judge: Callable[[], Ruling]) -> Messages:
         yield Begun([place])
         try:
-            verdict = judge()
+            ruling = judge()
         except Exception as error:  # whatever it is, the other checks still have to run
-            verdict = _unable(failure(self._source, error))
-        yield Ended(place, verdict)
+            ruling = _unable(failure(self._source, error))
+        yield Ended(place, ruling)
 
     def _count(self, data: Data) -> None:
         """One pass for all row rules. If it fails, each tries alone, and so finds its own fault."""
@@ -85,11 +85,11 @@ class _Inspector:
         except DataError:
             [self._rows] = queries.count(data, [])
 
-    def _judge(self, data: Data, place: Place) -> Verdict:
-        verdict = self._verdict(data, place)
-        return replace(verdict, detail="\n".join(note.text for note in data.notes))
+    def _judge(self, data: Data, place: Place) -> Ruling:
+        ruling = self._ruling(data, place)
+        return replace(ruling, detail="\n".join(note.text for note in data.notes))
 
-    def _verdict(self, data: Data, place: Place) -> Verdict:
+    def _ruling(self, data: Data, place: Place) -> Ruling:
         rule, rows = self._rules[place], self._rows
         baseline = self._inspection.baselines.get(self._checks[place].name, Baseline())
         match rule:
@@ -115,6 +115,6 @@ class _Inspector:
         return queries.of_test(data, test, rows, self._violations[place])
 
 
-def _unable(error: DataError) -> Verdict:
+def _unable(error: DataError) -> Ruling:
     detail = "" if str(error) == error.plain else str(error)
-    return Verdict("error", error.plain.removesuffix("."), detail=detail)
+    return Ruling("error", error.plain.removesuffix("."), detail=detail)

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from scheduler.core.checks import Inspection, Verdict
+from scheduler.core.checks import Inspection, Ruling
 from scheduler.core.definitions import Connection, DatasetSettings
 
 #: A check, by the positions of its inspection in the order and of itself in that.
@@ -29,4 +29,4 @@ class Begun(Struct, frozen=True, tag=True):
 
 class Ended(Struct, frozen=True, tag=True):
     place: Place
-    verdict: Verdict
+    ruling: Ruling

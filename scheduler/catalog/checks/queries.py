@@ -8,7 +8,7 @@ from sqlalchemy import Select, func, null, select, union_all
 from scheduler.catalog.checks import rules as r
 from scheduler.catalog.checks.expressions import Expression, as_number, as_text, exactly
 from scheduler.catalog.checks.row_rules import ONE, ZERO, RowTest, column_in
-from scheduler.catalog.checks.verdicts import (
+from scheduler.catalog.checks.rulings import (
     MOST_SAMPLE_COLUMNS,
     MOST_SAMPLES,
     of_rows,
@@ -17,7 +17,7 @@ from scheduler.catalog.checks.verdicts import (
 from scheduler.catalog.data.opening import together
 from scheduler.catalog.data.shapes import Column, Data
 from scheduler.catalog.data.source import Source
-from scheduler.core.checks import Verdict
+from scheduler.core.checks import Ruling
 from scheduler.core.units import counted, listed
 
 
@@ -28,7 +28,7 @@ def count(data: Data, tests: Sequence[RowTest]) -> list[int]:
     return [int(each or 0) for each in counts]
 
 
-def of_test(data: Data, test: RowTest, rows: int, violations: int) -> Verdict:
+def of_test(data: Data, test: RowTest, rows: int, violations: int) -> Ruling:
     if not violations:
         return of_rows(rows, 0, test.fault)
     # The columns that it tests come first, and those that tell which row it is follow.
@@ -39,7 +39,7 @@ def of_test(data: Data, test: RowTest, rows: int, violations: int) -> Verdict:
     return of_rows(rows, violations, test.fault, samples)
 
 
-def unique(data: Data, rule: r.Unique, rows: int) -> Verdict:
+def unique(data: Data, rule: r.Unique, rows: int) -> Ruling:
     columns = [column_in(data, each) for each in rule.columns]
     keys = [_key(each, each, data.dialect).label(f"key_{i}") for i, each in enumerate(columns)]
     complete = select(*keys).where(*(each.value.is_not(None) for each in columns)).subquery()
@@ -52,7 +52,7 @@ def unique(data: Data, rule: r.Unique, rows: int) -> Verdict:
     return _of_groups(data, repeated, names, rows, f"the same {listed(names)} as another")
 
 
-def references(data: Data, rule: r.References, other: Source, rows: int) -> Verdict:
+def references(data: Data, rule: r.References, other: Source, rows: int) -> Ruling:
     """Grouping both sides needs no index, which a join on converted values would lack."""
     paths = [".".join(each.parts) for each in (rule.column, rule.key)]
     with together(data, paths[:1], other, paths[1:]) as (child, parent):
@@ -72,12 +72,12 @@ def references(data: Data, rule: r.References, other: Source, rows: int) -> Verd
         return _of_groups(child, orphans, [column.path], rows, fault)
 
 
-def sql(data: Data, rule: r.Sql, rows: int) -> Verdict:
+def sql(data: Data, rule: r.Sql, rows: int) -> Ruling:
     answer = data.ask(rule.query, MOST_SAMPLES)
     summary = f"the query returned {counted(answer.total, 'row')}"
     if not answer.total:
-        return Verdict("passed", summary, rows, 0)
-    return Verdict("failed", summary, rows, answer.total, samples_of(answer.columns, answer.rows))
+        return Ruling("passed", summary, rows, 0)
+    return Ruling("failed", summary, rows, answer.total, samples_of(answer.columns, answer.rows))
 
 
 def _key(column: Column, other: Column, dialect: str) -> Expression:
@@ -91,7 +91,7 @@ def _key(column: Column, other: Column, dialect: str) -> Expression:
 
 def _of_groups(
     data: Data, groups: Select[*tuple[Any, ...]], names: list[str], rows: int, fault: str
-) -> Verdict:
+) -> Ruling:
     """Each group is some values, and `n`, the number of rows that have them."""
     found = groups.subquery()
     [(violations,)] = data.rows(select(func.sum(found.c.n)))

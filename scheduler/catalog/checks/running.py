@@ -14,7 +14,7 @@ from threading import Event
 import msgspec
 
 from scheduler.catalog.checks.protocol import Begun, Ended, Order, Place
-from scheduler.core.checks import CheckResult, Inspection, Verdict
+from scheduler.core.checks import CheckResult, Inspection, Ruling
 from scheduler.core.definitions import Catalog
 from scheduler.core.inheritance import inherited
 from scheduler.core.units import format_duration
@@ -28,7 +28,7 @@ _decode = msgspec.json.Decoder(Begun | Ended).decode
 
 
 class _StoppedError(Exception):
-    """Why the checks that were under way have no verdict."""
+    """Why the checks that were under way have no ruling."""
 
 
 def run_checks(
@@ -75,7 +75,7 @@ class _Progress:
         except (_StoppedError, OSError) as error:
             stopped = [place for place in self._under_way if place in self.pending]
             for place in stopped if stopped and not self._cancel.is_set() else list(self.pending):
-                self._end(place, Verdict("error", str(error)))
+                self._end(place, Ruling("error", str(error)))
 
     def _listen(self, child: subprocess.Popen[bytes]) -> None:
         assert child.stdout
@@ -96,16 +96,16 @@ class _Progress:
                 if isinstance(message, Begun):
                     self._begin(message.places)
                 else:
-                    self._end(message.place, message.verdict)
+                    self._end(message.place, message.ruling)
 
     def _begin(self, places: list[Place]) -> None:
         self._under_way = places
         self._limit_s = max((self.pending[p].timeout_s for p in places), default=_STARTUP_S)
         self._begun_at, self._deadline = time.time(), time.monotonic() + self._limit_s
 
-    def _end(self, place: Place, verdict: Verdict) -> None:
+    def _end(self, place: Place, ruling: Ruling) -> None:
         check, partition = self.pending.pop(place), self._inspections[place[0]].partition
-        self.results[place] = CheckResult(check, partition, verdict, self._begun_at, time.time())
+        self.results[place] = CheckResult(check, partition, ruling, self._begun_at, time.time())
 
 
 @contextmanager

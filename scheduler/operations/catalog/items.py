@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from scheduler.core.definitions import ITEM_TYPES, ItemKind
 from scheduler.core.errors import NotFoundError, RefusedError, at, nearest
 from scheduler.datasets.aliases import Spellings
-from scheduler.operations.catalog.checks_kind import Checks
+from scheduler.operations.catalog.checks.kind import Checks
 from scheduler.operations.catalog.directory_kinds import Namespaces, Terms
 from scheduler.operations.catalog.item_kinds import Kind
 from scheduler.operations.drafts import Change, Draft, Plan, Written, read_fields

@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from scheduler.core.checks import Check
-from scheduler.operations.catalog import checks, checks_running
-from scheduler.operations.catalog.checks import CheckListing
+from scheduler.operations.catalog.checks import managing, running
+from scheduler.operations.catalog.checks.managing import CheckListing
 from scheduler.operations.drafts import Change
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.given import given_fields, values_of
@@ -21,27 +21,27 @@ Name = Annotated[Text, Meta(description="A check's name, or its rule.")]
 Recent = Annotated[int, Meta(ge=0, le=50, description="With `dataset`: results to give of each.")]
 
 
-@routes.get("/checks", checks.listing)
+@routes.get("/checks", managing.listing)
 def listing(
     workspace: Workspace, paging: Paging, dataset: Text | None = None, recent: Recent = 0
 ) -> Page[CheckListing]:
     """The checks, each with its last result and who changed it."""
-    return paging.of(checks.listing(workspace, dataset, recent if dataset else 0))
+    return paging.of(managing.listing(workspace, dataset, recent if dataset else 0))
 
 
-@routes.add("PUT", "/check", checks.add)
+@routes.add("PUT", "/check", managing.add)
 def add(workspace: Workspace, given: CheckFields) -> list[Change]:  # type: ignore[valid-type]
     """Add a check, or replace the one with its name. It needs `dataset` and `rule`."""
-    return checks.add(workspace, values_of(given))
+    return managing.add(workspace, values_of(given))
 
 
-@routes.add("DELETE", "/check", checks.remove)
+@routes.add("DELETE", "/check", managing.remove)
 def remove(workspace: Workspace, name: Name, dataset: Text | None = None) -> list[Change]:
     """Remove a check. Its results stay."""
-    return checks.remove(workspace, dataset, name)
+    return managing.remove(workspace, dataset, name)
 
 
-@routes.post("/checks/run", checks_running.run)
+@routes.post("/checks/run", running.run)
 def run_checks(
     workspace: Workspace,
     dataset: Text | None = None,
@@ -49,18 +49,18 @@ def run_checks(
     partition: Partitions = (),
 ) -> list[ResultRecord]:
     """Run checks now, and wait for their results."""
-    return checks_running.run(workspace, dataset, name, partition)
+    return running.run(workspace, dataset, name, partition)
 
 
-@routes.post("/checks/accept", checks_running.accept)
+@routes.post("/checks/accept", running.accept)
 def accept_check(
     workspace: Workspace, dataset: Text, name: Name | None = None, partition: Partitions = ()
 ) -> list[ResultRecord]:
     """Have row_count_change and schema_compatible compare with the data that they failed on."""
-    return checks_running.accept(workspace, dataset, name, partition)
+    return running.accept(workspace, dataset, name, partition)
 
 
-@routes.get("/checks/results", checks.results)
+@routes.get("/checks/results", managing.results)
 def results(
     workspace: Workspace,
     paging: HistoryPaging,
@@ -70,5 +70,5 @@ def results(
 ) -> Page[ResultRecord]:
     """What checks have found, newest first. A viewer gets no `samples` and no `detail`."""
     more = paging.limit + 1
-    found = checks.results(workspace, dataset, name, run=run, limit=more, before=paging.cursor)
+    found = managing.results(workspace, dataset, name, run=run, limit=more, before=paging.cursor)
     return paging.of(found, lambda result: result.id or 0)

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, Double, Index, Table, Text
 
-from scheduler.core.checks import Baseline, Check, Verdict
+from scheduler.core.checks import Baseline, Check, Ruling
 from scheduler.store.tables.base import Id, Json, metadata, partial_index
 
 check_results = Table(
@@ -15,7 +15,7 @@ check_results = Table(
     Column("definition", Json(Check), nullable=False),
     Column("severity", Text, nullable=False),
     Column("outcome", Text, nullable=False),
-    Column("verdict", Json(Verdict), nullable=False),
+    Column("ruling", Json(Ruling), nullable=False),
     Column("started_at", Double, nullable=False),
     Column("ended_at", Double, nullable=False),
     Column("cause", Text, nullable=False),

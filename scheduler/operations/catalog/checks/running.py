@@ -9,7 +9,7 @@ from datetime import UTC
 from msgspec.structs import replace
 
 from scheduler.catalog.checks.running import run_checks
-from scheduler.core.checks import Check, CheckResult, Inspection, Verdict
+from scheduler.core.checks import Check, CheckResult, Inspection, Ruling
 from scheduler.core.coverage import touched_by
 from scheduler.core.errors import RefusedError, at
 from scheduler.core.names import parse
@@ -18,7 +18,7 @@ from scheduler.core.selections import Selection, select
 from scheduler.datasets.discovery import stamps_on_disk
 from scheduler.operations import holding
 from scheduler.operations.access import needs
-from scheduler.operations.catalog.checks import chosen
+from scheduler.operations.catalog.checks.managing import chosen
 from scheduler.operations.workspace import Workspace
 from scheduler.store import check_history, check_results
 from scheduler.store.check_history import ResultRecord, record_of
@@ -84,7 +84,7 @@ def take_baselines(workspace: Workspace, keys: Iterable[str]) -> None:
     if results:
         with workspace.store.write(workspace.author) as tx:
             for each in results:
-                check_results.set_baseline(tx, each.check, each.partition, each.verdict.measured)
+                check_results.set_baseline(tx, each.check, each.partition, each.ruling.measured)
 
 
 def inspections(
@@ -116,7 +116,7 @@ def inspect(
         for each, writer in zip(planned, writers, strict=True):
             ids: Sequence[int | None] = [None] * len(each.checks)
             if writer or (each.checks[0], each.partition) not in found:
-                busy = Verdict("error", f"{writer or 'a job'} was writing it. Try again after that")
+                busy = Ruling("error", f"{writer or 'a job'} was writing it. Try again after that")
                 its = [CheckResult(c, each.partition, busy, began, tx.now) for c in each.checks]
             else:
                 its = [found[check, each.partition] for check in each.checks]

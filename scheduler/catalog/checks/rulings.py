@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from scheduler.core.checks import Samples, Verdict
+from scheduler.core.checks import Ruling, Samples
 from scheduler.core.units import counted, printable
 
 MOST_SAMPLES = 10
@@ -11,13 +11,13 @@ MOST_SAMPLE_COLUMNS = 12
 _LONGEST_CELL = 200
 
 
-def of_rows(rows: int, violations: int, fault: str, samples: Samples | None = None) -> Verdict:
+def of_rows(rows: int, violations: int, fault: str, samples: Samples | None = None) -> Ruling:
     """`fault` is what the rows that break the rule have."""
     if not violations:
-        return Verdict("passed", f"no violation in {counted(rows, 'row')}", rows, 0)
+        return Ruling("passed", f"no violation in {counted(rows, 'row')}", rows, 0)
     verb = "has" if violations == 1 else "have"
     summary = f"{violations:,} of {counted(rows, 'row')} {verb} {fault}"
-    return Verdict("failed", summary, rows, violations, samples)
+    return Ruling("failed", summary, rows, violations, samples)
 
 
 def samples_of(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Samples:

@@ -16,7 +16,7 @@ def agenda(workspace: Workspace, now: float) -> Agenda:
     """One whose data is being written waits. The end of that run prompts another look."""
     if not (changed_at := workspace.derived(_changed_at)):
         return Agenda()
-    from scheduler.operations.catalog.checks_running import inspections, writer_of  # slow to import
+    from scheduler.operations.catalog.checks.running import inspections, writer_of  # slow to import
 
     checks = [check for key, check in workspace.catalog().checks.items() if key in changed_at]
     with workspace.store.read() as connection:
@@ -32,7 +32,7 @@ def agenda(workspace: Workspace, now: float) -> Agenda:
 
 
 def carry_out(workspace: Workspace, due: Sequence[str]) -> None:
-    from scheduler.operations.catalog.checks_running import inspect, inspections
+    from scheduler.operations.catalog.checks.running import inspect, inspections
 
     checks = filter(None, map(workspace.catalog().checks.get, due))
     inspect(workspace, inspections(workspace, checks), "cron")

@@ -1,0 +1,1 @@
+"""Checks on data: defining them, and running them outside the loop."""
