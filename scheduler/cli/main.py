@@ -4,6 +4,7 @@ import atexit
 import errno
 import gc
 import importlib
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -101,6 +102,18 @@ class _Commands(click.Group):
             command.short_help = summary
             command.help = f"{summary}\n\n    {command.help or ''}".rstrip()
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """A run that is not told the store's password has these two done for it."""
+        if args[0] in ("notify", "import") and not os.environ.get("SCHED_SERVER"):
+            from scheduler.execution import errands
+
+            folder = ctx.params.get("folder")
+            if errands.is_offered(folder or os.environ.get("SCHED_WORKSPACE", ".")):
+                ctx.exit(errands.send(args, folder or "."))
+        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, section in COMMANDS.items():

@@ -56,7 +56,6 @@ class Environment:
             **job.env,
             **secrets,
             **self._connection(job),
-            **self._store(job),
             **_numbered("SCHED_INPUT", map(_location, task.inputs)),
             **_numbered("SCHED_OUTPUT", outputs.locations()),
             **_keys(task),
@@ -92,11 +91,6 @@ class Environment:
                 f"the secret {unset[0]} is not set where sched runs. Export it there."
             )
         return {name: self._environ[name] for name in job.secrets}
-
-    def _store(self, job: Job) -> dict[str, str]:
-        """Without the setting, a scheduled import would fill a new store in `.sched/`."""
-        url = self._environ.get("SCHED_DATABASE_URL")
-        return {"SCHED_DATABASE_URL": url} if url and job.command.startswith(OWN_SCHED) else {}
 
     def _connection(self, job: Job) -> dict[str, str]:
         connection = self._catalog.connections.get(job.connection or "")

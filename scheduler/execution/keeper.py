@@ -15,6 +15,7 @@ from collections import deque
 from contextlib import suppress
 
 from scheduler.execution.command import Capture, Command
+from scheduler.execution.hatches import Hatches
 from scheduler.execution.live import LiveFolder
 from scheduler.execution.log_files import LogFiles
 from scheduler.execution.log_writer import LogWriter
@@ -47,6 +48,7 @@ class Keeper:
         self._poller = select.poll()
         self._poller.register(self._inbox.fd, select.POLLIN)
         self._poller.register(self._signal_fd, select.POLLIN)
+        self._hatches = Hatches(self._live, self._poller)
 
     def serve(self) -> None:
         remove_stale_locks(self._live)
@@ -61,6 +63,8 @@ class Keeper:
                 elif capture := self._captures.get(fd):
                     capture.copy_chunk()
                     self._close_if_at_end(capture)
+                else:
+                    self._hatches.admit(fd)
             if time.monotonic() >= self._patrol_at_s:
                 self._patrol()
             self._launch_waiting()
@@ -116,7 +120,7 @@ class Keeper:
         masker = Masker(launch.secrets)
         log = LogWriter(LogFiles(self._state_dir, launch.run_id), self._log_limit_bytes)
         started_at = time.time()
-        pid, output_fd = self._spawner.spawn(launch)
+        pid, output_fd = self._spawner.spawn(self._hatches.open(launch))
         command = Command(launch, pid, started_at, Capture(output_fd, masker, log), self._live)
         self._claims.note_leader(launch.run_id, command.leader)
         self._commands[launch.run_id] = self._unreaped[pid] = command
@@ -166,6 +170,7 @@ class Keeper:
             capture.close()
 
     def _publish(self, result: Exit) -> None:
+        self._hatches.close(result.run_id)
         # The file comes first, or it could appear after the scheduler had tidied the run away.
         with suppress(OSError):  # On a full disk the pipe still delivers.
             self._live.write_result(result)

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 
+from scheduler.execution.hatches import STORE_VARIABLE
 from scheduler.execution.protocol import Inbox, Launch, Outbox
 
 KEEPER_LOG = "keeper.log"
@@ -21,6 +22,12 @@ class KeeperProcess:
     def __init__(self, state_dir: str, log_limit_bytes: int) -> None:
         # File names must be encoded there as they were decoded here.
         python = [sys.executable, "-I", "-S", "-X", f"utf8={sys.flags.utf8_mode}"]
+        # A keeper started from inside a run must not be taken for part of that run.
+        env = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith("SCHED_") or (name == STORE_VARIABLE and value)
+        }
         os.makedirs(state_dir, exist_ok=True)
         with open(f"{state_dir}/{KEEPER_LOG}", "ab") as crash_log:
             self._process = subprocess.Popen(
@@ -29,8 +36,7 @@ class KeeperProcess:
                 stdout=subprocess.PIPE,
                 stderr=crash_log,
                 cwd="/",
-                # A keeper started from inside a run must not be taken for part of that run.
-                env={k: v for k, v in os.environ.items() if not k.startswith("SCHED_")},
+                env=env,
                 start_new_session=True,
             )
         assert self._process.stdin

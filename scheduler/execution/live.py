@@ -5,6 +5,7 @@
     ID.inputs           $SCHED_INPUT_LIST
     ID.changed          $SCHED_CHANGED_LIST, when that differs
     ID.report           $SCHED_REPORT, if the command writes it
+    ID.errands          the socket at which it can ask for errands, on a shared store
     ID.cancel           asks the keeper to stop the run
     ID.exit             the result, as JSON
     ID.checks           what the preventive checks found of its outputs
@@ -21,7 +22,7 @@ from typing import Literal, get_args
 
 from scheduler.execution.protocol import Exit
 
-RunFile = Literal["inputs", "changed", "report", "cancel", "exit", "start"]
+RunFile = Literal["inputs", "changed", "report", "errands", "cancel", "exit", "start"]
 _RUN_FILES: tuple[RunFile, ...] = get_args(RunFile)
 
 

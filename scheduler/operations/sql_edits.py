@@ -1,5 +1,6 @@
 """SQL files that were edited after their jobs were defined."""
 
+import os
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -41,11 +42,12 @@ def draft_for(workspace: Workspace, named: Collection[str], *, upwards: bool) ->
     return Draft(jobs=jobs) if jobs else None
 
 
-def check_before_running(root: str, name: str, definition_id: int, text: str) -> None:
+def check_before_running(definition_id: int, text: str) -> None:
     """Refuse an edit that reaches past the datasets for which the run has waited and is locked."""
     from scheduler.operations.sql_jobs import with_datasets_of  # slow to import
 
-    workspace = Workspace(Path(root), Path(root))
+    root = Path(os.environ["SCHED_WORKSPACE"])
+    workspace = Workspace(root, root)
     with workspace.store.read() as connection:
         old = history.definition(connection, definition_id)
     datasets = SqlDatasets(workspace, workspace.catalog(), [old])
@@ -58,7 +60,7 @@ def check_before_running(root: str, name: str, definition_id: int, text: str) ->
     said = " and ".join(f"{verb} {listed(texts)}" for verb, texts in changes.items() if texts)
     if gaps or said:
         what = gaps[0] if gaps else f"{old.sql} {said}."
-        rerun = command("rerun", name)
+        rerun = command("rerun", os.environ["SCHED_JOB"])
         raise RefusedError(f"{what} Nothing was run, since it was edited. Take it up: `{rerun}`.")
 
 

@@ -20,6 +20,7 @@ from scheduler.core.units import counted, format_elapsed, printable
 from scheduler.datasets.readings import SensorError
 from scheduler.datasets.sql_files import digest_of, read_sql
 from scheduler.datasets.sql_sessions import DatabaseError, Session, session_on
+from scheduler.execution import errands
 from scheduler.lineage.sql import split
 from scheduler.lineage.sql.dialects import dialect_of_url
 
@@ -49,9 +50,7 @@ def main(path: str, dialect: str, digest: str, definition_id: str, *command: str
     root = os.environ["SCHED_WORKSPACE"]
     text = read_sql(root, path)
     if digest_of(text) != digest:
-        from scheduler.operations.sql_edits import check_before_running  # slow to import
-
-        check_before_running(root, os.environ["SCHED_JOB"], int(definition_id), text)
+        _check_edit(root, definition_id, text)
     if command:
         _become(command)
     if not (url := os.environ.get("SCHED_CONNECTION_URL")):
@@ -59,6 +58,15 @@ def main(path: str, dialect: str, digest: str, definition_id: str, *command: str
     rows = _run(_steps_in(path, text, dialect or dialect_of_url(url)), url, path)
     with open(os.environ["SCHED_REPORT"], "a", encoding="utf-8") as report:
         report.writelines(f"{key}={rows[key]}\n" for key in ("rows_written", "rows_deleted"))
+
+
+def _check_edit(root: str, definition_id: str, text: str) -> None:
+    if not errands.is_offered(root):
+        from scheduler.operations.sql_edits import check_before_running  # slow to import
+
+        check_before_running(int(definition_id), text)
+    elif errands.send(["sql-edit", definition_id, text]):
+        sys.exit(1)
 
 
 def steps_of(path: str, dialect: str) -> list[Step]:
