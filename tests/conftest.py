@@ -2,9 +2,11 @@
 
 import os
 import signal
+from contextlib import closing
 
 import pytest
 
+from tests import stores
 from tests.project import Project
 
 pytest_plugins = ["tests.servers"]
@@ -16,12 +18,28 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def pytest_generate_tests(metafunc):
     if metafunc.definition.get_closest_marker("both_stores"):
         metafunc.parametrize("store_kind", ["sqlite", "postgresql"], indirect=True)
+    elif metafunc.definition.get_closest_marker("sqlite_only"):
+        metafunc.parametrize("store_kind", ["sqlite"], indirect=True)
 
 
-@pytest.fixture
+@pytest.fixture(scope="module", autouse=True)
 def store_kind(request):
     """TEST_STORE=postgresql puts the tests there that ask for no kind."""
-    return getattr(request, "param", os.environ.get("TEST_STORE", "sqlite"))
+    kind = getattr(request, "param", os.environ.get("TEST_STORE", "sqlite"))
+    with stores.kept_on(None if kind == "sqlite" else request.getfixturevalue("postgres_server")):
+        yield kind
+
+
+@pytest.fixture(autouse=True)
+def commands_lead(request, store_kind, monkeypatch):
+    """See `tests/leading.py`. A story that asks for PostgreSQL by name gets the real command."""
+    given = getattr(request.node, "callspec", None)
+    is_named = given and "store_kind" in given.params
+    do = store_kind != "sqlite" and (not is_named or "both_stores" in request.keywords)
+    if do:
+        monkeypatch.setattr("scheduler.engine.lease_lead.LeaseLeadership.is_open_to_commands", True)
+    with stores.dropping_new_ones():
+        yield do
 
 
 @pytest.fixture
@@ -33,11 +51,11 @@ def new_store_url(request, store_kind):
 
 
 @pytest.fixture
-def make_project(tmp_path, new_store_url):
+def make_project(tmp_path, commands_lead):
     projects = []
 
     def make(name):
-        projects.append(Project(tmp_path / name, new_store_url()))
+        projects.append(Project(tmp_path / name, leads=commands_lead))
         return projects[-1]
 
     yield make
@@ -48,3 +66,11 @@ def make_project(tmp_path, new_store_url):
 @pytest.fixture
 def project(make_project):
     return make_project("project")
+
+
+@pytest.fixture(scope="module")
+def shared_project(tmp_path_factory, store_kind):
+    """One for all the tests of a module."""
+    root = tmp_path_factory.mktemp("shared") / "project"
+    with closing(Project(root, leads=store_kind != "sqlite")) as made:
+        yield made

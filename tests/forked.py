@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import sys
 import time
+from importlib import import_module
 from subprocess import CompletedProcess
 from tempfile import TemporaryDirectory
 
@@ -16,15 +17,16 @@ _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(
     [
         *(__name__, "alembic.command", "scheduler.cli.main", "scheduler.engine.loop"),
+        *("tests.leading", "sqlalchemy.dialects.postgresql"),
         *(f"scheduler.cli.{module}" for module in _PRELOADED),
     ]
 )
 
 
-def run(argv, cwd, env, timeout_s):
+def run(argv, cwd, env, timeout_s, main="scheduler.cli.main"):
     with TemporaryDirectory() as scratch:
         outputs = [os.path.join(scratch, name) for name in ("out", "err")]
-        process = _context.Process(target=_become, args=(argv, cwd, env, outputs))
+        process = _context.Process(target=_become, args=(main, argv, cwd, env, outputs))
         process.start()
         process.join(timeout_s)
         if process.exitcode is None:
@@ -33,9 +35,8 @@ def run(argv, cwd, env, timeout_s):
         return CompletedProcess(argv, process.exitcode, *map(_text_of, outputs))
 
 
-def _become(argv, cwd, env, outputs):
-    from scheduler.cli.main import main
-
+def _become(module, argv, cwd, env, outputs):
+    main = import_module(module).main
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)

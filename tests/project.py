@@ -10,10 +10,11 @@ from pathlib import Path
 
 import psutil
 
-from tests import forked
+from tests import forked, stores
 
 BIN = Path(sys.executable).parent
 SCHED = str(BIN / "sched")
+_LEADING = str(Path(__file__).with_name("leading.py"))
 
 
 def gate(name):
@@ -22,25 +23,31 @@ def gate(name):
 
 
 class Project:
-    def __init__(self, root, store_url=""):
+    def __init__(self, root, store_url=None, leads=False):
+        """With no `store_url` it is on the test's kind of store. An empty one is SQLite."""
         root.mkdir(parents=True)
         self.root = root.resolve()
         self.env = {k: v for k, v in os.environ.items() if not k.startswith("SCHED_")}
         self.env["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
         # Every process that the test starts inherits this, so that none is left behind.
         self.env["TEST_PROJECT"] = str(self.root)
-        if store_url:
+        if store_url is not None:
+            stores.urls[self.root] = store_url
+        if store_url := stores.url_of(root):
             self.env["SCHED_DATABASE_URL"] = store_url
         self._started = []
+        self._main = "tests.leading" if leads else "scheduler.cli.main"
+        #: What is typed as `sched`.
+        self.command = [sys.executable, "-P", _LEADING] if leads else [SCHED]
 
     def sched(self, *args, code=0, cwd=".", env=None):
         """With an `env`, which may bear on how Python starts, it is started afresh."""
-        argv, folder = [SCHED, *map(str, args)], self.root / cwd
+        words, folder = list(map(str, args)), self.root / cwd
         if env is None:
-            done = forked.run(argv, folder, self.env, timeout_s=120)
+            done = forked.run([SCHED, *words], folder, self.env, 120, self._main)
         else:
             done = subprocess.run(
-                argv,
+                [*self.command, *words],
                 cwd=folder,
                 env=self.env | env,
                 stdin=subprocess.DEVNULL,
@@ -60,7 +67,7 @@ class Project:
         log = self.root.with_name(f"{self.root.name}-{len(self._started)}.log")
         with log.open("wb") as file:
             process = subprocess.Popen(
-                [SCHED, *map(str, args)],
+                [*self.command, *map(str, args)],
                 cwd=self.root,
                 env=self.env | (env or {}),
                 stdin=subprocess.DEVNULL,

@@ -11,7 +11,8 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import cached_property
 from glob import glob
 from importlib import import_module
 from itertools import count
@@ -137,12 +138,31 @@ class Postgres(Server):
             *("--listen_addresses=127.0.0.1", "--unix_socket_directories="),
         ]
 
-    def new_database(self):
+    def new_database(self, how="TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'"):
         """The URL of an empty one. It sorts as most do, which is not by code point."""
         name = f"store_{next(self._numbers)}"
-        sorting = "LOCALE_PROVIDER icu ICU_LOCALE 'en'"
-        execute(self.url, f"CREATE DATABASE {name} TEMPLATE template0 STRATEGY file_copy {sorting}")
+        self._administer(f"CREATE DATABASE {name} STRATEGY file_copy {how}")
         return f"{self.url.removesuffix('postgres')}{name}"
+
+    def new_store(self, like=None):
+        """A copy of a store that nobody is connected to, by default of one that is just made."""
+        return self.new_database(f"TEMPLATE {(like or self._first_store).rpartition('/')[2]}")
+
+    def drop(self, url):
+        self._administer(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
+
+    @cached_property
+    def _first_store(self):
+        from scheduler.store.migrations import ensure_current
+        from scheduler.store.postgres import PostgresStore
+
+        with closing(PostgresStore(url := self.new_database())) as store:
+            ensure_current(store, self.folder, lambda: False)
+        return url
+
+    def _administer(self, statement):
+        with import_module("psycopg").connect(self.url, autocommit=True) as connection:
+            connection.execute(statement)
 
 
 class MariaDB(Server):

@@ -24,20 +24,9 @@ from scheduler.operations.drafts import Draft
 from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog, journal, requests
 from scheduler.store.database import Transaction
-from scheduler.store.sqlite import SqliteStore
 
 #: By name: fields as in a job file.
 Entries = Mapping[str, Mapping[str, Any]]
-
-
-class _BackdatedStore(SqliteStore):
-    now = 0.0
-
-    @contextmanager
-    def write(self, author: str | None = None) -> Iterator[Transaction]:
-        with super().write(author) as tx:
-            tx.now = self.now
-            yield tx
 
 
 class Playback:
@@ -46,9 +35,8 @@ class Playback:
     def __init__(self, root: Path, now: float, slots: int) -> None:
         self.now = now
         self.workspace = Workspace(root, root)
-        self._store = _BackdatedStore(Path(self.workspace.store.name))
-        self.workspace.store.close()
-        self.workspace.store = self._store
+        self._store = self.workspace.store
+        self._store.clock = lambda: self.now
         (self.workspace.state_dir / "config.toml").write_text(f"slots = {slots}\n")
         with self._store.read() as connection:
             self.board: Board = load_board(
@@ -95,7 +83,6 @@ class Playback:
     def acting_as(self, author: str) -> Iterator[Workspace]:
         """For an operation that changes definitions."""
         self._commit()
-        self._store.now = self.now
         yield self.workspace.used_by(Caller(author, "admin"))
         with self._store.read() as connection:
             self._dataset_ids = catalog.dataset_ids(connection)

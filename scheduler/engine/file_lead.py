@@ -20,6 +20,8 @@ _POST_PATIENCE_S = 0.5
 
 
 class FileLeadership:
+    is_open_to_commands = True
+
     def __init__(self, store: SqliteStore) -> None:
         self._store = store
         self._folder = store.path.parent

@@ -47,6 +47,9 @@ class Post(Protocol):
 
 
 class Leadership(Protocol):
+    #: Whether a command may lead, and so run jobs, while no scheduler does.
+    is_open_to_commands: bool
+
     def take(self) -> Lead | None:
         """None if another process leads."""
 

@@ -19,6 +19,9 @@ _CHANNEL = "sched"
 
 
 class LeaseLeadership:
+    #: The caller's machine may be a laptop, and the jobs those of production.
+    is_open_to_commands = False
+
     def __init__(self, store: PostgresStore) -> None:
         self._store = store
 

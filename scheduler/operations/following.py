@@ -134,7 +134,8 @@ class Following:
                 time.sleep(BATCH_S if on_events else BATCH_S / 10)
 
     def _is_unattended(self) -> bool:
-        return self._workspace.store.is_shared and not self._workspace.leadership.is_served()
+        leadership = self._workspace.leadership
+        return not (leadership.is_open_to_commands or leadership.is_served())
 
     def _lead(self) -> bool:
         if not _may_lead(self._workspace) or not (lead := self._workspace.leadership.take()):
@@ -179,8 +180,7 @@ def stop_unwanted_streams(workspace: Workspace, definitions: Iterable[Definition
 
 
 def _may_lead(workspace: Workspace) -> bool:
-    """Never on a shared store: this may be a laptop, and the jobs those of production."""
-    return not workspace.store.is_shared and not workspace.is_led()
+    return workspace.leadership.is_open_to_commands and not workspace.is_led()
 
 
 def _any_ended(workspace: Workspace, run_ids: Collection[int]) -> bool:

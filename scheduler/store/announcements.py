@@ -11,6 +11,7 @@ from scheduler.store import catalog
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
 from scheduler.store.history import moment
+from scheduler.store.portable import streamed
 from scheduler.store.prepared import replacing
 
 _VIEW = replacing(t.views, "at")
@@ -35,7 +36,9 @@ def latest(
     connection: Connection, datasets: set[str] | None, most: int | None
 ) -> list[Announcement]:
     """Of these datasets or of all, newest first."""
-    with connection.execute(select(t.announcements).order_by(t.announcements.c.id.desc())) as rows:
+    with streamed(
+        connection, select(t.announcements).order_by(t.announcements.c.id.desc())
+    ) as rows:
         found = islice((row for row in rows if datasets is None or row.dataset in datasets), most)
         return [Announcement(r.id, r.dataset, r.text, r.author, moment(r.at)) for r in found]
 

@@ -33,13 +33,11 @@ _UPDATE_JOB = update(t.jobs).where(t.jobs.c.id == bindparam("of"))
 
 def load(connection: Connection) -> Catalog:
     jobs = connection.execute(DEFINITIONS.where(_CURRENT).order_by(t.jobs.c.id))
-    declared = select(t.datasets.c.name, t.datasets.c.settings).where(
-        t.datasets.c.settings.is_not(None)
-    )
+    declared = select(*t.datasets.c["name", "settings"]).where(t.datasets.c.settings.is_not(None))
     catalog = Catalog(
         jobs={row.name: Definition(*row) for row in jobs},
-        datasets=dict(connection.execute(declared).all()),
-        pools=dict(connection.execute(select(t.pools.c.name, t.pools.c.slots)).all()),
+        datasets=dict(connection.execute(declared.order_by(t.datasets.c.id)).all()),
+        pools=dict(connection.execute(select(t.pools).order_by(t.pools.c.name)).all()),
         connections=connections(connection),
         incidents=incidents.holding(connection),
     )
@@ -48,7 +46,7 @@ def load(connection: Connection) -> Catalog:
 
 
 def connections(connection: Connection) -> dict[str, definitions.Connection]:
-    return dict(connection.execute(select(t.connections.c.name, t.connections.c.settings)).all())
+    return dict(connection.execute(select(t.connections).order_by(t.connections.c.name)).all())
 
 
 def dataset_ids(connection: Connection) -> dict[str, int]:
@@ -58,7 +56,8 @@ def dataset_ids(connection: Connection) -> dict[str, int]:
 
 def job_ids_named(connection: Connection, name: str) -> list[int]:
     """The jobs that have this name, or had it when they were unregistered."""
-    return list(connection.scalars(select(t.jobs.c.id).where(t.jobs.c.name == name)))
+    query = select(t.jobs.c.id).where(t.jobs.c.name == name)
+    return list(connection.scalars(query.order_by(t.jobs.c.id)))
 
 
 def add_datasets(tx: Transaction, names: Iterable[str]) -> None:

@@ -32,8 +32,9 @@ _TRIGGERS = (
     )
     .limit(bindparam("most"))
 )
-_CAUSES = _TRIGGERS.where(_read.run_id.in_(_IDS), _read.is_cause)
-_EFFECTS = _TRIGGERS.where(_read.cause_run.in_(_IDS))
+_IN_ORDER = _read["run_id", "written", "dataset_id", "partition"]
+_CAUSES = _TRIGGERS.where(_read.run_id.in_(_IDS), _read.is_cause).order_by(*_IN_ORDER)
+_EFFECTS = _TRIGGERS.where(_read.cause_run.in_(_IDS)).order_by(_read.cause_run, *_IN_ORDER)
 
 _OF_TASK = select(_other.id).where(_other.job_id == _run.job_id, _other.partition == _run.partition)
 _BEFORE = _OF_TASK.where(_other.id < _run.id).order_by(_other.id.desc()).limit(1).scalar_subquery()
@@ -50,7 +51,7 @@ _RETRIES = (
 def links(connection: Connection, run_ids: Collection[int], most: int, *, up: bool) -> list[Link]:
     """At most so many links into these runs if `up`, and otherwise out of them."""
     given = {"ids": list(run_ids), "most": most}
-    retries = connection.execute(_RETRIED if up else _RETRIES, given).all()
+    retries = connection.execute((_RETRIED if up else _RETRIES).order_by(_run.id), given).all()
     triggers = connection.execute(_CAUSES if up else _EFFECTS, given).all()
     return [
         *(Link(cause, effect) for cause, effect in retries if cause),

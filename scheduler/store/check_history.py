@@ -129,7 +129,9 @@ def tasks_at_work(
 def present_partitions(connection: Connection, dataset: str) -> list[str]:
     state = t.dataset_states.c
     query = select(state.partition).join_from(t.dataset_states, t.datasets).where(state.present)
-    return list(connection.scalars(query.where(t.datasets.c.name == dataset)))
+    return list(
+        connection.scalars(query.where(t.datasets.c.name == dataset).order_by(state.partition))
+    )
 
 
 def marks(
@@ -146,7 +148,8 @@ def marks(
         .group_by(job_id, _RESULT.dataset, window.step_of(_RESULT.ended_at), gravity)
     )
     counts = {last: (job, count) for last, job, count in connection.execute(groups)}
-    for row in connection.execute(select(t.check_results).where(among(_RESULT.id, counts))):
+    lasts = select(t.check_results).where(among(_RESULT.id, counts)).order_by(_RESULT.id)
+    for row in connection.execute(lasts):
         result, (job, count) = _result(row), counts[row.id]
         kind = "passed" if result.has_passed else "failed" if result.is_grave else "warned"
         about = (count, None, row.dataset, row.run_id)

@@ -13,6 +13,7 @@ from scheduler.core.units import counted
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
 from scheduler.store.history import among
+from scheduler.store.portable import streamed
 from scheduler.store.prepared import replacing
 
 #: Why checks ran: a job wrote, a source changed, their time came, or someone asked.
@@ -39,10 +40,11 @@ def _baseline(connection: Connection, check: Check, partition: str) -> Baseline:
         _STATE.dataset == check.dataset, _STATE.name == check.name, _STATE.baseline.is_not(None)
     )
     if check.rule.startswith("schema_compatible"):
-        return connection.scalar(known.order_by(_STATE.baseline_at.desc()).limit(1)) or Baseline()
+        newest = known.order_by(_STATE.baseline_at.desc(), _STATE.partition.desc())
+        return connection.scalar(newest.limit(1)) or Baseline()
     earlier = known.where(_STATE.partition <= partition).order_by(_STATE.partition.desc())
     own = parse_partition(partition)
-    with connection.execute(earlier) as rows:
+    with streamed(connection, earlier) as rows:
         keyed = ((baseline, parse_partition(text)) for baseline, text in rows)
         alike = (each for each, other in keyed if (other.keys, other.free) == (own.keys, own.free))
         return next(alike, Baseline())

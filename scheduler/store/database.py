@@ -38,10 +38,10 @@ def counters_in(connection: Connection) -> Counters:
 class Transaction:
     """The one writing transaction. It numbers its events from the workspace's counter."""
 
-    def __init__(self, connection: Connection, author: str | None) -> None:
+    def __init__(self, connection: Connection, author: str | None, now: float) -> None:
         self.connection = connection
         self.author = author
-        self.now = time.time()
+        self.now = now
         self.epoch, *counted = _LOCK.read_one(connection)
         counters = Counters(*counted)
         self.last_event, self.last_run = counters.last_event, counters.last_run
@@ -109,6 +109,7 @@ class Store(ABC):
         self.name = name
         #: Whether this process has committed anything.
         self.was_written = False
+        self.clock = time.time
         self._engine = engine
         self._epoch: int | None = None
 
@@ -123,7 +124,7 @@ class Store(ABC):
     def write(self, author: str | None = None) -> Iterator[Transaction]:
         """Commits on leaving, and changes nothing if an exception passes through."""
         with self.exclusive() as connection:
-            transaction = Transaction(connection, author)
+            transaction = Transaction(connection, author, self.clock())
             if self._epoch not in (None, transaction.epoch):
                 raise StoreError("another scheduler has taken the lead.")
             yield transaction
@@ -134,7 +135,7 @@ class Store(ABC):
     def rehearse(self, author: str | None = None) -> Iterator[Transaction]:
         """Like `write`, but it is always taken back."""
         with self.exclusive() as connection:
-            yield Transaction(connection, author)
+            yield Transaction(connection, author, self.clock())
 
     @contextmanager
     def exclusive(self) -> Iterator[Connection]:

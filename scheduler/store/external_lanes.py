@@ -58,7 +58,7 @@ def standings(connection: Connection, at: float) -> dict[str, Standing]:
             names, runs, found.id.in_([each.limit(1).scalar_subquery() for each in candidates])
         )
         .where(found.started_at <= at)
-        .order_by(jobs.name, found.started_at)
+        .order_by(jobs.name, found.started_at, found.id)
     )
     latest = {}
     for job, id_, state, started, ended, heard in connection.execute(query):
@@ -83,7 +83,7 @@ def bars(
         return found
     groups = _groups(window, now).subquery()
     query = select(groups, _run.state).join(t.external_runs, _run.id == groups.c.id)
-    query = query.order_by(groups.c.started)
+    query = query.order_by(groups.c.started, groups.c.id)
     for job in jobs:
         for id_, started, ended, count, failed, state in connection.execute(query, {"job": job}):
             times = moment(started), moment(started), ended and moment(ended)

@@ -13,10 +13,14 @@ SOURCE = "openlineage"
 
 _LINK = t.links.c
 _ENDS = _LINK["from_kind", "from_name", "from_column", "to_kind", "to_name", "to_column"]
-_SPANS = select(*_ENDS, *_LINK["id", "since", "until"]).where(
-    _LINK.source == SOURCE,
-    _LINK.origin == bindparam("origin"),
-    or_(_LINK.until.is_(None), _LINK.until >= bindparam("at")),
+_SPANS = (
+    select(*_ENDS, *_LINK["id", "since", "until"])
+    .where(
+        _LINK.source == SOURCE,
+        _LINK.origin == bindparam("origin"),
+        or_(_LINK.until.is_(None), _LINK.until >= bindparam("at")),
+    )
+    .order_by(_LINK.id)
 )
 _MOVE = update(t.links).where(_LINK.id == bindparam("of"))
 

@@ -16,11 +16,15 @@ _PAGE = 500
 _RUN, _SHAPE = t.external_runs.c, t.external_shapes.c
 _RUNS = select(*_RUN[ExternalRun.__struct_fields__])
 _BY_KEY = _RUNS.where(_RUN.key == bindparam("key"))
-_BY_PARENT = _RUNS.where(_RUN.parent == bindparam("key"))
+_BY_PARENT = _RUNS.where(_RUN.parent == bindparam("key")).order_by(_RUN.id)
 _UPDATED = [name for name in ExternalRun.__struct_fields__ if name not in ("id", "key")]
 _PUT = replacing(t.external_runs, *_UPDATED, key=["key"])
 _PUT_SHAPE = replacing(t.external_shapes)
-_SHAPES = select(_SHAPE.shape).where(_SHAPE.digest.in_(bindparam("digests", expanding=True)))
+_SHAPES = (
+    select(_SHAPE.shape)
+    .where(_SHAPE.digest.in_(bindparam("digests", expanding=True)))
+    .order_by(_SHAPE.digest)
+)
 _NEXT_SUCCESS = select(func.min(_RUN.ended_at)).where(
     _RUN.job == bindparam("job"),
     _RUN.ended_at > bindparam("after"),
@@ -60,7 +64,7 @@ def save_shape(tx: Transaction, shape: Shape) -> str:
 
 
 def shapes_of(connection: Connection, runs: Iterable[ExternalRun]) -> Collection[Shape]:
-    digests = list({digest for run in runs for digest in run.shapes})
+    digests = sorted({digest for run in runs for digest in run.shapes})
     pages = (digests[start : start + _PAGE] for start in range(0, len(digests), _PAGE))
     return [shape for page in pages for shape in connection.scalars(_SHAPES, {"digests": page})]
 

@@ -7,12 +7,13 @@ from itertools import islice
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, select, text
+from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, select, text
 
 from scheduler.core.definitions import Job
 from scheduler.core.names import is_uri
 from scheduler.core.records import Figures, Recipe
 from scheduler.store import tables as t
+from scheduler.store.portable import streamed
 
 RUN_STATES = ("running", "succeeded", "failed", "cancelled", "lost")
 
@@ -121,11 +122,9 @@ def runs(
         live = select(t.runs.c.id).where(t.runs.c.ended_at.is_(None)).correlate(None)
         bad = select(t.runs.c.id).where(text(t.UNSUCCESSFUL)).correlate(None)
         query = query.where(t.runs.c.id.in_(live.union_all(bad)))
-    with connection.execute(query if partitions else query.limit(limit)) as result:
-        rows = islice((row for row in result if not partitions or partitions(row.partition)), limit)
-        pages = list(iter(lambda: list(islice(rows, _PAGE)), []))
-    for page in pages:
-        yield from _run_records(connection, page)
+    rows = _first_rows(connection, query, partitions, limit)
+    for start in range(0, len(rows), _PAGE):
+        yield from _run_records(connection, rows[start : start + _PAGE])
 
 
 def run(connection: Connection, run_id: int) -> RunRecord | None:
@@ -164,6 +163,7 @@ def files_changed(
         .join(t.datasets)
         .where(t.datasets.c.name == dataset, t.members.c.partition == partition)
         .where(since.between(after + 1, up_to) | until.between(after + 1, up_to))
+        .order_by(t.members.c.path, since)
     )
     yield from connection.execute(query)
 
@@ -215,15 +215,26 @@ def events(
     if before_id is not None:
         query = query.where(columns.id < before_id)
     query = query.order_by(columns.id.desc() if last else columns.id)
-    with connection.execute(query if partitions else query.limit(last or first)) as result:
-        rows = (row for row in result if not partitions or partitions(row.partition or ""))
-        found = [Event(id_, moment(at), *rest) for id_, at, *rest in islice(rows, last or first)]
+    rows = _first_rows(connection, query, partitions, last or first)
+    found = [Event(id_, moment(at), *rest) for id_, at, *rest in rows]
     return found[::-1] if last else found
 
 
 def among(column: ColumnElement[Any], ids: Collection[int | str]) -> ColumnElement[bool]:
     # Written into the statement, since there may be more than a database takes as parameters.
     return column.in_(bindparam(None, list(ids), expanding=True, literal_execute=True))
+
+
+def _first_rows(
+    connection: Connection,
+    query: Select[*tuple[Any, ...]],
+    partitions: Callable[[str], bool] | None,
+    limit: int | None,
+) -> Sequence[Row[*tuple[Any, ...]]]:
+    if not partitions:
+        return connection.execute(query.limit(limit)).all()
+    with streamed(connection, query) as rows:
+        return list(islice((row for row in rows if partitions(row.partition or "")), limit))
 
 
 def _run_records(
@@ -239,6 +250,7 @@ def _run_records(
             (link.dataset_id == t.versions.c.dataset_id) & (link.number == t.versions.c.number),
         )
         .where(link.run_id.in_([row.id for row in rows]))
+        .order_by(*link["run_id", "written", "dataset_id", "partition"])
     )
     touched: dict[tuple[int, bool], list[VersionRecord]] = defaultdict(list)
     for version in connection.execute(query):

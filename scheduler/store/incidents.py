@@ -10,7 +10,7 @@ from scheduler.core.incidents import HoldingIncident
 from scheduler.core.units import listed
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
-from scheduler.store.history import moment
+from scheduler.store.history import among, moment
 
 _INCIDENT = t.incidents.c
 _IS_OPEN = _INCIDENT.resolved_at.is_(None)
@@ -48,7 +48,7 @@ def listing(
     """Newest first."""
     query = _ROWS.order_by(_INCIDENT.id.desc()).limit(limit)
     query = query if resolved_too else query.where(_IS_OPEN)
-    query = query if ids is None else query.where(_INCIDENT.id.in_(ids))
+    query = query if ids is None else query.where(among(_INCIDENT.id, ids))
     return [
         Incident(
             *(row.id, row.dataset, row.partitions, row.message, row.hold),
@@ -94,7 +94,7 @@ def resolve(tx: Transaction, ids: Collection[int], note: str) -> list[Incident]:
     """Those of them that were open."""
     open_ids = [incident.id for incident in listing(tx.connection, ids=ids)]
     ending = {"resolved_at": tx.now, "resolved_by": tx.author, "note": note or None}
-    tx.connection.execute(update(t.incidents).where(_INCIDENT.id.in_(open_ids)), ending)
+    tx.connection.execute(update(t.incidents).where(among(_INCIDENT.id, open_ids)), ending)
     resolved = listing(tx.connection, resolved_too=True, ids=open_ids)
     for incident in resolved:
         what = f"was resolved by {tx.author}" + (f": {note}" if note else "")

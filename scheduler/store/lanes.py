@@ -7,12 +7,10 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 from sqlalchemy import (
-    BigInteger,
     ColumnElement,
     Connection,
     Select,
     case,
-    cast,
     func,
     literal,
     select,
@@ -22,6 +20,7 @@ from sqlalchemy import (
 
 from scheduler.store import tables as t
 from scheduler.store.history import among, moment
+from scheduler.store.portable import Truncated
 
 #: Long runs that end within one step are partitions side by side. So many of them stay apart.
 _SIDE_BY_SIDE = 8
@@ -38,8 +37,8 @@ class Window(NamedTuple):
     end: float
     step: float
 
-    def step_of(self, time: ColumnElement[float]) -> ColumnElement[int]:
-        return cast(time / self.step, BigInteger)
+    def step_of(self, time: ColumnElement[float]) -> ColumnElement[float]:
+        return Truncated(time / self.step)
 
 
 class Made(Struct, frozen=True, gc=False):
@@ -100,8 +99,8 @@ def bars(
         _outlasting(partitioned, window, _LOOKAHEAD),
     ).subquery()
     query = select(groups, *_run["job_id", "partition", "attempt", "state", "queued_at"])
-    query = query.join_from(groups, t.runs, _run.id == groups.c.id).order_by(groups.c.started)
-    rows = connection.execute(query).all()
+    query = query.join_from(groups, t.runs, _run.id == groups.c.id)
+    rows = connection.execute(query.order_by(groups.c.started, groups.c.id)).all()
     made = _made_by(connection, [row[0] for row in rows])
     found: dict[int, list[Bar]] = defaultdict(list)
     for id_, started, ended, count, failed, job_id, partition, attempt, state, queued in rows:
@@ -120,15 +119,16 @@ def outside_changes(
         select(t.datasets.c.id, t.datasets.c.name, func.max(_version.number).label("number"))
         .add_columns(func.count().label("count"))
         .join_from(t.datasets, t.versions)
-        .where(t.datasets.c.name.in_(datasets), _version.run_id.is_(None))
+        .where(among(t.datasets.c.name, datasets), _version.run_id.is_(None))
         .where(_version.at.between(window.start, window.end))
         .group_by(t.datasets.c.id, window.step_of(_version.at))
         .subquery()
     )
     is_last = (_version.dataset_id == groups.c.id) & (_version.number == groups.c.number)
     query = select(*groups.c["name", "count"], *_version["partition", "at"])
+    query = query.join(t.versions, is_last).order_by(groups.c.id, groups.c.number)
     found: dict[str, list[Mark]] = defaultdict(list)
-    for name, count, partition, at in connection.execute(query.join(t.versions, is_last)):
+    for name, count, partition, at in connection.execute(query):
         label = f"{name}[{partition.removeprefix('/')}]" if partition else name
         found[name].append(Mark("dataset.changed", moment(at), label, count))
     return found
@@ -148,8 +148,8 @@ def job_changes(
         .subquery()
     )
     query = select(groups.c["count"], *_event["job_id", "kind", "at", "text", "author"])
-    rows = connection.execute(query.join_from(groups, t.events, _event.id == groups.c.id))
-    for count, job_id, kind, at, words, author in rows:
+    query = query.join_from(groups, t.events, _event.id == groups.c.id).order_by(_event.id)
+    for count, job_id, kind, at, words, author in connection.execute(query):
         yield job_id, Mark(kind, moment(at), words, count, author)
 
 
@@ -205,6 +205,7 @@ def _made_by(connection: Connection, run_ids: Collection[int]) -> dict[int, list
         .join_from(t.run_versions, t.versions, is_written)
         .join(t.datasets, t.datasets.c.id == _version.dataset_id)
         .where(among(link.run_id, run_ids), link.written, _version.run_id == link.run_id)
+        .order_by(link.run_id, link.dataset_id, link.partition)
     )
     made: dict[int, list[Made]] = defaultdict(list)
     for run_id, name, partition, number in connection.execute(query).all():

@@ -67,7 +67,8 @@ def _dataset_queries(*conditions: str) -> _Queries:
         )
         return [*every, *(columns[each] == bindparam(each) for each in conditions)]
 
-    return _STATES.where(*where(t.dataset_states)), _MEMBERS.where(*where(t.members))
+    states = _STATES.where(*where(t.dataset_states)).order_by(_STATE.dataset_id, _STATE.partition)
+    return states, _MEMBERS.where(*where(t.members))
 
 
 _UNPARTITIONED = _dataset_queries("partition")
@@ -109,16 +110,16 @@ class StoredRecall:
         return {partition: memory for (_, partition), memory in found.items() if partition}
 
     def flawed(self, family: str) -> dict[str, Clearance]:
-        with self._store.read() as connection:
+        with self._store.connect() as connection:
             return dict(connection.execute(_FLAWED, {"name": family}).all())
 
     def task(self, key: TaskKey) -> TaskMemory | None:
-        with self._store.read() as connection:
+        with self._store.connect() as connection:
             memory: TaskMemory | None = connection.scalar(_ONE_TASK, key._asdict())
         return memory
 
     def task_partitions(self, job_id: int) -> list[str]:
-        with self._store.read() as connection:
+        with self._store.connect() as connection:
             return partitions_of(connection, job_id, "open", "done")
 
 
@@ -144,7 +145,7 @@ def partitions_of(connection: Connection, job_id: int, *standings: Standing) -> 
     # As one value, which is ten times quicker than a row each. No partition has a line break.
     joined = select(func.aggregate_strings(t.tasks.c.partition, "\n"))
     found = connection.scalar(joined.where(t.tasks.c.job_id == job_id, _standing(*standings)))
-    return found.split("\n") if found else []
+    return sorted(found.split("\n")) if found else []
 
 
 def live_run_ids(connection: Connection) -> dict[TaskKey, int]:
@@ -169,10 +170,11 @@ def _memory(
     jobs: Select[Any, Any],
     tasks: Executable,
 ) -> Memory:
+    task_rows = sorted(connection.execute(tasks), key=lambda row: row[:2])
     return Memory(
         datasets={version_key(*key): memory for key, memory in datasets.items()},
         jobs=dict(connection.execute(jobs).all()),
-        tasks={TaskKey(job_id, part): memory for job_id, part, memory in connection.execute(tasks)},
+        tasks={TaskKey(job_id, part): memory for job_id, part, memory in task_rows},
         runs=_live_runs(connection),
         last_run_id=connection.execute(select(t.workspace.c.last_run)).scalar_one(),
     )
@@ -195,6 +197,7 @@ def _datasets(
 
 def _live_runs(connection: Connection) -> list[Run]:
     rows = connection.execute(select(t.runs).where(_LIVE)).all()
+    rows = sorted(rows, key=lambda row: row.id)  # here, or the whole table may be read in order
     if not rows:
         return []
     used = DEFINITIONS.where(t.definitions.c.id.in_(select(t.runs.c.definition_id).where(_LIVE)))
@@ -204,6 +207,7 @@ def _live_runs(connection: Connection) -> list[Run]:
         select(t.datasets.c.name, *t.run_versions.c["run_id", "partition", "number"])
         .join_from(t.run_versions, t.datasets)
         .where(t.run_versions.c.run_id.in_(select(t.runs.c.id).where(_LIVE)))
+        .order_by(*t.run_versions.c["run_id", "written", "dataset_id", "partition"])
     )
     for name, run_id, partition, number in connection.execute(reads):
         read[run_id][version_key(name, partition)] = number

@@ -12,4 +12,4 @@ def schema_versions(connection: Connection) -> dict[str, int]:
     query = select(node.name, func.coalesce(head.version, 0))
     query = query.outerjoin_from(t.sighted, t.schema_heads, head.dataset == node.name)
     query = query.where(node.kind == "dataset", node.name.startswith(SCHEME))
-    return dict(connection.execute(query).all())
+    return dict(connection.execute(query.order_by(node.name)).all())

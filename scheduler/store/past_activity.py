@@ -4,11 +4,12 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Integer, bindparam, case, cast, func, select, text
+from sqlalchemy import ColumnElement, Connection, bindparam, case, func, select, text
 
 from scheduler.store import tables as t
 from scheduler.store.history import among
 from scheduler.store.past_runs import Ids, Jobs, unfinished, within
+from scheduler.store.portable import Truncated
 
 #: Among more runs than this, the counts of all jobs' runs come from an even sample.
 _MOST_READ = 4000
@@ -75,9 +76,9 @@ def _tally(
     connection: Connection, time: ColumnElement[float], span: tuple[float, float, int], *only: Any
 ) -> list[int]:
     start, end, count = span
-    place = cast((time - start) * (count / (end - start)), Integer).label("place")
-    query = select(place, func.count()).where(time >= start, time < end, *only).group_by(place)
+    place = Truncated((time - start) * (count / (end - start))).label("place")
+    query = select(place, func.count()).where(time >= start, time < end, *only).group_by("place")
     counts = [0] * count
     for position, found in connection.execute(query):
-        counts[min(position, count - 1)] += found
+        counts[min(int(position), count - 1)] += found
     return counts

@@ -56,7 +56,8 @@ def jobs_after(connection: Connection, event: int) -> dict[str, Definition]:
     held = t.definitions.c
     query = DEFINITIONS.where(held.id <= event, func.coalesce(held.until_event, event + 1) > event)
     jobs: dict[str, Definition] = {}
-    for row in connection.execute(query.order_by(t.jobs.c.removed_at.desc().nulls_first())):
+    query = query.order_by(t.jobs.c.removed_at.desc().nulls_first(), t.jobs.c.id)
+    for row in connection.execute(query):
         # A job may since have been renamed to the name of one that was unregistered.
         name = f"{row.name} (job {row.job_id})" if row.name in jobs else row.name
         jobs[name] = replace(Definition(*row), name=name)

@@ -11,7 +11,7 @@ from scheduler.core.units import printable
 from scheduler.store import catalog
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
-from scheduler.store.history import moment
+from scheduler.store.history import among, moment
 
 #: For each dataset.
 MOST_KEPT = 1000
@@ -70,7 +70,7 @@ def cron_marks(connection: Connection, names: Sequence[str]) -> dict[str, float]
     scheduled = (_PROFILE.dataset_id == _DATASET.id, _PROFILE.author.is_(None))
     last = select(func.max(_PROFILE.at)).where(*scheduled).scalar_subquery()
     query = select(_DATASET.name, func.coalesce(last, _DATASET.changed_at, 0))
-    return dict(connection.execute(query.where(_DATASET.name.in_(names))).all())
+    return dict(connection.execute(query.where(among(_DATASET.name, names))).all())
 
 
 def _columns(

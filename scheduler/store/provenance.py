@@ -30,5 +30,7 @@ def parts(connection: Connection, read: VersionRecord) -> list[VersionRecord]:
         .group_by(_VERSION.partition)
         .correlate(None)
     )
-    rows = connection.execute(VERSIONS.where(own, _VERSION.number.in_(newest)))
+    rows = connection.execute(
+        VERSIONS.where(own, _VERSION.number.in_(newest)).order_by(_VERSION.number)
+    )
     return [version_record(r) for r in rows if keys.agrees_with(parse_partition(r.partition))]

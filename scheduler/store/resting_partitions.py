@@ -10,6 +10,7 @@ from scheduler.core.periods import Grain, Period
 from scheduler.core.records import Version
 from scheduler.store import dataset_reads
 from scheduler.store import tables as t
+from scheduler.store.history import among
 
 _ANY_TIME = datetime(2000, 1, 3)  # noqa: DTZ001
 
@@ -46,7 +47,7 @@ class Shelf:
 
     def count_by_period(self, connection: Connection, grain: Grain) -> dict[str, int]:
         period = func.substr(self.column, 1, len(_sample(grain))).label("period")
-        query = select(period, func.count()).where(*self.conditions).group_by(period)
+        query = select(period, func.count()).where(*self.conditions).group_by("period")
         return dict(connection.execute(query).all())
 
     def _where(self, *conditions: ColumnElement[bool]) -> "Shelf":
@@ -70,7 +71,7 @@ def of_dataset(dataset: str, *, present: bool | None = None) -> Shelf:
 def last_runs(connection: Connection, job_id: int, partitions: Collection[str]) -> dict[str, int]:
     task = t.tasks.c
     query = select(task.partition, task.memory).where(task.job_id == job_id)
-    rows = connection.execute(query.where(task.partition.in_(partitions)))
+    rows = connection.execute(query.where(among(task.partition, partitions)))
     return {partition: memory.last_run_id for partition, memory in rows if memory.last_run_id}
 
 
@@ -81,7 +82,7 @@ def last_versions(
     query = select(state.partition, state.version).where(
         state.dataset_id == dataset_reads.id_of(dataset)
     )
-    return dict(connection.execute(query.where(state.partition.in_(partitions))).all())
+    return dict(connection.execute(query.where(among(state.partition, partitions))).all())
 
 
 def _sample(grain: Grain) -> str:

@@ -14,7 +14,6 @@ from scheduler.operations.catalog import describing
 from scheduler.operations.catalog.search import keeping, searching
 from scheduler.operations.drafts import Draft
 from tests.catalog.search_sample import columns, stock
-from tests.project import Project
 
 #: Model-labelled: each query, the first hit that a person would expect, and what matched.
 FIRST_HITS = [
@@ -66,10 +65,8 @@ FIRST_HITS = [
 
 
 @pytest.fixture(scope="module")
-def shop(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("search") / "project")
-    yield stock(project)
-    project.close()
+def shop(shared_project):
+    return stock(shared_project)
 
 
 def hits(workspace, text, **chosen):

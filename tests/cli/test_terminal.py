@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import click
 
-from tests.project import SCHED, gate
+from tests.project import gate
 
 
 def on_terminal(project, *args, watch=lambda shown: None, **env):
@@ -17,7 +17,7 @@ def on_terminal(project, *args, watch=lambda shown: None, **env):
     unset = ("COLUMNS", "LINES", "NO_COLOR")
     env = {k: v for k, v in project.env.items() if k not in unset} | {"TERM": "xterm"} | env
     ends = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
-    process = subprocess.Popen([SCHED, *args], cwd=project.root, env=env, **ends)
+    process = subprocess.Popen([*project.command, *args], cwd=project.root, env=env, **ends)
     os.close(theirs)
     shown = b""
     with open(ours, "rb", buffering=0) as screen, suppress(OSError):  # Linux ends it with EIO

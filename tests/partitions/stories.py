@@ -1,7 +1,6 @@
 """Jobs that note each of their runs in a file, and ways to ask what became of them."""
 
-import sqlite3
-from contextlib import closing
+from tests import stores
 
 NOTE = 'echo "$SCHED_JOB${SCHED_PARTITION:+[$SCHED_PARTITION]}" >> .ran'
 JOIN = 'tr "\\n" "\\0" < "$SCHED_INPUT_LIST" | xargs -0r cat > "$SCHED_OUTPUT"'
@@ -71,5 +70,5 @@ def until_why(project, words, *args):
 
 def backdate(project, moment):
     """As if every job had been registered then."""
-    with closing(sqlite3.connect(project.root / ".sched/sched.db")) as store, store:
-        store.execute("UPDATE jobs SET scheduled_at = ?", [moment.timestamp()])
+    with stores.writing(project.root) as store:
+        store.exec_driver_sql(f"UPDATE jobs SET scheduled_at = {moment.timestamp()}")

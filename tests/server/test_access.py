@@ -2,13 +2,12 @@
 
 import re
 import socket
-import sqlite3
 from contextlib import closing
 
 import pytest
 
 from scheduler.server.api import ROUTES
-from tests.project import Project
+from tests import stores
 from tests.served import Served, send
 
 EVERYONE = {None, "reporter", "viewer", "operator", "admin"}
@@ -66,8 +65,8 @@ SECRET = "hunter2"
 
 
 @pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("access") / "project")
+def served(shared_project):
+    project = shared_project
     project.write("raw", "1")
     said = 'printf "%s=$KEY\\n" worst rows_read > "$SCHED_REPORT"; echo "bad row: $KEY"; exit 3'
     project.define(
@@ -80,11 +79,10 @@ def served(tmp_path_factory):
     )
     project.write(".complaint", SECRET)
     project.sched("set", "load", "--env", f"KEY={SECRET}")
-    with closing(project):
-        served = Served(project)
-        served.until_states(load="failed")
-        project.until(lambda: SECRET in served.get("why", job="poll")[0]["reason"])
-        yield served
+    served = Served(project)
+    served.until_states(load="failed")
+    project.until(lambda: SECRET in served.get("why", job="poll")[0]["reason"])
+    return served
 
 
 def cookie_of(reply):
@@ -124,8 +122,7 @@ def test_a_token_is_printed_once_kept_as_a_hash_and_dead_when_revoked(served):
     bearer = {"role": None, "Authorization": f"Bearer {token}"}
     assert served.send("GET", "status", **bearer).status == 200
     assert "deploy" in [each["name"] for each in project.json("token", "list")]
-    with closing(sqlite3.connect(project.root / ".sched" / "sched.db")) as store:
-        assert token not in "".join(store.iterdump())
+    assert token not in stores.dump_of(project.root)
     cookie = cookie_of(served.send("POST", "session", {"token": token}, role=None))
     assert served.send("GET", "status", role=None, Cookie=cookie).status == 200
     served.post("tokens", status=400, name="deploy", role_="admin")

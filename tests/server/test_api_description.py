@@ -7,6 +7,7 @@ something is kept harmless: probes do nothing, and paths stay inside the workspa
 import os
 import re
 import shutil
+from contextlib import closing
 
 import pytest
 import schemathesis
@@ -22,6 +23,7 @@ from scheduler.server.api import ROUTES
 from scheduler.server.app import create_app
 from scheduler.server.guard import Site
 from scheduler.server.routes import PREFIX
+from tests import stores
 
 EXAMPLES = int(os.environ.get("API_EXAMPLES", 15))
 CHECKS = [
@@ -33,7 +35,7 @@ CHECKS = [
 
 
 @pytest.fixture(scope="module")
-def original(tmp_path_factory):
+def original(tmp_path_factory, store_kind):
     root = tmp_path_factory.mktemp("described") / "project"
     generate(root, jobs=20, runs=150, days=3)
     return root
@@ -41,16 +43,18 @@ def original(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def schema(original):
-    app = app_for(Workspace(original, original))
+    app = app_for(workspace := Workspace(original, original))
     # Otherwise many cases would only spoil the token, and get no further.
     config = schemathesis.Config.from_dict({"generation": {"with-security-parameters": False}})
-    return schemathesis.openapi.from_wsgi(f"{PREFIX}/openapi.json", app, config=config)
+    with closing(workspace.store):
+        return schemathesis.openapi.from_wsgi(f"{PREFIX}/openapi.json", app, config=config)
 
 
 @pytest.fixture
 def workspace(original, tmp_path):
     """A copy, since one route removes the jobs that the next would ask about."""
     root = shutil.copytree(original, tmp_path / "project")
+    stores.url_of(root, like=original)
     return Workspace(root, root)
 
 

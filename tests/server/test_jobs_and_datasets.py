@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.project import Project
 from tests.served import Served
 
 SAYS_NO = "! grep -q bad $SCHED_INPUT"
@@ -22,8 +21,8 @@ def copying(name, keys):
 
 
 @pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("details") / "project")
+def served(shared_project):
+    project = shared_project
     for name, (_, values) in SOURCES.items():
         for value in values:
             project.write(f"{name}/{value}.txt", "bad" if value.endswith(("b", "-31")) else value)
@@ -41,8 +40,7 @@ def served(tmp_path_factory):
     project.sched("run", code=1)
     project.write("raw", "22")
     project.sched("run", "plain")
-    yield Served(project)
-    project.close()
+    return Served(project)
 
 
 def calendar(served, kind, name, start, end):

@@ -5,7 +5,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.project import Project
 from tests.served import Served
 
 COPY = 'cat "$SCHED_INPUT" > "$SCHED_OUTPUT"'
@@ -28,8 +27,8 @@ JOBS = {
 
 
 @pytest.fixture(scope="module")
-def past(tmp_path_factory):
-    project, moments = Project(tmp_path_factory.mktemp("lineage") / "work"), {}
+def past(shared_project):
+    project, moments = shared_project, {}
 
     def note(name):
         moments[name] = datetime.now(UTC).isoformat()
@@ -54,8 +53,7 @@ def past(tmp_path_factory):
     note("mended")
     project.sched("unregister", "old")
     project.define({"new": {"command": "true", "uses": "total"}}, datasets={"lone": {"owner": "x"}})
-    yield SimpleNamespace(served=served, get=served.get, project=project, **moments)
-    project.close()
+    return SimpleNamespace(served=served, get=served.get, project=project, **moments)
 
 
 def jobs_in(lineage):

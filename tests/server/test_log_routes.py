@@ -1,6 +1,6 @@
 import pytest
 
-from tests.project import Project, gate
+from tests.project import gate
 from tests.served import Served
 
 ODD_NAME = "<b>한글;x/..é"
@@ -26,12 +26,11 @@ JOBS = {
 
 
 @pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("logs") / "project")
+def served(shared_project):
+    project = shared_project
     project.env["SCHED_LOG_LIMIT"] = "1MB"
     project.define(JOBS)
-    yield Served(project)
-    project.close()
+    return Served(project)
 
 
 def runs(served, job, count, **filters):

@@ -1,12 +1,11 @@
 """Lanes, bars, marks and chains, as the API gives them."""
 
-import sqlite3
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from sqlalchemy import text
 
-from tests.project import Project
+from tests import stores
 from tests.served import Served
 
 COPY = 'cat "$SCHED_INPUT" > "$SCHED_OUTPUT"'
@@ -16,9 +15,9 @@ MINUTES = 60 * 24 * 30
 
 
 @pytest.fixture(scope="module")
-def served(tmp_path_factory):
+def served(shared_project):
     """The source has changed once since the first build, in a way that `shop/dedupe` undoes."""
-    project = Project(tmp_path_factory.mktemp("timeline") / "project")
+    project = shared_project
     project.write("raw", "a\n")
     retrying = {"command": SECOND_TRY, "retries": 1, "retry_delay": "0s"}
     project.define(
@@ -35,8 +34,7 @@ def served(tmp_path_factory):
     project.until(lambda: len(served.get("runs", state="succeeded")) == 3)
     project.write("raw", "a\na\n")
     project.until(lambda: len(served.get("runs", state="succeeded")) == 4)
-    yield served
-    project.close()
+    return served
 
 
 def lane(served, job, **query):
@@ -58,7 +56,7 @@ def add_runs(served, job, first_id, spans):
     statement = """
         INSERT INTO runs (id, job_id, partition, definition_id, attempt, state, cause, origin,
             recipe, mixed, replay, unasked, queued_at, started_at, ended_at, figures)
-        SELECT :id, job_id, '', definitions.id, 1, :state, '', '', '{}', 0, 0, 0,
+        SELECT :id, job_id, '', definitions.id, 1, :state, '', '', '{}', false, false, false,
             :start, :start, :end, '{}'
         FROM definitions JOIN jobs ON jobs.id = job_id WHERE name = :job"""
     zero = LONG_AGO.timestamp()
@@ -66,8 +64,8 @@ def add_runs(served, job, first_id, spans):
         {"id": id_, "job": job, "start": zero + start, "end": zero + end, "state": state}
         for id_, (start, end, state) in enumerate(spans, first_id)
     ]
-    with closing(sqlite3.connect(served.project.root / ".sched/sched.db")) as store, store:
-        store.executemany(statement, rows)
+    with stores.writing(served.project.root) as store:
+        store.execute(text(statement), rows)
 
 
 def test_lanes_come_in_lineage_order_and_in_pages(served):

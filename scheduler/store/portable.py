@@ -1,0 +1,38 @@
+"""The parts of queries that SQLite and PostgreSQL would otherwise take differently."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import Connection, Double, Row, Select
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+
+_ROWS_AT_ONCE = 500
+
+
+class Truncated(FunctionElement[float]):
+    """A number without its fraction. A cast to an integer rounds on PostgreSQL."""
+
+    type = Double()
+    inherit_cache = True
+
+
+@compiles(Truncated, "sqlite")
+def _by_cast(number: Truncated, compiler: SQLCompiler, **more: Any) -> str:
+    return f"CAST({compiler.process(number.clauses, **more)} AS INTEGER)"
+
+
+@compiles(Truncated)
+def _by_function(number: Truncated, compiler: SQLCompiler, **more: Any) -> str:
+    return f"trunc({compiler.process(number.clauses, **more)})"
+
+
+@contextmanager
+def streamed(
+    connection: Connection, query: Select[*tuple[Any, ...]]
+) -> Iterator[Iterator[Row[*tuple[Any, ...]]]]:
+    """For a reader that may stop early. PostgreSQL would send all of the rows first."""
+    with connection.execute(query.execution_options(yield_per=_ROWS_AT_ONCE)) as result:
+        yield iter(result)
