@@ -1,6 +1,7 @@
-"""The command line: `python -m benchmarks [NAME...] [--repeat N]`."""
+"""The command line: `python -m benchmarks [NAME...] [--repeat N]`, or `... faults`."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 
 import click
@@ -64,4 +65,8 @@ def main(names: tuple[str, ...], repeat: int, slots: int) -> None:
 
 
 if __name__ == "__main__":
+    if sys.argv[1:2] == ["faults"]:
+        from benchmarks.faults.command import faults
+
+        faults(sys.argv[2:], "python -m benchmarks faults")
     main()

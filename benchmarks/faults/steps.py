@@ -1,0 +1,95 @@
+"""Stopping a process at an exact step of a run, without any hook in the product.
+
+The harness arms a step by making a file of its name. The first process to get there renames the
+file to say who it is, and stops itself. The keeper loads this, with only the standard library.
+"""
+
+import functools
+import importlib
+import os
+import select
+import signal
+import time
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple
+
+Role = Literal["scheduler", "worker", "keeper"]
+
+#: Every process of a trial has the trial's folder in this variable.
+TRIAL = "TRIAL"
+
+
+class Step(NamedTuple):
+    role: Role
+    when: Literal["before", "after"]
+    #: Below `scheduler`.
+    module: str
+    function: str
+
+
+#: In the order in which a run passes them.
+STEPS = {
+    "request-read": Step("scheduler", "after", "engine.desk", "Desk.take"),
+    "chosen": Step("scheduler", "after", "core.board", "Board.start"),
+    "recorded": Step("scheduler", "before", "engine.runner", "Runner._launch"),
+    "sent": Step("scheduler", "after", "engine.runner", "Runner._launch"),
+    "received": Step("keeper", "before", "execution.start_records", "Claims.claim"),
+    "claimed": Step("keeper", "after", "execution.start_records", "Claims.claim"),
+    "spawned": Step("keeper", "after", "execution.spawning", "Spawner.spawn"),
+    "noted": Step("keeper", "after", "execution.start_records", "Claims.note_leader"),
+    "exited": Step("keeper", "before", "execution.live", "LiveFolder.write_result"),
+    "result-written": Step("keeper", "after", "execution.live", "LiveFolder.write_result"),
+    "result-heard": Step("scheduler", "before", "engine.runner", "Runner._finish"),
+    "checked": Step("scheduler", "before", "execution.outputs", "Outputs.keep_results"),
+    "checks-kept": Step("scheduler", "after", "execution.outputs", "Outputs.keep_results"),
+    "staged": Step("scheduler", "before", "execution.outputs", "Outputs._record_intent"),
+    "intent-recorded": Step("scheduler", "after", "execution.outputs", "Outputs._record_intent"),
+    "renamed": Step("scheduler", "after", "execution.outputs", "_move_into_place"),
+    "published": Step("scheduler", "before", "engine.finishing", "Finishing._fingerprint"),
+    "fingerprinted": Step("scheduler", "after", "core.board", "Board.finish"),
+    "committed": Step("scheduler", "before", "execution.outputs", "Outputs.forget"),
+    "half-tidied": Step("scheduler", "after", "execution.outputs", "Outputs.forget"),
+}
+
+
+def rig(role: Role) -> None:
+    """Make this process stop at those of its steps that are armed, and its keepers too."""
+    for name, step in STEPS.items():
+        if step.role == role:
+            owner: Any = importlib.import_module(f"scheduler.{step.module}")
+            *classes, function = step.function.split(".")
+            owner = functools.reduce(getattr, classes, owner)
+            setattr(owner, function, _stopping(name, getattr(owner, function)))
+    if role != "keeper":
+        from scheduler.execution import keeper_process
+
+        rigging = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as steps; "
+        keeper_process._BOOTSTRAP = f"{rigging}steps.rig('keeper'); {keeper_process._BOOTSTRAP}"
+    # libfaketime up to 0.9.10 fails the call that Python sleeps with (wolfcw/libfaketime#426).
+    time.sleep = _sleep  # type: ignore[assignment]
+
+
+def _stopping(name: str, function: Callable[..., object]) -> Callable[..., object]:
+    trap, when = f"{os.environ[TRIAL]}/traps/{name}", STEPS[name].when
+
+    def stop_if_armed() -> None:
+        try:
+            os.rename(trap, f"{trap}.{os.getpid()}")
+        except FileNotFoundError:
+            return
+        signal.raise_signal(signal.SIGSTOP)
+
+    @functools.wraps(function)
+    def stopping(*arguments: object, **keywords: object) -> object:
+        if when == "before":
+            stop_if_armed()
+        result = function(*arguments, **keywords)
+        if when == "after":
+            stop_if_armed()
+        return result
+
+    return stopping
+
+
+def _sleep(seconds: float) -> None:
+    select.select([], [], [], seconds)

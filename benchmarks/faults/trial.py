@@ -1,0 +1,211 @@
+"""One set-up under faults, in rounds. After each round it comes to rest and is judged."""
+
+import json
+import random
+import shutil
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+
+from benchmarks.faults import judge, site
+from benchmarks.faults.blows import Blows
+from benchmarks.faults.pipeline import CHECKED_SOURCE, Pipeline
+from benchmarks.faults.steps import STEPS
+from benchmarks.faults.users import Users
+
+#: A round in which only schedulers are killed is followed by three in which anything goes.
+_ROUNDS = ("schedulers", "anything", "anything", "anything")
+#: A later change would make up for one that was lost, so rounds are short.
+_LONGEST_ROUND = 25
+#: What is undone after this long without a new command counts as lost.
+_PATIENCE_S = 30
+_TRAP_PATIENCE_S = 30
+_BEAT_S = 0.02
+
+
+@dataclass(frozen=True)
+class Plan:
+    set_up: str
+    seed: int
+    faults: int
+    jobs: int
+    folder: Path
+
+
+@dataclass
+class Result:
+    plan: Plan
+    #: By kind and by moment.
+    faults: Counter[tuple[str, str]] = field(default_factory=Counter)
+    #: By kind, the lines of the ledger.
+    entries: Counter[str] = field(default_factory=Counter)
+    problems: list[str] = field(default_factory=list)
+
+
+def carry_out(plan: Plan) -> Result:
+    with site.opened(plan.folder, site.SET_UPS[plan.set_up]) as where:
+        return _Trial(plan, where).run()
+
+
+class _Trial:
+    def __init__(self, plan: Plan, where: site.Site) -> None:
+        def chance(purpose: str) -> random.Random:
+            """Each has its own, so that timing shifts none of the choices of the others."""
+            return random.Random(f"{plan.seed} {plan.set_up} {purpose}")
+
+        self._result = Result(plan)
+        self._site = where
+        self._chance = chance("faults")
+        self._pipeline = Pipeline(plan.jobs, chance("graph"))
+        self._users = Users(where, self._pipeline, chance("users"))
+        self._blows = Blows(where, chance("blows"))
+        self._steps = self._shuffled(list(STEPS))
+        self._kinds = self._shuffled(list(Counter(self._blows.weights).elements()))
+        self._are_users_active = False
+
+    def run(self) -> Result:
+        result, ledger = self._result, self._site.ledger
+        self._define()
+        for number, (kind, faults) in enumerate(_rounds(result.plan.faults), 1):
+            ledger.note("round", kind, number)
+            self._users.are_patient, self._are_users_active = kind == "schedulers", True
+            goal = result.faults.total() + faults
+            while result.faults.total() < goal and self._strike(kind == "schedulers"):
+                pass
+            self._are_users_active = False
+            result.problems += self._judge()
+            if result.problems:
+                break
+        else:
+            ledger.note("round", "over")
+            result.problems += self._shut_down()
+        result.entries = Counter(entry.what for entry in ledger.entries())
+        return result
+
+    def _define(self) -> None:
+        root = self._site.root
+        shutil.copy(Path(__file__).with_name("job.sh"), root)
+        (root / "jobs.yaml").write_text(json.dumps(self._pipeline.job_file()))
+        self._site.sched("init")
+        self._site.sched("apply", "jobs.yaml")
+        self._defined_at = self._site.now()
+
+    def _shuffled(self, deck: list[str]) -> Iterator[str]:
+        """Unlike dice, a deck gets round to all."""
+        while True:
+            yield from self._chance.sample(deck, len(deck))
+
+    def _strike(self, only_schedulers: bool) -> bool:
+        """Choose a fault and a moment for it. False if nothing runs any more."""
+        step = next(self._steps) if self._chance.random() < 0.65 else None
+        if only_schedulers:
+            kind = "kill-scheduler"
+        elif step and self._chance.random() < 0.35:
+            kind = f"kill-{STEPS[step].role}"
+        else:
+            kind = next(self._kinds)
+        ledger = self._site.ledger
+        standing: dict[str, psutil.Process] = {}
+        begun = ledger.commands_begun()
+        if step and (process := self._trap(step)):
+            standing[STEPS[step].role] = process
+        elif self._chance.random() < 0.25 and not step:
+            self._wait(lambda: False, self._chance.uniform(0, 1))  # even while one starts up
+        elif self._wait(lambda: ledger.commands_begun() > begun, _PATIENCE_S):
+            self._wait(lambda: False, self._chance.uniform(0, 0.3))
+        else:
+            self._result.problems.append(f"no command began for {_PATIENCE_S} s")
+            return False
+        moment = step if step and standing else "random"
+        if self._blows.deal(kind, standing):
+            ledger.note("fault", kind, f"{moment}, clock {self._site.clock_offset_s:+}")
+            self._result.faults[kind, moment] += 1
+        return True
+
+    def _trap(self, step: str) -> psutil.Process | None:
+        """Wait until a process stands at the step."""
+        trap = self._site.folder / "traps" / step
+
+        def is_sprung() -> bool:
+            if step.startswith("check"):
+                self._users.next_source = CHECKED_SOURCE
+            return not trap.exists()
+
+        trap.touch()
+        self._wait(is_sprung, _TRAP_PATIENCE_S)
+        self._users.next_source = None
+        trap.unlink(missing_ok=True)
+        for sprung in trap.parent.iterdir():
+            sprung.unlink()
+            with suppress(psutil.NoSuchProcess):
+                process = psutil.Process(int(sprung.suffix[1:]))
+                deadline_s = time.monotonic() + 5
+                while process.status() != psutil.STATUS_STOPPED and time.monotonic() < deadline_s:
+                    time.sleep(0.001)
+                return process
+        return None
+
+    def _wait(
+        self, is_over: Callable[[], object], longest_s: float, beat_s: float = _BEAT_S
+    ) -> bool:
+        deadline_s = time.monotonic() + longest_s
+        while not is_over():
+            if time.monotonic() >= deadline_s:
+                return False
+            time.sleep(beat_s)
+            self._blows.undo_due()
+            self._site.keep_services_up()
+            if self._are_users_active:
+                self._users.act()
+        return True
+
+    def _judge(self) -> list[str]:
+        ledger, users = self._site.ledger, self._users
+        self._wait(lambda: self._blows.are_undone, _PATIENCE_S)
+        until = self._site.now()
+
+        def evidence() -> judge.Evidence:
+            facts = ledger.entries(), users.expected, (self._defined_at, until)
+            return judge.Evidence(self._site.root, self._site.store_url, *facts)
+
+        def is_at_rest() -> bool:
+            is_built = users.are_answered() and not users.count_awaited()
+            return is_built and not any(judge.unfinished(evidence()))
+
+        def work_done() -> int:
+            return len({e[1::2] for e in ledger.entries() if e.what == "succeeded"})
+
+        before = -1
+        while before < (before := work_done()):
+            if self._wait(is_at_rest, _PATIENCE_S, beat_s=0.3):
+                return list(judge.violations(evidence()))
+        unanswered = [] if users.are_answered() else ["a command never returned"]
+        return [*judge.violations(evidence()), *unanswered, *judge.unfinished(evidence())]
+
+    def _shut_down(self) -> list[str]:
+        """Stop it as a person would, and see what is left."""
+        where = self._site
+        logs = [where.folder / f"{service.name}.log" for service in where.services]
+        self._wait(lambda: all(log.exists() and log.stat().st_size for log in logs), 10)
+        where.sched("down", "--drain")
+        services, where.services = where.services, []
+        for service in services:
+            if service.role == "worker" and service.process:
+                service.process.terminate()
+        self._wait(lambda: not where.processes(), _PATIENCE_S, beat_s=0.1)
+        problems = [f"process left over: {process}" for process in where.processes()]
+        for log in (where.folder / "errors", where.root / ".sched/keeper.log"):
+            if log.exists() and "Traceback" in log.read_text():
+                problems.append(f"traceback printed: {log}")
+        return [*problems, *judge.litter(where.root)]
+
+
+def _rounds(faults: int) -> Iterator[tuple[str, int]]:
+    count = max(len(_ROUNDS), -(-faults // _LONGEST_ROUND))
+    for number in range(count):
+        yield _ROUNDS[number % len(_ROUNDS)], (faults + count - 1 - number) // count
