@@ -51,6 +51,11 @@ def _database(raw: Any) -> str:
             "write it like postgresql://sched:PASSWORD@db.internal/sched. "
             "Without it, the store is SQLite in .sched/."
         )
+    if "${" in url:
+        raise RefusedError(
+            "it takes no ${VARIABLE}, which every job would inherit. Put the whole URL in "
+            "SCHED_DATABASE_URL, or the password in ~/.pgpass."
+        )
     from scheduler.datasets.connections import check_url
 
     check_url(url)

@@ -12,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 
 from scheduler.core.errors import RefusedError, StoreError
 from scheduler.store import tables as t
-from scheduler.store.prepared import Prepared
+from scheduler.store.prepared import Prepared, together
 
 
 class Counters(NamedTuple):
@@ -25,7 +25,7 @@ class Counters(NamedTuple):
     commits: int
 
 
-_LOCK = Prepared(select(t.workspace.c.epoch, *t.workspace.c[Counters._fields]).with_for_update())
+LOCK = Prepared(select(t.workspace.c.epoch, *t.workspace.c[Counters._fields]).with_for_update())
 _READ_COUNTERS = Prepared(select(*t.workspace.c[Counters._fields]))
 _COUNT = Prepared(update(t.workspace))
 _ADD_EVENTS = Prepared(insert(t.events))
@@ -38,11 +38,11 @@ def counters_in(connection: Connection) -> Counters:
 class Transaction:
     """The one writing transaction. It numbers its events from the workspace's counter."""
 
-    def __init__(self, connection: Connection, author: str | None, now: float) -> None:
+    def __init__(self, connection: Connection, locked: Any, author: str | None, now: float) -> None:
         self.connection = connection
         self.author = author
         self.now = now
-        self.epoch, *counted = _LOCK.read_one(connection)
+        self.epoch, *counted = locked
         counters = Counters(*counted)
         self.last_event, self.last_run = counters.last_event, counters.last_run
         self.last_definition_event = counters.last_definition_event
@@ -89,12 +89,15 @@ class Transaction:
         self.last_lineage_event = self.event(kind, text)
 
     def commit(self) -> None:
-        if self._events:
-            _ADD_EVENTS.write(self.connection, self._events)
         if self._events or self.has_changes:
             self.commits += 1
             counters = {name: getattr(self, name) for name in Counters._fields}
-            _COUNT.write(self.connection, [counters])
+            with together(self.connection):
+                if self._events:
+                    _ADD_EVENTS.write(self.connection, self._events)
+                _COUNT.write(self.connection, [counters])
+                # SQLAlchemy's own would take another round trip. Now it finds nothing left to do.
+                self.connection.connection.cursor().execute("COMMIT")
         self.connection.commit()
 
 
@@ -119,12 +122,12 @@ class Store(ABC):
         with self.connect() as connection:
             self._begin_reading(connection)
             yield connection
+            connection.commit()  # a rollback makes psycopg forget its prepared statements
 
     @contextmanager
     def write(self, author: str | None = None) -> Iterator[Transaction]:
         """Commits on leaving, and changes nothing if an exception passes through."""
-        with self.exclusive() as connection:
-            transaction = Transaction(connection, author, self.clock())
+        with self.rehearse(author) as transaction:
             if self._epoch not in (None, transaction.epoch):
                 raise StoreError("another scheduler has taken the lead.")
             yield transaction
@@ -134,8 +137,8 @@ class Store(ABC):
     @contextmanager
     def rehearse(self, author: str | None = None) -> Iterator[Transaction]:
         """Like `write`, but it is always taken back."""
-        with self.exclusive() as connection:
-            yield Transaction(connection, author, self.clock())
+        with self.connect() as connection:
+            yield Transaction(connection, self._lock(connection), author, self.clock())
 
     @contextmanager
     def exclusive(self) -> Iterator[Connection]:
@@ -172,6 +175,11 @@ class Store(ABC):
             if refusal := self._explained(getattr(error, "orig", error)):
                 raise refusal from None
             raise
+
+    def _lock(self, connection: Connection) -> Any:
+        """Begin to write, wait for the workspace's row, and give what `LOCK` reads of it."""
+        self._begin_writing(connection)
+        return LOCK.read_one(connection)
 
     @abstractmethod
     def _begin_reading(self, connection: Connection) -> None: ...

@@ -27,7 +27,7 @@ from scheduler.core.units import format_elapsed
 from scheduler.store import check_results
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
-from scheduler.store.prepared import Prepared, replacing
+from scheduler.store.prepared import Prepared, replacing, together
 
 _END_RUN = Prepared(update(t.runs).where(t.runs.c.id == bindparam("of")))
 _DROP_RUN_VERSIONS = Prepared(
@@ -82,10 +82,12 @@ def save(tx: Transaction, journal: Journal, dataset_ids: Mapping[str, int]) -> N
         batch.put(_PUT_TASK, **task.key._asdict(), standing=standing, memory=task.memory)
     for roster in journal.rosters:
         batch.put(_PUT_JOB, job_id=roster.definition.job_id, memory=roster.memory)
-    for statement in _ORDER:
-        if rows := batch.rows.get(statement):
-            statement.write(tx.connection, rows)
-            tx.has_changes = True
+    if batch.rows:
+        tx.has_changes = True
+        with together(tx.connection):
+            for statement in _ORDER:
+                if rows := batch.rows.get(statement):
+                    statement.write(tx.connection, rows)
 
 
 class _Batch:

@@ -11,7 +11,7 @@ SCHEDULERS = 0x73636864
 _LEASE = t.lease.c
 _NOW = cast(func.extract("epoch", func.clock_timestamp()), Double)
 _SESSIONS = table("pg_stat_activity", *map(column, ("pid", "application_name", "datname")))
-_LOCKS = table("pg_locks", *map(column, ("pid", "locktype", "objid")))
+_LOCKS = table("pg_locks", *map(column, ("pid", "locktype", "classid", "objid")))
 
 
 def take(store: PostgresStore, length_s: float) -> int | None:
@@ -54,7 +54,8 @@ def is_held(store: PostgresStore) -> bool:
 
 def has_schedulers(store: PostgresStore) -> bool:
     """It needs no table, so that it can be asked of a store of any release."""
-    holds = (_LOCKS.c.locktype == "advisory", _LOCKS.c.objid == SCHEDULERS)
+    lock = _LOCKS.c
+    holds = (lock.locktype == "advisory", lock.classid == SCHEDULERS, lock.objid == store.scope)
     is_here = (_SESSIONS.c.pid == _LOCKS.c.pid, _SESSIONS.c.datname == func.current_database())
     with store.connect() as connection:
         return bool(connection.scalar(select(exists().where(*holds, *is_here))))

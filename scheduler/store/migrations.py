@@ -8,16 +8,19 @@ from typing import TYPE_CHECKING
 from sqlalchemy import Connection, func, inspect, select, text
 
 from scheduler.core.errors import RefusedError
+from scheduler.core.units import listed
 from scheduler.resources import resource_folder
 from scheduler.store.copying import copy_rows
 from scheduler.store.database import Store
 from scheduler.store.sqlite import SqliteStore
-from scheduler.store.tables import REVISION
+from scheduler.store.tables import REVISION, metadata
 
 if TYPE_CHECKING:
     from alembic.config import Config
 
 _MIGRATING = 0x7363686D  # an advisory lock
+#: The store of every release has these tables.
+_MARKS = {"alembic_version", "workspace", "run_versions"}
 
 
 def ensure_current(store: Store, state_dir: Path, scheduler_is_up: Callable[[], bool]) -> None:
@@ -28,7 +31,14 @@ def ensure_current(store: Store, state_dir: Path, scheduler_is_up: Callable[[], 
 
 def revision_of(store: Store) -> str | None:
     with store.read() as connection:
-        if not inspect(connection).has_table("alembic_version"):
+        present = {*inspect(connection).get_table_names()}
+        # Many applications have an `alembic_version`, and `jobs` or `events`.
+        if (clashing := present & {*metadata.tables, "alembic_version"}) and not present >= _MARKS:
+            raise RefusedError(
+                f"{store.name}: another application has tables there ({listed(sorted(clashing))}). "
+                "Give sched a database of its own."
+            )
+        if "alembic_version" not in present:
             return None
         revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
         return revision
@@ -85,6 +95,10 @@ def _turn_to_migrate(store: Store) -> Iterator[None]:
             store.prepare()
             yield
         return
+    from scheduler.store.postgres import PostgresStore
+
+    assert isinstance(store, PostgresStore)
+    store.refuse_shared_sessions()  # or the lock might never be released
     with store.connect() as connection:
         connection.execute(select(func.pg_advisory_lock(_MIGRATING)))
         try:

@@ -1,20 +1,28 @@
 """The store on a PostgreSQL server, which several machines share."""
 
+import logging
 import os
 import secrets
 import select
 import socket
-from contextlib import suppress
+import threading
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from typing import Any
 
 import psycopg
-from psycopg import errors, sql
-from sqlalchemy import Connection, create_engine, event, func, make_url
+from psycopg import sql
+from psycopg.adapt import Dumper
+from psycopg.conninfo import make_conninfo
+from sqlalchemy import BindTyping, Connection, create_engine, event, func, make_url
 from sqlalchemy import select as selecting
-from sqlalchemy.exc import DisconnectionError
+from sqlalchemy.exc import ArgumentError, DisconnectionError
 
-from scheduler.core.errors import RefusedError, StoreError
-from scheduler.store.database import Store
+from scheduler.core.errors import RefusedError
+from scheduler.store.database import LOCK, Store
+from scheduler.store.postgres_faults import POOLER, explained
 
 #: A server that has gone silent is given up within about ten seconds. The URL may say otherwise.
 _PATIENCE = {
@@ -24,63 +32,140 @@ _PATIENCE = {
     "keepalives_count": "3",
     "tcp_user_timeout": "10000",
 }
-#: A process that is stopped in mid-write, as by Ctrl-Z, holds up all others until then.
-_STALLED_WRITER_TIMEOUT = "60s"
+# Writers take turns at the workspace's row, and each must see what the last one wrote. One that is
+# stopped in mid-write, as by Ctrl-Z, holds up all others until its time runs out.
+_BEGIN_WRITING = (
+    "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '60s'"
+)
+_SESSION = {
+    # Compiling a query that takes a millisecond would cost a hundred.
+    "jit": "off",
+    # Times are compared for equality, so they have to come back with every digit.
+    "extra_float_digits": "3",
+}
+#: The server has 80 threads, and PostgreSQL takes 100 connections in all unless told otherwise.
+MOST_THREADS = 8
+#: A thread goes ahead after all, since those before it may be waiting for a lock that it holds.
+_LONGEST_QUEUE_S = 2.0
+
+# It logs the errors that follow from a first one, which is raised.
+logging.getLogger("psycopg").setLevel(logging.ERROR)
 
 
 class PostgresStore(Store):
     is_shared = True
 
     def __init__(self, url: str) -> None:
-        parsed = make_url(url).set(drivername="postgresql+psycopg")
         #: What the server knows this process by.
         self.client = f"{socket.gethostname()[:40]}:{os.getpid()}:{secrets.token_hex(3)}"
-        query = {**_PATIENCE, **parsed.query, "application_name": self.client}
-        engine = create_engine(
-            parsed.set(query=query | {"client_encoding": "utf8"}),
-            isolation_level="AUTOCOMMIT",
-            paramstyle="format",
-            max_overflow=-1,
-        )
-        event.listen(engine, "connect", _set_up)
+        try:
+            parsed = make_url(url).set(drivername="postgresql+psycopg")
+            query = {**_PATIENCE, **parsed.query, "application_name": self.client}
+            make_conninfo(**dict.fromkeys(query, ""))
+            engine = create_engine(
+                parsed.set(query=query | {"client_encoding": "utf8"}),
+                isolation_level="AUTOCOMMIT",
+                paramstyle="format",
+                use_native_hstore=False,
+                pool_size=MOST_THREADS,
+                max_overflow=-1,
+                pool_use_lifo=True,
+            )
+        except (ArgumentError, ValueError, psycopg.Error):
+            # Nothing is quoted, since a password with a stray character may end up in any part.
+            raise RefusedError(
+                "SCHED_DATABASE_URL has a port or a parameter that PostgreSQL does not take. "
+                "Write it like postgresql://sched:PASSWORD@db.internal:5432/sched?sslmode=require."
+            ) from None
+        # SQLAlchemy would cast whole numbers to 32 bits. The driver gives each the size it needs.
+        engine.dialect.bind_typing = BindTyping.NONE
+        event.listen(engine, "connect", self._set_up, insert=True)
         event.listen(engine, "checkout", _refuse_if_ended)
         place = ":".join(str(part) for part in (parsed.host, parsed.port) if part)
         super().__init__(f"postgresql://{place}/{parsed.database or ''}", engine)
+        self._places = threading.Semaphore(MOST_THREADS)
+        self._threads: set[int] = set()
+
+    @contextmanager
+    def connect(self) -> Iterator[Connection]:
+        with self._place(), super().connect() as connection:
+            yield connection
+
+    @cached_property
+    def scope(self) -> int:
+        """Stands for the schema in locks and channels, which a whole database shares."""
+        with self.connect() as connection:
+            schema = connection.scalar(selecting(func.current_schema()))
+        return zlib.crc32(str(schema).encode()) >> 1
+
+    def refuse_shared_sessions(self) -> None:
+        """A pooler of transactions hands its last session to whoever asks next, if it is quiet."""
+        with self.connect() as one, self.connect() as other:
+            session = selecting(func.pg_backend_pid())
+            if one.scalar(session) == other.scalar(session):
+                raise RefusedError(f"{self.name}: {POOLER}")
 
     def notify(self, channel: str, payload: str = "") -> None:
         with self.connect() as connection:
-            connection.execute(selecting(func.pg_notify(channel, payload)))
+            connection.execute(selecting(func.pg_notify(f"{channel}_{self.scope}", payload)))
 
     def listen(self, channel: str) -> "Listener":
+        self.refuse_shared_sessions()
+        name = sql.Identifier(f"{channel}_{self.scope}")
         with self.explaining_faults():
             pooled = self._engine.raw_connection()
             connection = pooled.driver_connection
             assert isinstance(connection, psycopg.Connection)
             pooled.detach()
-            connection.execute(sql.SQL("LISTEN {}").format(sql.Identifier(channel)))
+            connection.execute(sql.SQL("LISTEN {}").format(name))
         return Listener(self, connection)
 
     def _begin_reading(self, connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
     def _begin_writing(self, connection: Connection) -> None:
-        # Writers take turns at the workspace's row, and each must see what the last one wrote.
-        connection.exec_driver_sql(
-            "BEGIN ISOLATION LEVEL READ COMMITTED; "
-            f"SET LOCAL idle_in_transaction_session_timeout = '{_STALLED_WRITER_TIMEOUT}'"
-        )
+        connection.exec_driver_sql(_BEGIN_WRITING)
+
+    def _lock(self, connection: Connection) -> Any:
+        connection.begin()
+        cursor: Any = connection.connection.cursor()
+        cursor.execute(f"{_BEGIN_WRITING}; {LOCK.sql(connection.dialect)}")  # in one round trip
+        return cursor.set_result(-1).fetchone()
 
     def _explained(self, error: BaseException) -> RefusedError | None:
-        said = " ".join(str(error).partition("\n")[0].split()).rstrip(".")
-        if isinstance(error, errors.ProgramLimitExceeded) or "NUL (0x00)" in said:
-            return RefusedError("a name is too long for PostgreSQL, or holds a NUL. Change it.")
-        if isinstance(error, errors.DiskFull):
-            return StoreError(f"{self.name}: {said}. Free some space on the server's disk.")
-        if isinstance(error, errors.InsufficientPrivilege | errors.ReadOnlySqlTransaction):
-            return StoreError(f"{self.name}: {said}. Name a primary, and its database's owner.")
-        if isinstance(error, psycopg.OperationalError | errors.IdleInTransactionSessionTimeout):
-            return StoreError(f"{self.name}: {said}. Check the server and SCHED_DATABASE_URL.")
-        return None
+        return explained(self.name, error)
+
+    def _set_up(self, connection: psycopg.Connection[Any], _: object) -> None:
+        if (encoding := connection.info.parameter_status("server_encoding")) != "UTF8":
+            connection.close()
+            raise RefusedError(
+                f"{self.name}: its encoding is {encoding}, which cannot hold every name. "
+                "Make one with: CREATE DATABASE sched ENCODING 'UTF8' TEMPLATE template0."
+            )
+        connection.autocommit = True
+        connection.adapters.register_dumper(str, _TextDumper)
+        connection.execute("; ".join(f"SET {name} = {value}" for name, value in _SESSION.items()))
+
+    @contextmanager
+    def _place(self) -> Iterator[None]:
+        """One serves all of a thread's connections, so that it never waits for itself."""
+        thread = threading.get_ident()
+        if thread in self._threads or not self._places.acquire(timeout=_LONGEST_QUEUE_S):
+            yield
+            return
+        self._threads.add(thread)
+        try:
+            yield
+        finally:
+            self._threads.remove(thread)
+            self._places.release()
+
+
+class _TextDumper(Dumper):
+    """PostgreSQL takes no NUL. No name has one, and one in a message must not stop a write."""
+
+    def dump(self, obj: str) -> bytes:
+        return obj.replace("\0", "\N{REPLACEMENT CHARACTER}").encode()
 
 
 class Listener:
@@ -101,16 +186,12 @@ class Listener:
     def hold(self, key: int) -> None:
         """Share an advisory lock, by which others see that it is connected."""
         with self._store.explaining_faults():
-            self._connection.execute("SELECT pg_advisory_lock_shared(%s)", [key])
+            locking = "SELECT pg_advisory_lock_shared(%s, %s)"
+            self._connection.execute(locking, [key, self._store.scope])
 
     def close(self) -> None:
         with suppress(psycopg.Error):
             self._connection.close()
-
-
-def _set_up(connection: psycopg.Connection[Any], _: object) -> None:
-    # Compiling a query that takes a millisecond would cost a hundred.
-    connection.execute("SET jit = off")
 
 
 def _refuse_if_ended(connection: psycopg.Connection[Any], *_: object) -> None:

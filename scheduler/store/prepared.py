@@ -5,6 +5,7 @@ SQLite takes for each. These are compiled by SQLAlchemy once, and then go straig
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -30,10 +31,13 @@ class Prepared:
         connection.connection.cursor().executemany(sql, [_bind(parameters, row) for row in rows])
 
     def read_one(self, connection: Connection) -> Any:
-        sql, _ = self._compile(connection.dialect, ())
         cursor = connection.connection.cursor()
-        cursor.execute(sql)
+        cursor.execute(self.sql(connection.dialect))
         return cursor.fetchall()[0]
+
+    def sql(self, dialect: Dialect) -> str:
+        """Of one without parameters."""
+        return self._compile(dialect, ())[0]
 
     def _compile(self, dialect: Dialect, keys: Iterable[str]) -> tuple[str, list[_Parameter]]:
         if dialect.name not in self._compiled:
@@ -47,6 +51,12 @@ class Prepared:
             ]
             self._compiled[dialect.name] = (compiled.string, parameters)
         return self._compiled[dialect.name]
+
+
+def together(connection: Connection) -> AbstractContextManager[object]:
+    """The prepared writes within take one round trip in all. They may fail only at its end."""
+    driver: Any = connection.connection.driver_connection
+    return driver.pipeline() if connection.dialect.name == "postgresql" else nullcontext()
 
 
 def replacing(table: Table, *columns: str, key: Sequence[str] = ()) -> Prepared:

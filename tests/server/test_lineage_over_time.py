@@ -166,7 +166,7 @@ def test_the_track_counts_runs_and_failures_and_marks_definitions(past):
 def test_a_neighbourhood_says_what_it_hides_and_expands(past):
     def hidden(**more):
         nodes = past.get("lineage/layout", name="clean", depth=0, **more)["nodes"]
-        return {node[1]: node[-2] for node in nodes}
+        return {node[1]: node[-3] for node in nodes}
 
     assert hidden() == {"raw": 0, "clean": 0, "tidy": 1}
     wider = hidden(expand_down="dataset:tidy")
