@@ -16,8 +16,9 @@ import psycopg
 from psycopg import sql
 from psycopg.adapt import Dumper
 from psycopg.conninfo import make_conninfo
-from sqlalchemy import BindTyping, Connection, create_engine, event, func, make_url
+from sqlalchemy import Connection, Integer, create_engine, event, func, make_url
 from sqlalchemy import select as selecting
+from sqlalchemy.dialects.postgresql.base import PGCompiler
 from sqlalchemy.exc import ArgumentError, DisconnectionError
 
 from scheduler.core.errors import RefusedError
@@ -77,8 +78,7 @@ class PostgresStore(Store):
                 "SCHED_DATABASE_URL has a port or a parameter that PostgreSQL does not take. "
                 "Write it like postgresql://sched:PASSWORD@db.internal:5432/sched?sslmode=require."
             ) from None
-        # SQLAlchemy would cast whole numbers to 32 bits. The driver gives each the size it needs.
-        engine.dialect.bind_typing = BindTyping.NONE
+        engine.dialect.statement_compiler = _Compiler
         event.listen(engine, "connect", self._set_up, insert=True)
         event.listen(engine, "checkout", _refuse_if_ended)
         place = ":".join(str(part) for part in (parsed.host, parsed.port) if part)
@@ -159,6 +159,15 @@ class PostgresStore(Store):
         finally:
             self._threads.remove(thread)
             self._places.release()
+
+
+class _Compiler(PGCompiler):
+    def render_bind_cast(self, type_: Any, dbapi_type: Any, sqltext: str) -> str:
+        # A limit or a version would be cast to 32 bits. The driver gives each the size it needs.
+        if isinstance(dbapi_type, Integer):
+            return sqltext
+        cast: str = super().render_bind_cast(type_, dbapi_type, sqltext)  # type: ignore[no-untyped-call]
+        return cast
 
 
 class _TextDumper(Dumper):
