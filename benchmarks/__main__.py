@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 import click
 
 from benchmarks import (
+    checks,
     dashboard,
     database,
     partitions,
@@ -31,6 +32,7 @@ WORKLOADS: dict[str, Callable[[int, int], Iterator[object]]] = {
     "queries": queries.queries,
     "sql": sql.sql,
     "profile": profile.profile,
+    "checks": checks.checks,
     "database": database.database,
     "search": search.search,
     "dashboard": dashboard.dashboard,

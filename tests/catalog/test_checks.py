@@ -1,9 +1,12 @@
 """Defining checks, running them on request and on time, and what is kept of that."""
 
 import threading
+from contextlib import suppress
 
+import psutil
 import pytest
 
+from scheduler.catalog.checks import processes
 from scheduler.catalog.checks.running import run_checks
 from scheduler.core.checks import Baseline, Check, Inspection
 from scheduler.core.definitions import Catalog
@@ -158,6 +161,19 @@ def test_a_check_that_hangs_or_crashes_does_not_take_the_others_with_it(project)
     results = run_checks([Inspection("x://a", "", tuple(found))], Catalog(), str(project.root))
     assert [each.ruling.outcome for each in results] == ["error", "error", "passed"]
     assert "stopped after 50ms" in results[1].sentence
+
+
+def test_a_process_serves_the_next_checks_clean_and_ends_when_idle(project, monkeypatch):
+    def said(command):
+        planned = Inspection("x://a", "", (Check("x://a", f"shell: {command}"),))
+        return run_checks([planned], Catalog(), str(project.root))[0].ruling.detail.split()
+
+    process, stray = said("sleep 600 >&- 2>&- & echo $PPID $!")
+    with suppress(psutil.NoSuchProcess):
+        project.until_gone(psutil.Process(int(stray)))
+    monkeypatch.setattr(processes, "LINGER_S", 0)
+    assert said("echo $PPID") == [process]
+    project.until(lambda: not psutil.pid_exists(int(process)))
 
 
 def test_a_cancelled_check_has_not_passed(project):

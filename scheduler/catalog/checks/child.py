@@ -1,31 +1,49 @@
 """The process that runs checks. It leads a process group, which ends with its parent."""
 
 import os
+import shutil
 import signal
 import sys
+import tempfile
 import threading
+from queue import SimpleQueue
 
 import msgspec
 
 from scheduler.catalog.checks.inspecting import carry_out
-from scheduler.catalog.checks.protocol import Order
+from scheduler.catalog.checks.protocol import Done, Message, Order
 
 
-def main() -> None:
-    order = msgspec.json.decode(sys.stdin.buffer.readline(), type=Order)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+def main(scratch: str) -> None:
+    orders: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(orders, scratch), daemon=True).start()
     # Whatever a driver prints must not pass for a message.
-    with os.fdopen(os.dup(sys.stdout.fileno()), "wb") as messages:
-        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-        for message in carry_out(order):
-            messages.write(msgspec.json.encode(message) + b"\n")
-            messages.flush()
+    messages = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    # Unlike ignoring the signal, a handler is not passed on to commands.
+    signal.signal(signal.SIGTERM, lambda *_: None)
+
+    def tell(message: Message) -> None:
+        messages.write(msgspec.json.encode(message) + b"\n")
+        messages.flush()
+
+    while order := msgspec.json.decode(orders.get(), type=Order):
+        os.chdir(order.root)
+        with tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
+            os.environ["TMPDIR"] = tempfile.tempdir = folder
+            for message in carry_out(order):
+                tell(message)
+            os.killpg(os.getpid(), signal.SIGTERM)  # whatever a command has left running
+        tell(Done())
 
 
-def _end_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _listen(orders: SimpleQueue[bytes], scratch: str) -> None:
+    # Not sys.stdin, whose lock a daemon thread must not hold when the interpreter ends.
+    for line in os.fdopen(os.dup(sys.stdin.fileno()), "rb"):
+        orders.put(line)
+    shutil.rmtree(scratch, ignore_errors=True)
     os.killpg(os.getpid(), signal.SIGKILL)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])

@@ -46,7 +46,7 @@ def _staged(name: Name, staged: Mapping[str, str]) -> str | None:
 
 def _mirror(name: Name, moves: Mapping[str, str]) -> str:
     """A folder of links to the files that it will have, where only some of them are new."""
-    folder = tempfile.mkdtemp()  # whoever started this process clears its TMPDIR
+    folder = tempfile.mkdtemp()  # it goes with the folder of this order
     for member, path in _files_to_be(name, moves):
         os.makedirs(os.path.dirname(link := f"{folder}/{member}"), exist_ok=True)
         os.symlink(path, link)

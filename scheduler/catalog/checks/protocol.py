@@ -30,3 +30,10 @@ class Begun(Struct, frozen=True, tag=True):
 class Ended(Struct, frozen=True, tag=True):
     place: Place
     ruling: Ruling
+
+
+class Done(Struct, frozen=True, tag=True):
+    """All that the order opened is closed, and the process can take another."""
+
+
+Message = Begun | Ended | Done

@@ -2,29 +2,25 @@
 
 import os
 import select
-import signal
-import subprocess
-import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from tempfile import TemporaryDirectory
+from collections.abc import Mapping, Sequence
 from threading import Event
 
 import msgspec
 
-from scheduler.catalog.checks.protocol import Begun, Ended, Order, Place
+from scheduler.catalog.checks import processes
+from scheduler.catalog.checks.parsing import parse_rule
+from scheduler.catalog.checks.protocol import Begun, Done, Message, Order, Place
+from scheduler.catalog.checks.rules import References
 from scheduler.core.checks import CheckResult, Inspection, Ruling
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Catalog, DatasetSettings
 from scheduler.core.inheritance import inherited
 from scheduler.core.units import format_duration
 
-# -P: a module in the user's folder must not stand in for one of ours.
-_CHILD = (sys.executable, "-P", "-m", "scheduler.catalog.checks.child")
 _STARTUP_S = 120.0
 _CANCEL_CHECK_S = 0.05
 _CHUNK_BYTES = 64 * 1024
-_decode = msgspec.json.Decoder(Begun | Ended).decode
+_decode = msgspec.json.Decoder(Message).decode
 
 
 class _StoppedError(Exception):
@@ -45,12 +41,23 @@ def run_checks(
     The data is checked as it will be afterwards.
     """
     kept = list(inherited(os.environ, catalog))
-    shared = (catalog.connections, catalog.datasets, root, dict(staged or {}), kept)
+    settings = _settings_for(inspections, catalog)
+    shared = (catalog.connections, settings, root, dict(staged or {}), kept)
     progress = _Progress(inspections, cancel or Event())
     # A check that hangs or crashes its process must not take the others with it.
     while progress.pending:
         progress.follow(Order(list(inspections), list(progress.results), *shared))
     return [progress.results[place] for place in sorted(progress.results)]
+
+
+def _settings_for(
+    inspections: Sequence[Inspection], catalog: Catalog
+) -> dict[str, DatasetSettings]:
+    """Or each order would grow with the workspace. A rule may name a second dataset."""
+    names = {each.dataset for each in inspections}
+    rules = (parse_rule(check.rule) for each in inspections for check in each.checks)
+    names |= {rule.dataset for rule in rules if isinstance(rule, References)}
+    return {name: catalog.datasets[name] for name in names if name in catalog.datasets}
 
 
 class _Progress:
@@ -70,18 +77,18 @@ class _Progress:
         """Ends at least one check."""
         self._begin([])
         try:
-            with _child(order) as child:
-                self._listen(child)
+            with processes.carrying_out(order) as process:
+                self._listen(process.messages)
         except (_StoppedError, OSError) as error:
             stopped = [place for place in self._under_way if place in self.pending]
             for place in stopped if stopped and not self._cancel.is_set() else list(self.pending):
                 self._end(place, Ruling("error", str(error)))
 
-    def _listen(self, child: subprocess.Popen[bytes]) -> None:
-        assert child.stdout
+    def _listen(self, messages: int) -> None:
+        """Until it has let go of the data, since a writer may need the lock on a database file."""
         pipe, unread = select.poll(), b""
-        pipe.register(child.stdout, select.POLLIN)
-        while self.pending:
+        pipe.register(messages, select.POLLIN)
+        while True:
             if self._cancel.is_set():
                 raise _StoppedError("it was cancelled")
             if time.monotonic() > self._deadline:
@@ -89,10 +96,12 @@ class _Progress:
                 raise _StoppedError(f"it was stopped after {limit}. Give it a longer --timeout")
             if not pipe.poll(_CANCEL_CHECK_S * 1000):
                 continue
-            if not (chunk := os.read(child.stdout.fileno(), _CHUNK_BYTES)):
+            if not (chunk := os.read(messages, _CHUNK_BYTES)):
                 raise _StoppedError("its process ended without a result. It may lack memory")
             *lines, unread = (unread + chunk).split(b"\n")
             for message in map(_decode, lines):
+                if isinstance(message, Done):
+                    return
                 if isinstance(message, Begun):
                     self._begin(message.places)
                 else:
@@ -106,28 +115,3 @@ class _Progress:
     def _end(self, place: Place, ruling: Ruling) -> None:
         check, partition = self.pending.pop(place), self._inspections[place[0]].partition
         self.results[place] = CheckResult(check, partition, ruling, self._begun_at, time.time())
-
-
-@contextmanager
-def _child(order: Order) -> Iterator[subprocess.Popen[bytes]]:
-    """Its standard input stays open: when that closes, the child knows that we have died."""
-    pipe = subprocess.PIPE
-    with (
-        TemporaryDirectory(prefix="sched-check-", ignore_cleanup_errors=True) as scratch,
-        subprocess.Popen(
-            _CHILD,
-            cwd=order.root,
-            env=os.environ | {"TMPDIR": scratch},
-            stdin=pipe,
-            stdout=pipe,
-            start_new_session=True,
-        ) as child,
-    ):
-        assert child.stdin
-        try:
-            child.stdin.write(msgspec.json.encode(order) + b"\n")
-            child.stdin.flush()
-            yield child
-        finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(child.pid, signal.SIGKILL)
