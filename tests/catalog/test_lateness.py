@@ -77,6 +77,11 @@ def test_each_spell_is_told_once_across_restarts_and_none_is_made_up(project):
     project.sched("down")
 
     project.write("recovers.csv", "b")
+    write_aged(project, "settles.csv", "a", 3 * DAY_S)
+    project.sched("register", "reader", "-i", "settles.csv", "--", "true")
+    project.sched("run")
+    project.sched("dataset", "set", "settles.csv", "--fresh-within", "1d", "--settle", "1h")
+    project.write("settles.csv", "new, but not a version for an hour")
     project.up()
     project.until(lambda: told(project)[2:])
     assert told(project)[2:] == [("dataset.fresh", "recovers.csv")]
