@@ -7,12 +7,12 @@ import click
 from msgspec import UNSET, to_builtins
 from msgspec.structs import asdict
 
-from scheduler.cli import context, incidents, options, output
+from scheduler.cli import context, failures, incidents, options, output
 from scheduler.cli.lists import present_runs
 from scheduler.core.definitions import DatasetSettings, Job
 from scheduler.core.fields import fields_of
 from scheduler.core.units import format_elapsed, format_size, listed
-from scheduler.operations import details, logs
+from scheduler.operations import details, holding, logs
 from scheduler.operations.catalog.incidents import bearing_on
 from scheduler.operations.dataset_details import DatasetDetails
 from scheduler.operations.details import DatasetDifference
@@ -51,6 +51,7 @@ def show_command(name: str, partitions: Sequence[str], as_json: bool) -> None:
         _imported_job(found)
     else:
         _dataset(found)
+        failures.present_holds([h for h in holding.holds(workspace, found.name) if not h.incident])
 
 
 @options.command("logs", "sched logs payers -f", "sched logs 42 --tail 20")

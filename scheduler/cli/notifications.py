@@ -21,7 +21,7 @@ _MOST_OWNERS_NAMED = 10
     "subscribe",
     "sched subscribe 'slack://${SLACK_TOKEN}/#data' --name data",
     "sched subscribe https://ops.example.com/hook --on failed,recovered --tag critical",
-    "sched subscribe --command 'jq -r .text | wall' --on late",
+    "sched subscribe --command ./page.sh --on late",
 )
 @click.argument("url", required=False)
 @click.option(

@@ -16,6 +16,7 @@ from scheduler.core.reasons import command
 from scheduler.core.records import Clearance, DatasetMemory, Mark
 from scheduler.core.retries import next_check_at
 from scheduler.core.tasks import Dataset, Hold, Task
+from scheduler.core.units import counted
 
 if TYPE_CHECKING:
     from scheduler.core.board import Board
@@ -65,7 +66,7 @@ class Clearances:
             return
         board, clearance = self._board, dataset.memory.clearance
         flaws = list(_flaws(dataset.checks, clearance)) if dataset.memory.present else []
-        holds = frozenset(self._hold_for(dataset, *flaw) for flaw in flaws)
+        holds = frozenset([self._hold_for(dataset, flaws)] if flaws else ())
         board.holds.set(dataset.key, dataset.spellings, holds)
         self.retries.pop(dataset, None)
         if clearance and flaws and board.autonomous:
@@ -137,10 +138,14 @@ class Clearances:
                 if memory.present and any(seal(c) not in _current(memory).marks for c in checks):
                     wiring.part(family, partition)
 
-    def _hold_for(self, dataset: Dataset, check: Check, mark: Mark) -> Hold:
+    def _hold_for(self, dataset: Dataset, flaws: Sequence[tuple[Check, Mark]]) -> Hold:
+        """One, however many checks fail, since one remedy lifts them all."""
         clearance, text, part = dataset.memory.clearance, dataset.declared, dataset.partition.text
         assert clearance
-        label = f"check {check.name} on {dataset.name.text}"
+        check, mark = min(flaws, key=lambda flaw: (flaw[1].outcome != "failed", flaw[0].name))
+        first = f"check {check.name} on {dataset.name.text}"
+        label = f"{len(flaws)} checks on {dataset.name.text}" if flaws[1:] else first
+        more = f" (and {counted(len(flaws) - 1, 'more check')})" if flaws[1:] else ""
         verb = "failed" if mark.outcome == "failed" else "could not run"
         name = f"dataset:{text}" if text in self._board.catalog.jobs else text
         advice = "Fix the data, or take it as it stands"
@@ -150,9 +155,8 @@ class Clearances:
             advice, remedy = "Have the new one checked", command("run")
         elif mark.outcome == "error":
             advice = "`sched up` and `sched run` try it again. Or take the data as it stands"
-        return Hold(
-            label, f"{label}, which {verb}: {mark.summary}", advice, remedy, text, part, check.name
-        )
+        what = f"{first}, which {verb}: {mark.summary}{more}"
+        return Hold(label, what, advice, remedy, text, part, tuple(c.name for c, _ in flaws))
 
 
 def due(dataset: Dataset, *, unrun: bool = False, failed: bool = False) -> list[Check]:

@@ -32,7 +32,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, slots=True, order=True)
 class Hold:
-    """An open incident, or a check that a version has not passed. See `holds`."""
+    """An open incident, or the checks that a version has not passed. See `holds`."""
 
     label: str
     #: The label with what is wrong, and the words that lead up to the command that lifts it.
@@ -41,8 +41,8 @@ class Hold:
     remedy: str
     dataset: str
     partition: str = ""
-    #: The name of its check, or the number of its incident.
-    check: str = ""
+    #: The names of its checks, or the number of its incident.
+    checks: tuple[str, ...] = ()
     incident: int | None = field(default=None, compare=False)
     #: Whoever writes these may still run, to put them right.
     spares: tuple[Name, ...] = field(default=(), compare=False)

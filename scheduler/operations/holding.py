@@ -23,7 +23,7 @@ from scheduler.store.check_history import ResultRecord
 
 
 class RootHold(Struct, frozen=True):
-    """An incident or a failed check, and all that it holds up."""
+    """An incident or a version's failed checks, and all that it holds up."""
 
     label: str
     dataset: str
@@ -37,9 +37,13 @@ class RootHold(Struct, frozen=True):
 
 
 @needs("viewer")
-def holds(workspace: Workspace) -> list[RootHold]:
+def holds(workspace: Workspace, dataset: str | None = None) -> list[RootHold]:
+    """With a dataset's proper name, only those that lie on it."""
+    if not (workspace.catalog().checks or workspace.catalog().incidents):
+        return []
     with present(workspace) as taken:
-        return described(taken.board, taken.board.holds.all)
+        chosen = (hold for hold in taken.board.holds.all if dataset in (None, hold.dataset))
+        return described(taken.board, chosen)
 
 
 def holds_above(workspace: Workspace, names: Collection[str]) -> list[RootHold]:
@@ -100,7 +104,11 @@ def follow_up(workspace: Workspace, passing: Iterable[ResultRecord]) -> None:
     if not places:
         return
     board = snapshot(workspace, autonomous=False, glance=False).board
-    held = (h for h in board.holds.all if (h.dataset, h.check, h.partition) in places)
+    held = (
+        hold
+        for hold in board.holds.all
+        if any((hold.dataset, check, hold.partition) in places for check in hold.checks)
+    )
     if keys := sorted({version_key(hold.dataset, hold.partition) for hold in held}):
         request_id = following.ask(workspace, r.Recheck(tuple(keys)), command("check run"))
         following.answer_to(workspace, request_id)

@@ -12,7 +12,9 @@ from scheduler.core.messages import is_message
 from scheduler.lineage.shapes import Node
 from scheduler.operations import external_jobs
 from scheduler.operations.access import needs
+from scheduler.operations.catalog.freshness import standings
 from scheduler.operations.eras import eras_of
+from scheduler.operations.naming import Filter
 from scheduler.operations.pictures import Picture, View, picture
 from scheduler.operations.workspace import Workspace
 from scheduler.store import past_runs
@@ -20,10 +22,10 @@ from scheduler.store.history import moment
 from scheduler.store.past_runs import BadRun, LastRun
 
 #: A job is "new" until it has run, and "retrying" between a failed attempt and the next. Nothing
-#: is known of how what is "imported" fares, and a "column" has no state.
+#: is known of how what is "imported" fares, and a "column" has no state. Only now is one "late".
 NodeState = Literal[
     "running", "failed", "blocked", "retrying", "paused", "ok", "new",
-    "present", "missing", "imported", "gone", "column",
+    "present", "missing", "late", "imported", "gone", "column",
 ]  # fmt: skip
 _Standing = tuple[NodeState, int | None]
 
@@ -58,6 +60,7 @@ def states(
     external: dict[str, NodeState] = {
         job.name: job.state for job in external_jobs.jobs(workspace, seconds)
     }
+    late = set() if at else {each.dataset for each in standings(workspace, Filter()) if each.late}
     era = eras_of(workspace).number(seconds)
     found = States(moment(seconds), era, seen.drawing.shape, [], [], [], [])
     for position, (node, id_) in enumerate(zip(seen.drawing.nodes, seen.ids, strict=True)):
@@ -77,6 +80,7 @@ def states(
             number = versions.get(id_)
             absent: NodeState = "imported" if is_message(node.name) else "missing"
             state = "present" if number and id_ not in gone else absent
+            state = "late" if node.name in late else state
         found.states.append(state)
         found.numbers.append(number)
     return found

@@ -94,6 +94,31 @@ def test_a_new_subscription_starts_from_now_but_hears_of_a_recovery(project, wor
     assert hook.titles() == ["load recovered"]
 
 
+def test_an_owner_hears_nothing_from_before_their_first_contact(workspace, hook):
+    defining.set_item(workspace, "owner", "finance", {}, amends=True)
+    happen(workspace, "dataset.late", "b")
+    contact(workspace, "finance", hook.url())
+    happen(workspace, "dataset.late", "c")
+    dispatch.flush(workspace)
+    assert hook.titles() == ["c is late"]
+
+
+def test_a_source_that_fails_several_checks_is_one_hold_and_one_message(project, hook):
+    project.write("raw", "1")
+    project.write("good", "1")
+    checks = {"raw": ["shell: exit 1", "shell: exit 2"]}
+    project.define(CHAIN, checks=checks, subscriptions=[hook.url()])
+    assert project.sched("run", code=1).stdout.count("Held by") == 1
+    assert "exited with 1 (and 1 more check)" in project.sched("show", "raw").stdout
+    [failure] = hook.taken["hook"]
+    assert failure["text"].splitlines()[3:] == [
+        "Blocked: plot and sum (finance); load (ops)",
+        "To clear it: sched accept raw",
+    ]
+    project.sched("accept", "raw")
+    assert hook.titles() == ["raw failed a check", "raw was accepted"]
+
+
 def test_a_last_log_line_cannot_pass_for_a_retry(project, hook):
     job = {"command": "echo 'refused; again in 5s'; exit 1", "outputs": "a"}
     project.define({"load": job}, subscriptions=[hook.url()])

@@ -51,9 +51,10 @@ def calendar(served, kind, name, start, end):
 def test_the_api_answers_as_the_command_line_does(served):
     project = served.project
     assert served.get("jobs") == project.json("jobs")
-    assert served.get("job", name="plain") == project.json("show", "plain")
+    calm = {"incidents": served.get("incidents/bearing", kind="job", name="plain")}
+    assert served.get("job", name="plain") | calm == project.json("show", "plain")
     raw = served.get("dataset", name="raw")
-    assert raw == project.json("show", "raw")
+    assert raw | calm == project.json("show", "raw")
     assert (raw["kind"], raw["dataset_kind"], raw["files"]) == ("dataset", "file", 1)
     assert (raw["settle"], "probe" in raw) == ("10ms", False)
 

@@ -40,6 +40,7 @@ def test_every_command_has_its_route_but_those_that_need_the_machine():
     routes |= {route.handler.__name__ for route in ROUTES}
     elsewhere = {"set": "amend", "show": "job", "logs": "log", "import": "crontab"}
     elsewhere |= {"token": "tokens", "login": "session", "glossary": "term"}
+    elsewhere |= {"incident": "incidents"}
     commands = {elsewhere.get(name, name) for section in COMMANDS.values() for name in section}
     assert commands - routes == {"demo", "init", "up"}
 

@@ -32,3 +32,19 @@ def test_an_incident_shows_below_its_dataset_until_it_is_resolved(project, visit
     page.get_by_role("dialog").get_by_role("button", name="Resolve").click()
     expect(banner).to_have_count(0)
     served.until_states(report="ok")
+
+
+def test_held_data_says_so_and_late_data_shows_in_the_graph(project, visit):
+    project.write("raw", "1")
+    project.define(
+        {"clean": step("raw", "clean")},
+        checks={"raw": ["shell: false"]},
+        datasets={"clean": {"fresh_within": "1ms"}},
+    )
+    served = Served(project)
+    page = visit(served, "/dataset?name=raw", role="operator")
+    page.get_by_role("region", name="Hold").get_by_role("button", name="Accept").click()
+    page.get_by_role("dialog").get_by_role("button", name="Accept").click()
+    expect(page.get_by_role("region", name="Hold")).to_have_count(0)
+    served.until_states(clean="ok")
+    assert served.get("lineage/states")["states"].count("late") == 1

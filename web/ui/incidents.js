@@ -1,9 +1,10 @@
-// An incident's banner, and the dialogs that open and resolve one. A viewer gets no buttons.
+// Banners for incidents and held data, and an incident's dialogs. A viewer gets no buttons.
 
 import { post } from "../lib/api.js";
 import { h, patch } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { mayOperate } from "../lib/session.js";
+import { acceptDatasetButton } from "./actions.js";
 import { showDialog } from "./dialog.js";
 import { icon } from "./icons.js";
 import { datasetLink, prose, since } from "./text.js";
@@ -22,6 +23,16 @@ export function incidentBanner(incident, { upstream = false } = {}) {
       h("p.muted", "Opened by ", h("bdi", author), " ", since(at), ". ",
         hold ? "Its descendants are blocked until it is resolved." : "It holds nothing.")),
     resolveButton(incident));
+}
+
+export function checkBanner({ label, dataset, partition, reason }) {
+  return h("section.incident.tone-blocked", { "aria-label": "Hold", "data-key": label },
+    icon("alert"),
+    h("div.grow",
+      h("h2", "A check holds ", datasetLink(dataset, partition)),
+      h("p.message", reason[0].toUpperCase() + reason.slice(1)),
+      h("p.muted", "Its descendants are blocked until it passes, or is accepted.")),
+    acceptDatasetButton(dataset, partition));
 }
 
 export function placeOf({ dataset, partitions }) {

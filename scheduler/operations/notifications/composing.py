@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from scheduler.core.definitions import DatasetSettings
 from scheduler.core.letters import Message, Share
+from scheduler.core.partitions import family_of
 from scheduler.core.reasons import command
 from scheduler.core.tasks import reach
 from scheduler.core.units import printable
@@ -53,10 +54,12 @@ class Composer:
         told = self.downstream(event.dataset) if meaning.spreads and event.dataset else []
         if not receiver.is_about(subjects, [share.owner for share in told if share.owner]):
             return None
-        below = self.downstream(event.dataset) if meaning.tone == "bad" and event.dataset else told
+        held = self._held(pick)
+        is_harm = meaning.tone == "bad" and not held
+        below = self.downstream(event.dataset) if is_harm and event.dataset else told
         job = self._graph.jobs.get(event.job or "")
         is_stuck = meaning.event == "failed" and job is not None and not job.streaming
-        blocked = self._blocked(event.job) if is_stuck and event.job else []
+        blocked = self._blocked(event.job, event.dataset) if is_stuck or held else []
         name = subjects[0].name if subjects else ""
         label = f"{name}[{event.partition}]" if event.partition else name
         by = f", by {event.author}" if event.author and meaning.tone == "plain" else ""
@@ -72,7 +75,7 @@ class Composer:
             author=event.author,
             blocked=_theirs_first(blocked, receiver),
             downstream=_theirs_first(below, receiver),
-            remedy=_remedy(event, is_stuck=is_stuck),
+            remedy=_remedy(event, held, is_stuck=is_stuck),
             link=self._link(event),
         )
 
@@ -102,9 +105,30 @@ class Composer:
         tags = self._catalog.datasets.get(name, DatasetSettings()).tags
         return Subject("dataset", name, owners, tags)
 
-    def _blocked_by(self, job: str) -> list[Share]:
+    def _held(self, pick: Pick) -> str | None:
+        """The dataset that these checks hold, as a command names it. `check run` holds none."""
+        event = pick.event
+        if event.kind != "check.failed" or event.run or event.author:
+            return None
+        # The text of a lesser check begins with its severity.
+        starts = tuple(
+            f"check {check.name} {verb} on "
+            for check in self._catalog.checks.values()
+            if check.dataset == event.dataset and check.is_preventive
+            for verb in ("failed", "could not run")
+        )
+        if not any(each.text.startswith(starts) for each in pick.checks):
+            return None
+        return f"dataset:{event.dataset}" if event.dataset in self._graph.jobs else event.dataset
+
+    def _blocked_by(self, failed: str | None, held: str | None) -> list[Share]:
         graph = self._graph
-        below = reach(graph.downstream.get(job, ()), graph.downstream.__getitem__)
+        if failed:
+            first = graph.downstream.get(failed, [])
+        else:
+            shared = set(graph.overlaps.get(held or "", ()))
+            first = [n for n, job in graph.jobs.items() if shared & {*map(family_of, job.reads)}]
+        below = reach(first, graph.downstream.__getitem__)
         jobs = ((name, graph.jobs[name]) for name in sorted(below))
         return _shares((name, job.owner) for name, job in jobs if not job.streaming)
 
@@ -164,10 +188,12 @@ def _reason(pick: Pick, *, with_details: bool) -> str:
     return "\n".join(lines)[:_LONGEST_REASON]
 
 
-def _remedy(event: Event, *, is_stuck: bool) -> str | None:
+def _remedy(event: Event, held: str | None, *, is_stuck: bool) -> str | None:
     partition = f" --partition {shlex.quote(event.partition)}" if event.partition else ""
     if is_stuck:
         return command("rerun", event.job or "") + partition
+    if held:
+        return command("accept", held) + partition
     if event.kind == "check.failed" and event.dataset:
         return command("check run", event.dataset) + partition
     if event.kind == "incident.opened" and event.dataset:

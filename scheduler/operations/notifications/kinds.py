@@ -21,9 +21,12 @@ from scheduler.operations.drafts import Difference, Plan, Written, differences
 from scheduler.operations.naming import plain_job_name
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
+from scheduler.store.database import Transaction
 
 #: Before an owner's name, where their contacts are listed among the subscriptions.
 OWNER_PREFIX = "owner:"
+#: The event by which an owner who had no contact gets one. Its text is their name.
+FIRST_CONTACT = "owner.reachable"
 
 
 class Subscriptions(Kind[Subscription]):
@@ -86,6 +89,11 @@ class Owners(Kind[Owner]):
 
     def differences(self, name: str, old: Owner, new: Owner) -> list[Difference]:
         return _without_secrets(differences(old, new), "contacts")
+
+    def stored(self, tx: Transaction, name: str, plan: Plan) -> None:
+        old, new = plan.before.owners.get(name), plan.after.owners.get(name)
+        if old and new and new.contacts and not old.contacts:
+            tx.event(FIRST_CONTACT, name)
 
     def exported(self, items: dict[str, Owner], folder: Folder) -> Any:
         return {

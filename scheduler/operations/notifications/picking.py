@@ -29,6 +29,7 @@ MEANINGS = {
     "poll.recovered": Meaning("recovered", "recovered", "good"),
     "check.failed": Meaning("check-failed", "failed a check", "bad"),
     "check.recovered": Meaning("recovered", "passes a check again", "good"),
+    "dataset.accepted": Meaning("recovered", "was accepted", "good"),
     "dataset.late": Meaning("late", "is late", "bad"),
     "dataset.fresh": Meaning("recovered", "is no longer late", "good"),
     "schema.changed": Meaning("schema-changed", "has a new schema"),

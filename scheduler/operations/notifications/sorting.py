@@ -4,12 +4,13 @@ The cursor moves in the transaction that posts the letters, so nothing is lost o
 """
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from sqlalchemy import Connection
 
 from scheduler.core.records import TaskKey
 from scheduler.operations.notifications.composing import Composer
+from scheduler.operations.notifications.kinds import FIRST_CONTACT
 from scheduler.operations.notifications.picking import KINDS, Pick, picks
 from scheduler.operations.notifications.receivers import Receiver, receivers
 from scheduler.operations.workspace import Workspace
@@ -63,13 +64,15 @@ def _sort_some(workspace: Workspace) -> bool:
         end = min(last := history.last_event_id(connection), done + _WINDOW)
         before = alarms.raised(connection)
         events = _events(connection, done, end, {key.job_id for key in before})
+        # Events lie unsorted while nobody listens, and an owner may be older than their contact.
+        reachable = history.events(connection, after_id=done, kinds=[FIRST_CONTACT])
         retried = alarms.retried_runs(connection, done, end)
         steady = list(_steady_streams(connection, end)) if end == last else []
     streams = {d.job_id for d in workspace.catalog().jobs.values() if d.job.streaming}
     after = dict(before)
     news = list(picks(events, after, streams, retried))
     news += [Pick(event) for event in steady if after.pop(TaskKey(event.job_id or 0), False)]
-    letters = list(_letters(workspace, news))
+    letters = list(_letters(workspace, news, {each.text: each.id for each in reachable}))
     with workspace.store.write() as tx:
         mailboxes.post(tx, letters)
         alarms.change(tx, before, after)
@@ -98,7 +101,10 @@ def _steady_streams(connection: Connection, last_event: int) -> Iterator[Event]:
         )
 
 
-def _letters(workspace: Workspace, news: Iterable[Pick]) -> Iterator[Letter]:
+def _letters(
+    workspace: Workspace, news: Iterable[Pick], since: Mapping[str, int]
+) -> Iterator[Letter]:
+    """`since` has, by owner, the event before which they had no contact."""
     composer = Composer(workspace)
     # Of several with one URL, the one that asks for most decides.
     everyone: list[Receiver] = sorted(
@@ -107,6 +113,8 @@ def _letters(workspace: Workspace, news: Iterable[Pick]) -> Iterator[Letter]:
     for pick in news:
         served = set()
         for receiver in everyone:
-            if receiver.mailbox not in served and (message := composer.message(pick, receiver)):
+            if receiver.mailbox in served or pick.event.id < since.get(receiver.owner or "", 0):
+                continue
+            if message := composer.message(pick, receiver):
                 served.add(receiver.mailbox)
                 yield Letter(receiver.mailbox, receiver.name, message)

@@ -59,6 +59,6 @@ def resolve_incidents(
 
 
 @routes.get("/holds", holding.holds)
-def holds(workspace: Workspace, paging: Paging) -> Page[RootHold]:
-    """Each incident and failed check that holds, with what it blocks by owner."""
-    return paging.of(holding.holds(workspace))
+def holds(workspace: Workspace, paging: Paging, dataset: Text | None = None) -> Page[RootHold]:
+    """Each hold, of an incident or of failed checks, with what it blocks by owner."""
+    return paging.of(holding.holds(workspace, dataset))

@@ -56,7 +56,8 @@ class LineagePage {
     this.filters = filterBar(page, {
       placeholder: "Find",
       facets: [
-        ...commonFacets(() => this.scene.graph?.nodes ?? [], [...JOB_STATES, "imported", "gone"]),
+        ...commonFacets(() => this.scene.graph?.nodes ?? [],
+          [...JOB_STATES, "late", "imported", "gone"]),
         { name: "source", title: "Edge source", options: () => sourcesIn(this.scene.graph) },
       ],
       onChange: () => this.#sync(),

@@ -11,7 +11,7 @@ import { bareName } from "./words.js";
 const DOT = " · ";
 const HANDLE_PX = 16;
 const RADII = { job: 6, column: 13 };
-const TINTED = new Set(["failed", "blocked", "running"]);
+const TINTED = new Set(["failed", "blocked", "running", "late"]);
 
 export const SIDE_TOKENS = {
   up: "upstream", down: "downstream", both: "downstream", self: "accent",
@@ -127,7 +127,8 @@ function subtitleOf({ kind, state, owner, number, imported, form, of, split: { f
   if (of) return [splitName(bareName(of)).title, owner].filter(Boolean);
   const version = kind === "dataset" && number && `v${number}`;
   const place = folder && folder !== owner && `${folder}/`;
-  return [state === "gone" && state, owner, version, form ?? imported, place].filter(Boolean);
+  const trouble = (state === "gone" || state === "late") && state;
+  return [trouble, owner, version, form ?? imported, place].filter(Boolean);
 }
 
 export function paintHandles(context, handles, isHovered) {

@@ -6,7 +6,9 @@ import { colour, font } from "../../lib/theme.js";
 import { SIDE_TOKENS, strengthOf } from "./paint-cards.js";
 
 /** The states that keep their glyph, with its size. Later ones are drawn on top. */
-const GLYPHS_PX = { outdated: 9, paused: 9, queued: 9, blocked: 9, running: 11, failed: 15 };
+const GLYPHS_PX = {
+  outdated: 9, paused: 9, queued: 9, late: 9, blocked: 9, running: 11, failed: 15,
+};
 const MOST_NAMED = 12;
 const NAME = { widthPx: 220, heightPx: 18, gapPx: 11 };
 

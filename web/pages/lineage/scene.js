@@ -139,6 +139,10 @@ export class Scene {
     // The stream has summaries only of the jobs that are run here.
     const isExternal = (node) => node.kind === "job" && node.imported;
     if (events.some(isExternalNews) && this.graph.nodes.some(isExternal)) this.load();
+    // Only the server knows whether a change came in time.
+    const isLate = ({ kind, dataset }) =>
+      kind === "dataset.late" || this.graph.byKey.get(`dataset:${dataset}`)?.state === "late";
+    if (aboutData.some((event) => event.kind.startsWith("dataset.") && isLate(event))) this.load();
     if (aboutData.length) this.#follow(aboutData);
     for (const run of runs.filter((each) => each.ended_at)) {
       const node = this.graph.byKey.get(`job:${run.job}`);
@@ -160,6 +164,7 @@ export class Scene {
     }
     for (const { kind, dataset, text } of events) {
       const node = this.graph.byKey.get(`dataset:${dataset}`);
+      if (node?.state === "late") continue;
       if (node && kind === "dataset.changed") {
         node.state = node.word = "present";
         node.number = Number(text.match(/\d+/));

@@ -24,8 +24,9 @@ export function stateWords(node) {
   if (node.state === "imported") return `imported: ${node.imported}`;
   if (node.imported && !node.of) return `${node.word} (imported: ${node.imported})`;
   if (node.kind !== "dataset") return node.word;
-  if (!node.number) return "no version yet";
-  return node.state === "missing" ? "deleted" : `version ${number(node.number)}`;
+  const version = node.number ? `version ${number(node.number)}` : "no version yet";
+  if (node.state === "late") return `late, ${version}`;
+  return node.number && node.state === "missing" ? "deleted" : version;
 }
 
 export function spoken(node) {
