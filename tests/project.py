@@ -123,6 +123,14 @@ class Project:
         assert process.poll() is None, self.output_of(process)
         return process
 
+    def worker(self, *args, env=None):
+        """It needs SCHED_BROKER_URL in `self.env`, and a scheduler that is up."""
+        process = self.spawn("worker", *args, env=env)
+        self.until(lambda: "is ready" in self.output_of(process) or process.poll() is not None)
+        assert process.poll() is None, self.output_of(process)
+        process.name = self.output_of(process).split()[1]
+        return process
+
     def write(self, path, text):
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)
         (self.root / path).write_text(text)

@@ -11,7 +11,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from glob import glob
 from importlib import import_module
@@ -57,11 +57,11 @@ def connected(url):
 
 
 class Server:
-    """A database server's process. `url` is that of a user who may do anything."""
+    """A server's process. `url` is that of a user who may do anything."""
 
     url: str
     stop_signal: int
-    #: Neither server runs as root.
+    #: No server runs as root.
     account = "nobody" if os.geteuid() == 0 else None
 
     def __init__(self):
@@ -87,20 +87,23 @@ class Server:
         shutil.rmtree(self.folder)
 
     def start(self):
-        from sqlalchemy.exc import DBAPIError
-
         self._process = self._spawn(self._argv)
         deadline = time.monotonic() + _START_TIMEOUT_S
         while self._process.poll() is None and time.monotonic() < deadline:
-            try:
-                return execute(self.url, "SELECT 1")
-            except DBAPIError:
-                time.sleep(0.05)
-        return pytest.fail(f"the server did not start:\n{(self.folder / 'log').read_text()}")
+            if self._answers():
+                return
+            time.sleep(0.05)
+        pytest.fail(f"the server did not start:\n{(self.folder / 'log').read_text()}")
 
     def stop(self):
         self._process.send_signal(self.stop_signal)
         self._process.wait()
+
+    def _answers(self):
+        from sqlalchemy.exc import DBAPIError
+
+        with suppress(DBAPIError):
+            return execute(self.url, "SELECT 1")
 
     def _install(self):
         """Make the data folder, and give the command that serves it."""
@@ -189,6 +192,33 @@ class MariaDB(Server):
             *(server, *options, f"--init-file={setup}", f"--socket={self.folder}/socket"),
             *("--bind-address=127.0.0.1", f"--port={self.port}"),
         ]
+
+
+class Redis(Server):
+    """It saves nothing, so it comes back empty from `stop` and `start`."""
+
+    stop_signal = signal.SIGTERM
+
+    def client(self):
+        return import_module("redis").Redis.from_url(self.url, retry=None)
+
+    def _install(self):
+        _require_module("celery")
+        self.url = f"redis://:{quote(PASSWORD, safe='')}@127.0.0.1:{self.port}/0"
+        return [
+            *(_program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port)),
+            *("--requirepass", PASSWORD, "--save", ""),
+        ]
+
+    def _answers(self):
+        with suppress(import_module("redis").ConnectionError), self.client() as client:
+            return client.ping()
+
+
+@pytest.fixture(scope="session")
+def redis_server():
+    with Redis() as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -79,6 +79,8 @@ COMMANDS = {
         "announce": ("notifications", "Tell everyone downstream of a dataset."),
     },
     "Operate": {
+        "worker": ("workers", "Run the commands of some queues, for a scheduler elsewhere."),
+        "workers": ("workers", "List the workers."),
         "token": ("tokens", "Make, list and revoke tokens for the HTTP API."),
     },
 }

@@ -84,7 +84,8 @@ class _Terminal:
             output.remark(words + self._at(url))
 
     def ready(self, url: str | None) -> None:
-        words = f"sched is ready: watching {self.workspace.root} with {self.slots} slots"
+        means = "workers" if self.workspace.settings.broker_url else f"{self.slots} slots"
+        words = f"sched is ready: watching {self.workspace.root} with {means}"
         self._print(output.say, words + self._at(url))
 
     def happened(self, events: list[Event]) -> None:

@@ -10,6 +10,7 @@ from scheduler.core.records import Run
 from scheduler.core.requests import Answer, Backfill, Leftover, Request, Rerun, Verdict, Work
 from scheduler.core.scope import Scope, jobs_of, scope_of
 from scheduler.core.tasks import Task
+from scheduler.core.workers import Staffing
 
 
 def open_request(board: Board, request: Request) -> Scope:
@@ -22,12 +23,24 @@ def open_request(board: Board, request: Request) -> Scope:
     request.size = len(scope.asks)
     board.journal.requests[request.id] = request
     if isinstance(request.wish, Backfill):
-        slots = board.queue.slots
-        share = max(1, slots // 2) if board.autonomous else slots
-        board.queue.backfill_slots[request.id] = request.wish.slots or share
+        board.queue.backfill_slots[request.id] = _share(board, request.wish)
     for task in scope.asks:
         claim(board, scope, task)
     return scope
+
+
+def staff(board: Board, staffing: Staffing | None) -> None:
+    """With workers, the slots are theirs, and a backfill's share follows as they come and go."""
+    board.queue.staffing = staffing
+    if staffing:
+        board.queue.slots = staffing.slots
+    for request_id, scope in board.scopes.items():
+        if isinstance(scope.request.wish, Backfill):
+            board.queue.backfill_slots[request_id] = _share(board, scope.request.wish)
+
+
+def _share(board: Board, backfill: Backfill) -> int:
+    return backfill.slots or max(1, board.queue.slots // (2 if board.autonomous else 1))
 
 
 def claim(board: Board, scope: Scope, task: Task) -> None:

@@ -15,6 +15,7 @@ from scheduler.core.fields import Field, Located, Shape
 from scheduler.core.incidents import HoldingIncident
 from scheduler.core.profiles import column_list
 from scheduler.core.subscriptions import Subscription
+from scheduler.core.workers import DEFAULT_QUEUE
 
 DEFAULT_SHELL = "bash -eo pipefail"
 MAX_JOB_NAME_LENGTH = 200
@@ -139,6 +140,10 @@ class Job(Struct, frozen=True, omit_defaults=True, kw_only=True):
     pool: Annotated[
         str | None, Field("--pool NAME", "Take a slot of this pool while running.", f.text)
     ] = None
+    queue: Annotated[
+        str,
+        Field("--queue NAME", "With a broker: run on the workers of this queue.", f.queue),
+    ] = DEFAULT_QUEUE
     cwd: Annotated[
         str, Field("--cwd DIR", "Where the command runs.", f.text, located=Located.PATH)
     ] = "."
@@ -153,7 +158,7 @@ class Job(Struct, frozen=True, omit_defaults=True, kw_only=True):
         tuple[str, ...],
         Field(
             "--secret K",
-            "A variable of the scheduler that only this job gets, masked in its log.",
+            "A variable of the scheduler or worker that only this job gets, masked in its log.",
             f.variable_names,
             Shape.MANY,
         ),

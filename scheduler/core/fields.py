@@ -120,6 +120,14 @@ def program(raw: Any) -> str:
     raise RefusedError(f'"{raw}" is not a program with arguments. Write it like "sh -e".')
 
 
+def queue(raw: Any) -> str:
+    if not re.fullmatch(r"\w[\w.-]{0,49}", name := text(raw)):
+        raise RefusedError(
+            f'"{name}" cannot name a queue. Use up to 50 letters, digits, dots, - and _.'
+        )
+    return name
+
+
 def switch(raw: Any) -> bool:
     if isinstance(raw, bool):
         return raw

@@ -60,6 +60,7 @@ def take_notes(board: Board, before: Leader | None, notes: Leader, now: float) -
     """What only the leader knows, in the place of what it knew `before`."""
     if notes == before:
         return
+    claims.staff(board, notes.staffing)
     for key in (*before.errors, *before.unsettled) if before else ():
         if dataset := board.wiring.at_key(key):
             board.data.report_error(dataset, None)

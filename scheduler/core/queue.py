@@ -11,6 +11,7 @@ from scheduler.core.definitions import Job
 from scheduler.core.layout import names_in_run
 from scheduler.core.records import Run
 from scheduler.core.tasks import Dataset, Task
+from scheduler.core.workers import Staffing, Vacancies
 
 #: After this long, a ready task no longer waits out each fresh write that is already closed.
 #: Otherwise two restless inputs could take turns at keeping it waiting.
@@ -27,6 +28,8 @@ class _Line(NamedTuple):
     shared: Dataset | None
     #: The database files that it needs to itself.
     files: frozenset[str]
+    #: That of its workers.
+    queue: str
 
 
 class _Place(NamedTuple):
@@ -50,6 +53,16 @@ class NoSlot:
 
 
 @dataclass(slots=True)
+class NoWorker:
+    """None of the queue's workers has a free slot."""
+
+    queue: str
+    #: Of those that are ready.
+    slots: int
+    trouble: str | None
+
+
+@dataclass(slots=True)
 class Locked:
     """A task that shares data with it is running, or has been ready for longer."""
 
@@ -68,7 +81,7 @@ class Unchecked:
     datasets: list[Dataset]
 
 
-Obstacle = NoSlot | Locked | Unsettled | Unchecked
+Obstacle = NoSlot | NoWorker | Locked | Unsettled | Unchecked
 
 
 class Queue:
@@ -76,6 +89,9 @@ class Queue:
         self.slots = slots
         #: How many runs may be recorded beyond the slots, to wait for one at the keeper.
         self.ahead = 0
+        #: Where workers run the commands. Only the leader knows the second.
+        self.staffing: Staffing | None = None
+        self.vacancies: Vacancies | None = None
         self.running: dict[Task, _Line] = {}
         #: Tasks that run under an earlier definition, which the wiring no longer shows.
         self.strays: list[Task] = []
@@ -167,6 +183,8 @@ class Queue:
         self.running[task] = self._line_of(task, job)
         self._count(self.running[task], job, +1)
         self._claim(task)
+        if self.vacancies:
+            self.vacancies.take(job.queue)
 
     def recount(self, task: Task, job: Job) -> None:
         """A run that was adopted before its backfill was taken up counts towards that."""
@@ -183,8 +201,9 @@ class Queue:
     def next(self) -> Task | None:
         """The first ready task that nothing stands in the way of."""
         for stream in self._streams:
-            return stream
-        if self.in_use >= self.slots + self.ahead:
+            if self._has_vacancy(stream.job.queue):
+                return stream
+        if not self.vacancies and self.in_use >= self.slots + self.ahead:
             return None
         taken = {line.shared for line in self.running.values() if line.shared}
         opened = {file for line in self.running.values() for file in line.files}
@@ -195,6 +214,7 @@ class Queue:
             if line.shared not in taken
             and opened.isdisjoint(line.files)
             and not self._limit_on(line)
+            and self._has_vacancy(line.queue)
         ]
         for place in lines[0] if len(lines) == 1 else merge(*lines):
             if not self._data_obstacle(place):
@@ -204,16 +224,28 @@ class Queue:
     def obstacle(self, task: Task) -> Obstacle | None:
         """What keeps a ready task from starting."""
         if not (place := self._places.get(task)):
-            return None
+            return self._no_worker(task.job.queue) if task in self._streams else None
+        if (no_worker := self._no_worker(place.line.queue)) and not no_worker.slots:
+            return no_worker
         full = NoSlot("the scheduler", self.slots) if self.in_use >= self.slots else None
         locked = self._data_obstacle(place) or self._file_obstacle(place.line)
-        return locked or self._limit_on(place.line) or full
+        return locked or self._limit_on(place.line) or no_worker or full
+
+    def _has_vacancy(self, queue: str) -> bool:
+        return not self.vacancies or self.vacancies.has_room(queue)
+
+    def _no_worker(self, queue: str) -> NoWorker | None:
+        """The leader starts whatever it can, so this is what is left when all else allows."""
+        if not (staffing := self.staffing):
+            return None
+        return NoWorker(queue, staffing.by_queue.get(queue, 0), staffing.troubles.get(queue))
 
     def _line_of(self, task: Task, job: Job) -> _Line:
         for_backfill = task.asks and task.asks.keys() <= self.backfill_slots.keys()
         backfill = min(task.asks) if for_backfill and not task.memory.owed else None
         shared = next((dataset for dataset in task.writes if len(dataset.declarers) > 1), None)
-        return _Line(job.pool, backfill, None if job.streaming else shared, self._files_of(job))
+        shared = None if job.streaming else shared
+        return _Line(job.pool, backfill, shared, self._files_of(job), job.queue)
 
     def _count(self, line: _Line, job: Job, step: int) -> None:
         if not job.streaming:
@@ -284,11 +316,12 @@ class Queue:
             )
 
     def _is_ahead(self, rival: Task, place: _Place) -> bool:
-        """No task overtakes one that it would lock out, unless that one is waiting for data."""
+        """No task overtakes one that it would lock out, unless that waits for data or a worker."""
         earlier = self._places.get(rival)
         return (
             earlier is not None
             and earlier < place
+            and (not self.staffing or earlier.line.queue in self.staffing.by_queue)
             and not any(dataset.unreadable for dataset in rival.files_read())
         )
 

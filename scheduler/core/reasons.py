@@ -8,11 +8,12 @@ from typing import Literal, NamedTuple, get_args
 from scheduler.core import causes, cron
 from scheduler.core import decisions as d
 from scheduler.core.causes import names_of
-from scheduler.core.queue import Locked, NoSlot, Queue, Unchecked, Unsettled
+from scheduler.core.queue import Locked, NoSlot, NoWorker, Queue, Unchecked, Unsettled
 from scheduler.core.rosters import Roster
 from scheduler.core.tasks import Dataset, Hold, Task
 from scheduler.core.units import counted, format_elapsed, listed
 from scheduler.core.wiring import Wiring
+from scheduler.core.workers import DEFAULT_QUEUE
 
 State = Literal["ok", "waiting", "queued", "running", "failed", "blocked", "outdated", "paused"]
 STATES: tuple[State, ...] = get_args(State)
@@ -128,7 +129,22 @@ def _queued(task: Task, cause: d.Cause, queue: Queue) -> Status:
             return Status("queued", f"{due} and takes its turn after {rival.label}{since}.")
         case NoSlot(of, slots):
             return Status("queued", f"{due} and waits for {of} ({counted(slots, 'slot')}).")
+        case NoWorker() as lack:
+            return _no_worker(due, lack)
     return Status("queued", f"{due}.")
+
+
+def _no_worker(due: str, lack: NoWorker) -> Status:
+    starting = ("worker",) if lack.queue == DEFAULT_QUEUE else ("worker", "--queue", lack.queue)
+    if lack.slots:
+        what = f"{due} and waits for a worker of queue {lack.queue} ({counted(lack.slots, 'slot')})"
+        return _with("queued", what, "Add one", *starting)
+    if lack.trouble:
+        what = f"{due} and waits for queue {lack.queue}: {lack.trouble}"
+        return _with("queued", what, "See its workers", "workers")
+    return _with(
+        "queued", f"{due}, but no worker serves queue {lack.queue}", "Start one", *starting
+    )
 
 
 def _retrying(task: Task, wait_s: float) -> Status:

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from scheduler.core.checks import CheckOutcome
 from scheduler.core.definitions import Definition
+from scheduler.core.workers import Staffing
 
 #: The version number of each dataset that a run read, by `version_key`.
 Versions = dict[str, int]
@@ -187,6 +188,7 @@ class Outcome(Struct, frozen=True):
     figures: Figures = {}
     #: When its process began, if it did.
     started_at: float | None = None
+    worker: str | None = None
 
 
 class Leader(Struct, frozen=True):
@@ -206,6 +208,8 @@ class Leader(Struct, frozen=True):
     #: The definition event as of which it has looked at every dataset with `fresh_within`.
     looked_as_of: int | None = None
     host: str = ""
+    #: None unless workers run the commands.
+    staffing: Staffing | None = None
 
 
 class Memory(Struct):

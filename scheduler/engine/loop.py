@@ -16,6 +16,7 @@ from scheduler.core.requests import Work
 from scheduler.engine.background import Background
 from scheduler.engine.checker import Checker
 from scheduler.engine.desk import Desk
+from scheduler.engine.executors import executor_for
 from scheduler.engine.leadership import DRAIN, STOP, Bell, Lead
 from scheduler.engine.loading import graph_of, load_board, take_in_tables
 from scheduler.engine.observer import Observer
@@ -24,7 +25,6 @@ from scheduler.engine.runner import Runner
 from scheduler.engine.screening import Screening
 from scheduler.engine.senses import Senses
 from scheduler.engine.settings import Settings
-from scheduler.execution.local import LocalExecutor
 from scheduler.store import catalog, journal, memory, requests
 from scheduler.store.database import Transaction
 
@@ -66,13 +66,12 @@ class Engine:
         self._leader = leader
         self._until_request = until_request
         self._background = Background()
-        self._executor = LocalExecutor(state_dir, settings.log_limit_bytes)
         self._vigil: Vigil | None = None
         self._stopping = self._draining = False
         #: Someone else may have written to the store.
         self._rang = True
         self._last_event = -1
-        self._began_at = time.monotonic()
+        self._began_at = self._rang_at = time.monotonic()
 
     def stop(self) -> None:
         """Safe from any thread and from signal handlers. Running commands carry on."""
@@ -82,6 +81,7 @@ class Engine:
     def run(self) -> None:
         with ExitStack() as cleanup:
             cleanup.callback(self._background.close)
+            self._executor = executor_for(self._store, self._state_dir, self._settings)
             cleanup.callback(self._executor.close)
             self._set_up()
             cleanup.callback(self._checker.close)
@@ -157,7 +157,8 @@ class Engine:
         self._runner.collect()
         if not self._rang:
             self._observe()
-            if not (self._board.journal or self._can_start() or self._news() != self._leader):
+            has_news = self._runner.has_to_record or self._news() != self._leader
+            if not (self._board.journal or self._can_start() or has_news):
                 return
         self._rang = False
         with self._store.write() as tx:
@@ -172,6 +173,7 @@ class Engine:
                 memory.set_leader(tx, news)
                 self._leader = news
             journal.save(tx, self._board.take_journal(), self._dataset_ids)
+            self._runner.before_commit(tx)
         self._last_event = tx.last_event
         self._runner.after_commit(self._lead.certain_until_s)
         self.stirred.set()
@@ -220,6 +222,8 @@ class Engine:
         has_looked = self._vigil and self._vigil.first_looks.are_done
         return replace(
             self._leader,
+            slots=self._board.queue.slots,
+            staffing=self._board.queue.staffing,
             draining=self._draining,
             unsettled={d.key: d.unreadable for d in troubled if not d.error},
             errors={d.key: (d.error, d.incomplete) for d in troubled if d.error},
@@ -269,11 +273,10 @@ class Engine:
             waits.append(lull_s)
         elif (keeper := self._executor.fileno()) is not None:
             sources.append(keeper)
-        wait_s = max(0, min(waits))
-        readable, _, _ = select.select(sources, [], [], wait_s)
+        readable, _, _ = select.select(sources, [], [], max(0, min(waits)))
         if self._background.fileno() in readable:
             self._background.make_calls()
-        if bell.fileno() in readable or (not readable and wait_s == _LONGEST_WAIT_S):
+        if bell.fileno() in readable or time.monotonic() >= self._rang_at + _LONGEST_WAIT_S:
             heard = bell.hear()
             if self._leader.mode == "up":
                 self._stopping |= STOP in heard
@@ -281,5 +284,5 @@ class Engine:
                     self._draining = True
                     with self._store.write() as tx:
                         tx.event("scheduler.draining", "it stops once the running jobs have ended")
-            self._rang = True
+            self._rang, self._rang_at = True, time.monotonic()
         self._lead.check()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from scheduler.core import claims
 from scheduler.core.board import Board, Sightings
 from scheduler.core.checks import CheckResult
 from scheduler.core.records import Outcome, Run
@@ -19,18 +20,20 @@ from scheduler.engine.finishing import Finishing
 from scheduler.engine.pace import Pace
 from scheduler.engine.senses import Senses
 from scheduler.engine.vetting import Vetting
-from scheduler.execution.environment import Environment, UnlaunchableError
-from scheduler.execution.local import LocalExecutor
+from scheduler.execution.assignments import Assignment
+from scheduler.execution.environment import Environment
+from scheduler.execution.executor import Executor
 from scheduler.execution.outcomes import outcome_of
 from scheduler.execution.outputs import Outputs
 from scheduler.execution.protocol import Exit
+from scheduler.store.database import Transaction
 
 
 class Runner:
     def __init__(
         self,
         board: Board,
-        executor: LocalExecutor,
+        executor: Executor,
         senses: Senses,
         background: Background,
         checker: Checker,
@@ -54,6 +57,7 @@ class Runner:
         #: Waiting for the commit: runs that are to be launched, and those that have ended.
         self._unlaunched: list[Task] = []
         self._ended: list[Run] = []
+        self._assignments: list[Assignment] = []
         #: Runs that an earlier leader only recorded, and that this one leaves to a later.
         self._left: dict[int, Task] = {}
         #: The runs that were told to stop and have not yet, and whether a request was withdrawn.
@@ -76,8 +80,8 @@ class Runner:
 
     def follow_definitions(self) -> None:
         self.recipes.forget_definitions()
-        self._environment = Environment(self._board.catalog, self._board.root, os.environ)
-        self._executor.set_environment(self._environment.inherited())
+        environment = Environment(self._board.catalog, self._board.root, os.environ)
+        self._executor.follow_definitions(environment)
         for task in self._board.queue.running:
             should_stream = task.job.streaming and not task.definition.paused
             if task.run and task.run.definition.job.streaming and not should_stream:
@@ -96,14 +100,27 @@ class Runner:
 
     @property
     def lull_s(self) -> float:
-        return self._pace.lull_s(self._board.queue.in_use)
+        queue = self._board.queue
+        return self._pace.lull_s(queue.in_use) if queue.ahead else 0
+
+    @property
+    def has_to_record(self) -> bool:
+        return bool(self._unlaunched) or self._executor.has_to_record
+
+    def before_commit(self, tx: Transaction) -> None:
+        unlaunched, self._unlaunched = self._unlaunched, []
+        root = self._board.root
+        self._assignments = [
+            Assignment.of(task, self._outputs(task.run), root) for task in unlaunched if task.run
+        ]
+        self._executor.record(tx, self._assignments, [run.id for run in self._ended])
 
     def after_commit(self, not_after_s: float | None) -> None:
         """Act on what the store now holds. Nothing starts once another scheduler may lead."""
-        unlaunched, self._unlaunched = self._unlaunched, []
+        assignments, self._assignments = self._assignments, []
         ended, self._ended = self._ended, []
-        for task in unlaunched:
-            self._launch(task, not_after_s)
+        for each in assignments:
+            self._executor.start(each, self._slots_for.pop(each.run_id, None), not_after_s)
         for run in ended:
             self._outputs(run).forget()
             del self._outputs_by_run[run.id]
@@ -124,26 +141,16 @@ class Runner:
         for exit_ in self._executor.poll():
             self._pace.note(exit_.ended_at - exit_.started_at if exit_.started_at else None)
             self._finish(exit_)
-        # The keeper can count only its own commands.
-        self._board.queue.ahead = 0 if self._executor.has_adopted else self._pace.ahead
+        queue = self._board.queue
+        queue.ahead = self._pace.ahead if self._executor.can_launch_ahead else 0
+        queue.vacancies = self._executor.vacancies()
+        if self._executor.staffing != queue.staffing:
+            claims.staff(self._board, self._executor.staffing)
 
     def _outputs(self, run: Run) -> Outputs:
         if run.id not in self._outputs_by_run:
             self._outputs_by_run[run.id] = Outputs(run, self._board.root, self._state_dir)
         return self._outputs_by_run[run.id]
-
-    def _launch(self, task: Task, not_after_s: float | None) -> None:
-        run = task.run
-        assert run
-        slots = self._slots_for.pop(run.id, None)
-        try:
-            launch = self._environment.launch_for(task, self._outputs(run))
-            takes_slot = not run.definition.job.streaming
-            self._executor.launch(
-                launch._replace(takes_slot=takes_slot, slots=slots, not_after_s=not_after_s)
-            )
-        except UnlaunchableError as error:
-            self._finish(Exit.without_status(run.id, "unstarted", str(error)))
 
     def _finish(self, exit_: Exit) -> None:
         task = self._running.pop(exit_.run_id)

@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,8 +16,13 @@ from scheduler.core.fields import Field, fields_of
 from scheduler.core.units import parse_size
 
 #: Set to anything, these would promise another store or other machines.
-_UNSUPPORTED = ("SCHED_BROKER_URL", "SCHED_SERVER")
+_UNSUPPORTED = ("SCHED_SERVER",)
 _SMALLEST_LOG_LIMIT = 4096
+_SHORTEST_WORKER_TIMEOUT_S = 3
+_BROKER = re.compile(
+    r"(redis|amqp)s?://([^\s/@?#]*@)?([\w.-]+|\[[0-9a-fA-F:]+\])(:(?P<port>\d+))?"
+    r"(/[^\s@?#]*)?(\?[^\s@]*)?"
+)
 _ORIGIN = re.compile(r"(https?://(?:[a-z0-9._-]+|\[[0-9a-f:]+\])(?::[0-9]{1,5})?)/?")
 _RECEIVER = re.compile(_ORIGIN.pattern + r"(?:/[\w./~%-]*)?", re.IGNORECASE | re.ASCII)
 
@@ -62,6 +68,22 @@ def _database(raw: Any) -> str:
     return url
 
 
+def _broker(raw: Any) -> str:
+    url = f.text(raw).strip()
+    if not (match := _BROKER.fullmatch(url)) or int(match["port"] or 0) > 65535:
+        raise RefusedError(
+            "write it like redis://:PASSWORD@broker.internal:6379/0 or "
+            "amqp://sched:PASSWORD@broker.internal/VHOST, with %40 for an @ in the password."
+        )
+    return url
+
+
+def _worker_timeout(raw: Any) -> float:
+    if (timeout_s := f.duration(raw)) < _SHORTEST_WORKER_TIMEOUT_S:
+        raise RefusedError(f'"{raw}" leaves no time to stop a command. Allow at least 3s.')
+    return timeout_s
+
+
 class Settings(Struct, frozen=True):
     slots: Annotated[
         int,
@@ -85,6 +107,13 @@ class Settings(Struct, frozen=True):
     database_url: Annotated[
         str | None, Field("", "The PostgreSQL database that holds the store.", _database)
     ] = None
+    broker_url: Annotated[
+        str | None, Field("", "The Redis or RabbitMQ server that tells workers of runs.", _broker)
+    ] = None
+    worker_timeout_s: Annotated[
+        float,
+        Field("", "How long a worker may be silent before its runs are lost.", _worker_timeout),
+    ] = field(default=60.0, name="worker_timeout")
     watch: Annotated[bool, Field("", "Whether to listen for file events.", f.switch)] = True
     scan_interval_s: Annotated[
         float, Field("", "The time between scans of all files.", f.positive_duration)
@@ -98,6 +127,14 @@ class Settings(Struct, frozen=True):
     openlineage_namespace: Annotated[
         str, Field("", "The namespace of jobs in those events.", f.text)
     ] = "sched"
+
+    def require_celery(self) -> None:
+        """Only schedulers and workers need it, and other commands work without."""
+        if self.broker_url and not (find_spec("celery") and find_spec("redis")):
+            raise RefusedError(
+                "broker_url is set, but Celery is missing. "
+                "Run: pip install 'sched-workflows[celery]'"
+            )
 
 
 def load_settings(state_dir: Path, environ: Mapping[str, str]) -> Settings:
@@ -120,6 +157,11 @@ def load_settings(state_dir: Path, environ: Mapping[str, str]) -> Settings:
         if text := environ.get(variable := f"SCHED_{key.upper()}"):
             with at(variable):
                 values[entry.attribute] = entry.field.read(text)
+    if "broker_url" in values and "database_url" not in values:
+        raise RefusedError(
+            "broker_url is set, but workers need a PostgreSQL store. "
+            "Set SCHED_DATABASE_URL as well, or unset SCHED_BROKER_URL."
+        )
     return Settings(**values)
 
 

@@ -13,6 +13,8 @@ POLL_INTERVAL_S = 0.05
 
 
 class AdoptedRun:
+    _error = "the process that was keeping it died, or the machine restarted"
+
     def __init__(self, live: LiveFolder, run_id: int) -> None:
         self._live = live
         self._run_id = run_id
@@ -28,18 +30,21 @@ class AdoptedRun:
     def poll(self) -> Exit | None:
         if self._result is None and self._killer is None:
             # Asked first: a keeper may write the result and exit between the two questions.
-            is_kept = keeper_is_alive(self._live, self._run_id)
+            is_kept = self._is_kept()
             self._result = self._live.read_result(self._run_id)
             if self._result is None and not is_kept:
                 self._killer = threading.Thread(target=self._kill, name="kill-orphans", daemon=True)
                 self._killer.start()
         return self._result
 
+    def _is_kept(self) -> bool:
+        return keeper_is_alive(self._live, self._run_id)
+
     def _kill(self) -> None:
         """Stop what is left of the run, so that a retry cannot overlap it."""
         leader = recorded_leader(self._live, self._run_id)
         tree = ProcessTree(self._live.path(self._run_id, "report"), leader)
-        error = "the process that was keeping it died, or the machine restarted"
+        error = self._error
         try:
             while not tree.is_gone:
                 tree.stop(living_processes())
@@ -48,3 +53,17 @@ class AdoptedRun:
             error += f"; its processes may still be running ({problem})"
         finally:
             self._result = Exit.without_status(self._run_id, "lost", error)
+
+
+class AbandonedRun(AdoptedRun):
+    """Its worker was given up, so its keeper has stopped it, unless that too was killed or frozen.
+
+    What is left of it can be stopped only if it is on this machine.
+    """
+
+    def __init__(self, live: LiveFolder, run_id: int, error: str) -> None:
+        self._error = error
+        super().__init__(live, run_id)
+
+    def _is_kept(self) -> bool:
+        return False

@@ -10,10 +10,11 @@ from scheduler.execution.live import LiveFolder
 from scheduler.execution.log_writer import LogWriter
 from scheduler.execution.masking import Masker
 from scheduler.execution.process_table import process_clock_s
-from scheduler.execution.process_tree import Leader, ProcessTree
-from scheduler.execution.protocol import PIPE_READ_BYTES, Ending, Exit, Launch
+from scheduler.execution.process_tree import GRACE_S, Leader, ProcessTree
+from scheduler.execution.protocol import PIPE_READ_BYTES, Ending, Exit, Launch, Lease
 from scheduler.execution.report import read_report
 
+_LAPSED = "it was stopped, since its worker was stopped or had lost touch with the store"
 _LARGEST_PIPE_BYTES = 1024 * 1024
 _MAXRSS_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
 
@@ -58,6 +59,7 @@ class Command:
         self.leader = Leader(pid, process_clock_s())
         self.capture = capture
         self.stopping: ProcessTree | None = None
+        self.lease = Lease(*launch.lease or (math.inf, GRACE_S))
         self._live = live
         self._secrets = launch.secrets
         self._started_at = started_at
@@ -67,16 +69,20 @@ class Command:
         self._reaped: tuple[int, resource.struct_rusage] | None = None
 
     def stop_if_due(self) -> None:
-        """Begin to stop, if the run is cancelled or out of time."""
+        """Begin to stop, if the run is cancelled, out of time, or no longer its worker's."""
         if self.stopping:
             return
         if self._live.has(self.run_id, "cancel"):
             self._ending = "cancelled"
         elif time.monotonic() >= self._deadline_s:
             self._ending = "timeout"
+        elif time.monotonic() >= self.lease.until_s:
+            self._ending = "lost"
         else:
             return
-        self.stopping = ProcessTree(self._live.path(self.run_id, "report"), self.leader)
+        # Whatever stops it, it has to be gone before the leader may give the run to another.
+        grace_s = min(GRACE_S, max(self.lease.until_s - time.monotonic(), 0) + self.lease.grace_s)
+        self.stopping = ProcessTree(self._live.path(self.run_id, "report"), self.leader, grace_s)
 
     def note_exit(self, status: int, usage: resource.struct_rusage) -> None:
         self._reaped = status, usage
@@ -94,7 +100,7 @@ class Command:
             ending=self._ending,
             exit_code=128 + signum if signum else os.WEXITSTATUS(status),
             signal=signum,
-            error=None,
+            error=_LAPSED if self._ending == "lost" else None,
             started_at=self._started_at,
             ended_at=time.time(),
             cpu_s=round(usage.ru_utime + usage.ru_stime, 6),

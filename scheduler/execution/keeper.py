@@ -21,7 +21,7 @@ from scheduler.execution.log_files import LogFiles
 from scheduler.execution.log_writer import LogWriter
 from scheduler.execution.masking import Masker
 from scheduler.execution.process_table import living_processes
-from scheduler.execution.protocol import PIPE_READ_BYTES, Exit, Inbox, Launch, Outbox
+from scheduler.execution.protocol import PIPE_READ_BYTES, Exit, Inbox, Launch, Lease, Outbox
 from scheduler.execution.spawning import SIGNALS_TO_RESTORE, Spawner, StartError
 from scheduler.execution.start_records import Claims, remove_stale_locks
 
@@ -85,6 +85,10 @@ class Keeper:
         for kind, body in self._inbox.receive():
             if kind == "environment":
                 self._spawner.base_env = body
+            elif kind == "renew":
+                run_ids, lease = body
+                for command in filter(None, map(self._commands.get, run_ids)):
+                    command.lease = Lease(*lease)
             else:
                 self._waiting.append(
                     (Launch._make(body), time.monotonic() + LONGEST_WAIT_FOR_SLOT_S)

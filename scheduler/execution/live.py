@@ -1,6 +1,6 @@
 """The files in `.sched/live/`, through which a run outlives its scheduler.
 
-    keeper-TOKEN.lock   locked for as long as that keeper lives; lists the processes it started
+    keeper-*@HOST.lock  locked for as long as that keeper lives; lists the processes it started
     ID.start            the start record: a hard link to the lock file of the run's keeper
     ID.inputs           $SCHED_INPUT_LIST
     ID.changed          $SCHED_CHANGED_LIST, when that differs
@@ -71,11 +71,10 @@ class LiveFolder:
     def read_result(self, run_id: int) -> Exit | None:
         try:
             with open(self.path(run_id, "exit"), "rb") as file:
-                fields = json.load(file)
-            return Exit._make(fields[name] for name in Exit._fields)
+                return Exit.from_fields(json.load(file))
         except FileNotFoundError:
             return None
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, TypeError):
             error = "its result is unreadable, as after a power cut"
             return Exit.without_status(run_id, "lost", error)
 

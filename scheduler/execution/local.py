@@ -1,16 +1,21 @@
 """Running commands on this machine, through a keeper."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from scheduler.execution.adoption import POLL_INTERVAL_S, AdoptedRun
 from scheduler.execution.keeper_process import KEEPER_LOG, KeeperProcess
 from scheduler.execution.live import LiveFolder
-from scheduler.execution.protocol import Exit, Launch
-from scheduler.execution.start_records import keeper_is_alive, recorded_leader
+from scheduler.execution.protocol import Exit, Launch, Lease, UnlaunchableError
+from scheduler.execution.start_records import keeper_is_alive, was_started
+
+if TYPE_CHECKING:
+    from scheduler.execution.assignments import Assignment
+    from scheduler.execution.environment import Environment
+    from scheduler.store.database import Transaction
 
 BACKLOG_INTERVAL_S = 0.002
 KEEPERS_PER_LAUNCH = 3
@@ -31,6 +36,9 @@ class LocalExecutor:
     both, so ask for them again before each wait.
     """
 
+    staffing = None
+    has_to_record = False
+
     def __init__(self, state_dir: Path, log_limit_bytes: int) -> None:
         # Resolved, since a run's processes are recognised by a path below it.
         self._state_dir = os.path.realpath(state_dir)
@@ -46,10 +54,40 @@ class LocalExecutor:
         """Set the base environment of later launches."""
         self._base_env = dict(env)
 
+    def follow_definitions(self, environment: "Environment") -> None:
+        self._environment = environment
+        self.set_environment(environment.inherited())
+
     def warm_up(self) -> None:
         """Start the keeper ahead of the first launch, which will report any failure to."""
         with suppress(OSError):
             self._running_keeper()
+
+    def record(
+        self, tx: "Transaction", starting: Sequence["Assignment"], ended: Sequence[int]
+    ) -> None:
+        """Its records are files."""
+
+    def start(
+        self,
+        assignment: "Assignment",
+        slots: int | None,
+        not_after_s: float | None,
+        lease: Lease | None = None,
+    ) -> None:
+        try:
+            launch = self._environment.launch_for(assignment)
+        except UnlaunchableError as error:
+            self._exits.append(Exit.without_status(assignment.run_id, "unstarted", str(error)))
+        else:
+            self.launch(launch._replace(slots=slots, not_after_s=not_after_s, lease=lease))
+
+    def renew(self, run_ids: Sequence[int], lease: Lease) -> None:
+        if self._keeper and run_ids:
+            self._keeper.outbox.send("renew", [run_ids, lease])
+
+    def vacancies(self) -> None:
+        return None
 
     def launch(self, launch: Launch) -> None:
         self._send(_Request(launch, self._base_env))
@@ -85,9 +123,9 @@ class LocalExecutor:
         return any(run.is_orphaned for run in self._adopted.values())
 
     @property
-    def has_adopted(self) -> bool:
-        """Whether another keeper runs some of its commands."""
-        return bool(self._adopted)
+    def can_launch_ahead(self) -> bool:
+        """The keeper can count only its own commands."""
+        return not self._adopted
 
     def poll(self) -> list[Exit]:
         """The runs that have ended since the last call."""
@@ -169,4 +207,4 @@ def has_ended(state_dir: Path, run_id: int) -> bool:
 
 def has_begun(state_dir: Path, run_id: int) -> bool:
     """Whether a live run's command has been started, so that it will not be taken back."""
-    return recorded_leader(LiveFolder(os.fspath(state_dir)), run_id) is not None
+    return was_started(LiveFolder(os.fspath(state_dir)), run_id)

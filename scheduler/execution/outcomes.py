@@ -30,8 +30,9 @@ def outcome_of(run: Run, exit_: Exit, state_dir: Path) -> Outcome:
     elif exit_.ending == "lost":
         ending = "lost"
     error = printable(error) if error else None
+    figures = _figures(run, exit_)
     return Outcome(
-        ending, exit_.ended_at, exit_.exit_code, error, _figures(run, exit_), exit_.started_at
+        ending, exit_.ended_at, exit_.exit_code, error, figures, exit_.started_at, exit_.worker
     )
 
 

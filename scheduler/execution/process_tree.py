@@ -22,9 +22,10 @@ class Leader(NamedTuple):
 class ProcessTree:
     """The sessions and descendants of a run, and whatever inherited its $SCHED_REPORT."""
 
-    def __init__(self, report_path: str, leader: Leader | None) -> None:
+    def __init__(self, report_path: str, leader: Leader | None, grace_s: float = GRACE_S) -> None:
         self._report_path = report_path
         self._leader = leader
+        self._grace_s = grace_s
         # Remembered between looks, since a child is no descendant once its parent has died.
         self._started_by_s: dict[int, float] = {leader.pid: leader.started_by_s} if leader else {}
         self._sessions: set[int] = set()
@@ -43,7 +44,7 @@ class ProcessTree:
         if not members:
             return
         if self._kill_at_s is None:
-            self._kill_at_s = time.monotonic() + GRACE_S
+            self._kill_at_s = time.monotonic() + self._grace_s
             self._send(signal.SIGTERM, members)
             self._send(signal.SIGCONT, members)  # A stopped process cannot act on TERM.
         elif time.monotonic() >= self._kill_at_s:

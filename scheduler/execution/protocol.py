@@ -14,11 +14,23 @@ Ending = Literal["exited", "timeout", "cancelled", "lost", "unstarted", "deferre
 Kind = Literal[
     "environment",  # To the keeper: the base environment of later launches.
     "launch",  # To the keeper: a Launch.
+    "renew",  # To the keeper: some run ids, and their new Lease.
     "exit",  # From the keeper: an Exit.
     "taken",  # From the keeper: the id of a run that had been claimed already.
 ]
 
 PIPE_READ_BYTES = 64 * 1024
+
+
+class UnlaunchableError(Exception):
+    """The command lacks something that it was promised."""
+
+
+class Lease(NamedTuple):
+    """How long a worker's claim on a run is sure to hold."""
+
+    until_s: float  # On the monotonic clock. Then the command is stopped, and ends "lost".
+    grace_s: float  # Between TERM and KILL.
 
 
 class Launch(NamedTuple):
@@ -38,6 +50,7 @@ class Launch(NamedTuple):
     slots: int | None = None
     # On the monotonic clock. After it another scheduler may lead, so it ends "deferred" too.
     not_after_s: float | None = None
+    lease: Lease | None = None
 
 
 class Exit(NamedTuple):
@@ -53,6 +66,12 @@ class Exit(NamedTuple):
     cpu_s: float | None
     peak_memory_bytes: int | None
     report: dict[str, str]  # What the command wrote to $SCHED_REPORT.
+    worker: str | None = None
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any]) -> "Exit":
+        """Another release may have written more of them, or fewer."""
+        return cls(**{name: fields[name] for name in cls._fields if name in fields})
 
     @classmethod
     def without_status(cls, run_id: int, ending: Ending, error: str | None = None) -> "Exit":

@@ -72,10 +72,18 @@ def recorded_leader(live: LiveFolder, run_id: int) -> Leader | None:
     return None
 
 
+def was_started(live: LiveFolder, run_id: int) -> bool:
+    """On this machine or on another."""
+    with suppress(OSError, ValueError), open(live.path(run_id, "start"), encoding="ascii") as file:
+        return any(line.startswith(f"{run_id} ") for line in file.readlines()[1:])
+    return False
+
+
 def remove_stale_locks(live: LiveFolder) -> None:
-    """Remove the lock files of dead keepers. Their start records keep the contents."""
+    """Remove the locks of this machine's dead keepers. Their start records keep the contents."""
     for name in os.listdir(live.folder):
-        if name.endswith(".lock"):
+        # Another machine's lock may look free, as on NFS that is mounted with `nolock`.
+        if name.endswith(_lock_suffix()):
             with suppress(OSError), open(f"{live.folder}/{name}", "rb") as file:
                 if not _is_locked(file.fileno()):
                     os.unlink(file.name)
@@ -84,7 +92,7 @@ def remove_stale_locks(live: LiveFolder) -> None:
 def _create_lock(live: LiveFolder) -> tuple[str, int]:
     live.create()
     while True:
-        path = f"{live.folder}/keeper-{os.urandom(8).hex()}.lock"
+        path = f"{live.folder}/keeper-{os.urandom(8).hex()}{_lock_suffix()}"
         fd = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o666)
         fcntl.flock(fd, fcntl.LOCK_EX)
         # Until it was locked, another keeper could take it for stale.
@@ -92,6 +100,10 @@ def _create_lock(live: LiveFolder) -> tuple[str, int]:
             _write_line(fd, 0, _identity(fd))
             return path, fd
         os.close(fd)
+
+
+def _lock_suffix() -> str:
+    return f"@{os.uname().nodename.replace('/', '-')}.lock"
 
 
 def _identity(fd: int) -> str:

@@ -76,7 +76,12 @@ class _Sender:
         while True:
             with self._workspace.store.read() as connection:
                 run = history.run(connection, run_id)
-            if not run or run.ended_at or has_begun(self._workspace.state_dir, run_id):
+            if (
+                not run
+                or run.ended_at
+                or run.worker
+                or has_begun(self._workspace.state_dir, run_id)
+            ):
                 return run
             time.sleep(_LOOK_INTERVAL_S)
 

@@ -67,6 +67,7 @@ class Service:
 
     def run(self, serving: Callable[[], AbstractContextManager[str | None]]) -> None:
         """Until it is stopped. `serving` runs the server and gives its URL."""
+        self._workspace.settings.require_celery()
         with self._workspace.store.read() as connection:
             last = memory.leader(connection)
         try:

@@ -135,7 +135,7 @@ def _lasting(board: Board, last: Leader) -> Leader:
     """From a leader that is gone, only how its last polls failed still holds."""
     found = ((key, board.wiring.at_key(key)) for key in last.errors)
     polled = {key: last.errors[key] for key, each in found if each and not each.name.is_local}
-    return replace(last, errors=polled, unsettled={}, withheld={})
+    return replace(last, errors=polled, unsettled={}, withheld={}, staffing=None)
 
 
 def _glance_at_all(board: Board, now: float) -> None:

@@ -86,6 +86,11 @@ class Workspace:
         return self._parts[0]
 
     @property
+    def store_as_it_is(self) -> Store:
+        """Neither made nor upgraded."""
+        return self._parts[0]
+
+    @property
     def leadership(self) -> Leadership:
         """It works on a store that awaits an upgrade, too."""
         return self._parts[1]

@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, select
 from scheduler.core.definitions import Job
 from scheduler.core.names import is_uri
 from scheduler.core.records import Figures, Recipe
+from scheduler.store import claims
 from scheduler.store import tables as t
 from scheduler.store.portable import streamed
 
@@ -54,6 +55,8 @@ class RunRecord(Struct, frozen=True):
     figures: Figures
     definition: int
     code: Recipe
+    #: None for one that ran on the scheduler's own machine.
+    worker: str | None = None
 
 
 class RunSpan(Struct, frozen=True, gc=False):
@@ -257,6 +260,8 @@ def _run_records(
         touched[version.linked_run, version.written].append(
             version_record(version, version.linked_partition)
         )
+    live = [row.id for row in rows if row.ended_at is None]
+    claimed = claims.workers_of(connection, live) if live else {}
     for row in rows:
         yield RunRecord(
             id=row.id,
@@ -276,6 +281,7 @@ def _run_records(
             figures=row.figures,
             definition=row.definition_id,
             code=row.recipe,
+            worker=row.worker or claimed.get(row.id),
         )
 
 

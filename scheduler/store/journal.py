@@ -204,6 +204,7 @@ class _Batch:
             exit_code=outcome.exit_code,
             error=outcome.error,
             figures=outcome.figures,
+            worker=outcome.worker,
         )
         self._run_versions(run.id, fact.written, {}, written=True)
 

@@ -1,27 +1,27 @@
 """The lease by which one scheduler leads a shared store. It runs out by the server's clock."""
 
-from sqlalchemy import Double, cast, column, exists, func, or_, select, table, update
+from sqlalchemy import column, exists, func, or_, select, table, update
 
 from scheduler.store import tables as t
 from scheduler.store.postgres import PostgresStore
+from scheduler.store.server_clock import SERVER_NOW
 
 #: The advisory lock that every `sched up` shares, whether it leads or stands by.
 SCHEDULERS = 0x73636864
 
 _LEASE = t.lease.c
-_NOW = cast(func.extract("epoch", func.clock_timestamp()), Double)
 _SESSIONS = table("pg_stat_activity", *map(column, ("pid", "application_name", "datname")))
 _LOCKS = table("pg_locks", *map(column, ("pid", "locktype", "classid", "objid")))
 
 
 def take(store: PostgresStore, length_s: float) -> int | None:
     """The new epoch, or None while another holds it. No earlier leader can write afterwards."""
-    is_free = or_(_LEASE.expires_at < _NOW, _LEASE.holder == store.client)
+    is_free = or_(_LEASE.expires_at < SERVER_NOW, _LEASE.holder == store.client)
     with store.connect() as connection:
         if not (last := connection.execute(select(t.lease).where(is_free)).first()):
             return None
         epoch: int = last.epoch + 1
-        mine = {"epoch": epoch, "holder": store.client, "expires_at": _NOW + length_s}
+        mine = {"epoch": epoch, "holder": store.client, "expires_at": SERVER_NOW + length_s}
         taking = update(t.lease).where(is_free, _LEASE.epoch == last.epoch).values(mine)
         if not connection.execute(taking).rowcount:
             return None
@@ -36,7 +36,9 @@ def take(store: PostgresStore, length_s: float) -> int | None:
 def renew(store: PostgresStore, epoch: int, length_s: float) -> bool:
     """False if another has taken it."""
     with store.connect() as connection:
-        renewal = update(t.lease).where(_LEASE.epoch == epoch).values(expires_at=_NOW + length_s)
+        renewal = (
+            update(t.lease).where(_LEASE.epoch == epoch).values(expires_at=SERVER_NOW + length_s)
+        )
         return bool(connection.execute(renewal).rowcount)
 
 
@@ -49,7 +51,7 @@ def release(store: PostgresStore, epoch: int) -> None:
 
 def is_held(store: PostgresStore) -> bool:
     with store.connect() as connection:
-        return bool(connection.scalar(select(_LEASE.expires_at >= _NOW)))
+        return bool(connection.scalar(select(_LEASE.expires_at >= SERVER_NOW)))
 
 
 def has_schedulers(store: PostgresStore) -> bool:

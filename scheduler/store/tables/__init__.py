@@ -47,6 +47,8 @@ from scheduler.store.tables.scheduling import runs as runs
 from scheduler.store.tables.scheduling import tasks as tasks
 from scheduler.store.tables.scheduling import versions as versions
 from scheduler.store.tables.scheduling import workspace as workspace
+from scheduler.store.tables.workers import claims as claims
+from scheduler.store.tables.workers import workers as workers
 
 #: The newest migration. Alembic is slow to import, so it is loaded only if the store differs.
 REVISION = "0013"

@@ -179,6 +179,8 @@ runs = Table(
     Column("exit_code", Integer),
     Column("error", Text),
     Column("figures", Json(Figures), nullable=False),
+    # Written at its end. Until then, its claim says.
+    Column("worker", Text),
     Index("runs_by_job", "job_id", "id"),
     partial_index(
         "runs_by_end", "job_id", "ended_at", "started_at", "state", where="ended_at IS NOT NULL"
