@@ -2,7 +2,6 @@
 
 import pytest
 
-
 pytestmark = pytest.mark.parametrize("store_kind", ["postgresql"], indirect=True)
 
 
