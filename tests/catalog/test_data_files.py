@@ -48,6 +48,11 @@ def test_a_file_as_a_spreadsheet_saves_it_is_read_like_a_clean_one(read, content
     assert ([each.path for each in data.columns], rows) == (["id", "amount", "day"], ROWS)
 
 
+def test_what_keeps_a_column_from_being_numbers_is_named(read):
+    assert "If its row holds totals" in read(CLEAN + "Total,1002.75,\n")[0].notes[0].text
+    assert '"a" are of no one type' in read('{"a": 1}\n{"a": "n/a"}\n', "a.jsonl")[0].notes[0].text
+
+
 def test_whatever_is_left_out_is_said(read):
     data, _ = read("Sales,,\n" + CLEAN + ",,\n")
     assert [note.text[:22] for note in data.notes] == [
@@ -87,7 +92,8 @@ def test_a_file_in_doubt_is_refused_until_a_setting_settles_it(
         ("a.csv", '"a,b\n1,2\n', "quote"),
         ("a.csv", "", "is empty"),
         ("a.csv", "\n\n", "is empty"),
-        ("a.jsonl", '{"a": 1}\n{"a": \n', "not valid JSON"),
+        ("a.jsonl", '{"a": 1}\n\n{"a": \n', "a.jsonl: record 2 is not valid JSON"),
+        ("a.jsonl", '# note\n{"a": 1}\n', "a.jsonl: record 1 is not valid JSON"),
         ("a.parquet", CLEAN, "not a whole Parquet file"),
         ("a.dat", CLEAN, "--format"),
     ],
@@ -104,6 +110,8 @@ def test_a_broken_file_is_refused_with_its_cause(read, name, content, complaint)
         ("zip,n\n01234,1\n12345,2\n", [("01234", 1), ("12345", 2)]),
         ("1,x\n2,y\n", [(1, "x"), (2, "y")]),
         ("a,b\n", []),
+        ('a, b, c\nx, y, \nx, "y, z", 1\n, , \n', [("x", "y", None), ("x", "y, z", 1)]),
+        ("a,b\nx, y\n", [("x", " y")]),
         ("a;b\n1.234;2,5\n", [(1234, 2.5)]),
         ('a,A\n"x\ny",1/13/24 1:05 PM\n', [("x\ny", datetime.fromisoformat("2024-01-13 13:05"))]),
     ],

@@ -87,13 +87,18 @@ class CsvFiles:
         alike = defaultdict(list)
         for file, layout in self.layouts.items():
             alike[layout, file.codec].append(file.pattern)
-        nulls = listed(["", *self._source.settings.null_text])
         parts = []
         for (layout, codec), patterns in alike.items():
             columns = ", ".join(f"{literal(name)}: 'VARCHAR'" for name in layout.names)
+            nulls, values = ["", *self._source.settings.null_text], "*"
+            if layout.is_spaced:
+                nulls += [f" {text}" for text in nulls]
+                trimmed = (f"ltrim({name}) AS {name}" for name in map(quoted, layout.names[1:]))
+                values = f"* REPLACE ({', '.join(trimmed)})"
             parts.append(
+                f"SELECT {values} "
                 f"FROM read_csv({listed(patterns)}, {layout.dialect.options}, strict_mode = true, "
-                f"skip = {layout.skipped}, columns = {{{columns}}}, nullstr = {nulls}, "
+                f"skip = {layout.skipped}, columns = {{{columns}}}, nullstr = {listed(nulls)}, "
                 f"compression = '{codec}', filename = '{FILE_COLUMN}')"
             )
         return " UNION ALL BY NAME ".join(parts)

@@ -51,6 +51,11 @@ class Layout(NamedTuple):
     titles: int = 0
 
     @property
+    def is_spaced(self) -> bool:
+        """Whether a space follows each delimiter, and so is no part of the values."""
+        return len(self.header) > 1 and all(cell.startswith(" ") for cell in self.header[1:])
+
+    @property
     def names(self) -> list[str]:
         """Each different from the others, also in a database that ignores case."""
         names: dict[str, str] = {}

@@ -7,7 +7,9 @@ from scheduler.catalog.data.failures import failure
 from scheduler.catalog.data.listing import File
 from scheduler.catalog.data.source import DataError, Source
 
-_LINE = re.compile(r"CSV Error on Line: (\d+)|in line (\d+)")
+_LINE = re.compile(r"CSV Error on Line: (\d+)")
+#: DuckDB passes over empty lines, and then counts one too many.
+_RECORD = re.compile(r"in (?:line|record/value) (\d+)")
 _WIDTHS = re.compile(r"Expected Number of Columns: (\d+) Found: (\d+)")
 
 
@@ -24,9 +26,8 @@ def fault_in(file: File, source: Source, error: Exception) -> DataError:
     text = str(error)
     if not (cause := _cause(text, source)):
         return failure(source, error)
-    line = _LINE.search(text)
-    has_line = line and "--encoding" not in cause
-    return DataError(f"{file.name}{f':{line[1] or line[2]}' if line and has_line else ''}: {cause}")
+    line = None if "--encoding" in cause else _LINE.search(text)
+    return DataError(f"{file.name}:{line[1]}: {cause}" if line else f"{file.name}: {cause}")
 
 
 def _cause(text: str, source: Source) -> str | None:
@@ -56,7 +57,8 @@ def _cause(text: str, source: Source) -> str | None:
         remedy = source.setting("--delimiter", ",")
         return f"it cannot be read as CSV. Check its quotes, or run {remedy}."
     if "Malformed JSON" in text:
-        return "this is not valid JSON. Write one object on each line."
+        which = f"record {int(record[1]) - 1}" if (record := _RECORD.search(text)) else "it"
+        return f"{which} is not valid JSON. Write one object on each line."
     if re.search(r"No magic bytes|too small to be a Parquet", text):
         return "it is not a whole Parquet file. Deliver it again."
     return None

@@ -16,6 +16,7 @@ from scheduler.catalog.data.shapes import Data, exact
 from scheduler.catalog.data.source import DataError, Source
 from scheduler.catalog.data.spellings import spellings
 from scheduler.catalog.data.text_columns import Survey, Typing
+from scheduler.core import units
 from scheduler.core.findings import SchemaField
 from scheduler.core.profiles import Note
 from scheduler.core.units import counted
@@ -109,6 +110,10 @@ def _json(source: Source, files: Sequence[File], place: Scratch, most_rows: int 
     rows = f"{read}, columns = {{{columns}}}, filename = '{FILE_COLUMN}')"
     survey = Survey(source, place, _first(rows, most_rows), is_strict=not most_rows)
     typing = survey.typing(texts, spellings(source.settings, only_times=True))
+    # DuckDB also gives this type to a key that only ever holds {}.
+    if mixed := [f'"{name}"' for name, type_ in types.items() if str(type_) == "JSON"]:
+        note = f"The values of {units.listed(mixed)} are of no one type, so they have no range."
+        typing.notes.append(Note.of(note))
     return _Reading(rows, list(types), typing)
 
 

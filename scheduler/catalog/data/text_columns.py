@@ -1,5 +1,6 @@
 """Giving columns of text their types. A type has to fit every value, and in one way only."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -12,6 +13,7 @@ from scheduler.datasets.tables import quoted
 
 #: Trying every spelling is slow, so these rows rule out most before the rest is read.
 _SAMPLE_ROWS = 500
+_TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|합계|총계|合計|合计):?")
 
 
 @dataclass
@@ -118,7 +120,9 @@ class Survey:
             return []  # such as a postal code that begins with 0
         start = f'Column "{name}" is read as text, since'
         text = f"{start} {shown(example)} is not a {best.type} like its other values."
-        if not any(map(str.isdigit, example)):
+        if _TOTAL.fullmatch(example):
+            text += " If its row holds totals, remove that: it is counted like any other."
+        elif not any(map(str.isdigit, example)):
             text += (
                 f" If that means no value, run {self.source.setting('--null-text', example[:40])}."
             )
