@@ -160,6 +160,14 @@ def _set_dataset(name: str, unset: Sequence[str], as_json: bool, **values: Any) 
     present(defining.submit(workspace, Draft(datasets=[written])), as_json)
 
 
+@options.command("remove", "sched dataset remove raw/payments.csv")
+@click.argument("names", nargs=-1, required=True, shell_complete=options.completing(datasets=True))
+@options.as_json
+def _remove_datasets(names: Sequence[str], as_json: bool) -> None:
+    """Remove all that `dataset set` has said of datasets. Their data and history stay."""
+    present(defining.remove_datasets(context.workspace(), names), as_json)
+
+
 @options.command("set", "sched pool set warehouse 2", "sched set load --pool warehouse")
 @click.argument("name")
 @click.argument("slots")
@@ -169,5 +177,7 @@ def _set_pool(name: str, slots: str, as_json: bool) -> None:
     present(defining.set_pool(context.workspace(), name, slots), as_json)
 
 
-dataset_command = click.Group("dataset", [_set_dataset], epilog=_set_dataset.epilog)
+dataset_command = click.Group(
+    "dataset", [_set_dataset, _remove_datasets], epilog=_set_dataset.epilog
+)
 pool_command = click.Group("pool", [_set_pool], epilog=_set_pool.epilog)

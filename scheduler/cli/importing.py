@@ -74,7 +74,7 @@ def _forget(source: Source, origin: str | None, as_json: bool) -> None:
     if as_json:
         output.json({"forgotten": count})
     else:
-        output.say(f"Forgot {counted(count, 'edge')}.")
+        output.say(printable(f"Forgot {origin or source}, with {counted(count, 'edge')}."))
 
 
 import_command = click.Group(

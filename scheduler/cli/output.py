@@ -123,8 +123,9 @@ def aligned(rows: Sequence[Sequence[str]], state: int | None = None) -> list[str
 def facts(pairs: Iterable[tuple[str, Any]]) -> None:
     """Labels and values, leaving out the empty."""
     shown = [(label, value) for label, value in pairs if value not in (None, "", [], (), {})]
-    width = max((len(label) for label, _ in shown), default=0)
-    lines(f"  {printable(label):{width}}  {value_text(value)}" for label, value in shown)
+    rows = [(printable(label), value_text(value)) for label, value in shown]
+    width = max((cell_len(label) for label, _ in rows), default=0)
+    lines(f"  {label}{' ' * (width - cell_len(label))}  {text}" for label, text in rows)
 
 
 def _wants_colour() -> bool:

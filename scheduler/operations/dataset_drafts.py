@@ -5,11 +5,12 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from scheduler.core.definitions import Connection, DatasetSettings
+from scheduler.core.definitions import Catalog, Connection, DatasetSettings
 from scheduler.core.errors import RefusedError, at
 from scheduler.core.names import is_uri, parse
 from scheduler.core.partitions import family_of
 from scheduler.core.passwords import without_passwords
+from scheduler.core.reasons import command
 from scheduler.datasets.aliases import Spellings, proper_name
 from scheduler.operations.catalog.directory_kinds import notes_on_terms
 from scheduler.operations.catalog.protobuf.links import check_link
@@ -45,6 +46,16 @@ def read_dataset(written: Written, result: Plan, known: Spellings) -> Change:
         return Change("dataset", name, "added", notes=notes)
     action: Final = "unchanged" if new == old else "changed"
     return Change("dataset", name, action, differences(old, new), notes)
+
+
+def check_removal(name: str, current: Catalog) -> None:
+    if name not in current.datasets:
+        raise RefusedError(
+            f"{name} has no settings to remove. It goes with the last job that names it."
+        )
+    if checks := [check for check in current.checks.values() if check.dataset == name]:
+        removal = command("check", "remove", name, checks[0].name)
+        raise RefusedError(f"{name} still has checks. Remove those first, as in `{removal}`.")
 
 
 def _check_polling(

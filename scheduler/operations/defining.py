@@ -11,15 +11,17 @@ from scheduler.core import fields
 from scheduler.core.definitions import SECTIONS, Catalog, Definition, ItemKind, job_name
 from scheduler.core.errors import RefusedError, at
 from scheduler.core.findings import Finding
+from scheduler.core.partitions import family_of
 from scheduler.core.reasons import command
 from scheduler.core.records import TaskKey
 from scheduler.core.requests import Baseline
-from scheduler.operations import backlog, drafts, findings, following, planning, templates
+from scheduler.operations import backlog, drafts, findings, following, imported, planning, templates
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.items import KINDS
+from scheduler.operations.dataset_drafts import check_removal
 from scheduler.operations.downstream import with_downstream
 from scheduler.operations.drafts import Change, Draft, Plan, Written
-from scheduler.operations.naming import find_job
+from scheduler.operations.naming import find_declared, find_job
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog, items, memory, requests
@@ -37,7 +39,8 @@ def from_flags(
     def place(key: str | None) -> str:
         return f'{kind} "{name}"' + (f": {key}" if key else "")
 
-    return Written(name, values, Folder(str(workspace.here), str(workspace.root)), place, amends)
+    meant = imported.in_full(workspace, name) if kind == "dataset" else name
+    return Written(meant, values, Folder(str(workspace.here), str(workspace.root)), place, amends)
 
 
 def check(workspace: Workspace, draft: Draft, current: Catalog) -> Plan:
@@ -124,6 +127,23 @@ def unregister(workspace: Workspace, names: Sequence[str]) -> list[Change]:
     workspace.ring()
     following.stop_unwanted_streams(workspace, doomed.values())
     return changes
+
+
+@needs("admin")
+def remove_datasets(workspace: Workspace, names: Sequence[str]) -> list[Change]:
+    """Only their settings go: the data and the history stay, and so does what a job names."""
+    graph = workspace.graph()
+    meant = {find_declared(workspace, graph, imported.in_full(workspace, n)): None for n in names}
+    with workspace.store.write(workspace.author) as tx:
+        current = catalog.load(tx.connection)
+        for name in meant:
+            check_removal(name, current)
+            catalog.remove_dataset(tx, name)
+    workspace.ring()
+    note = "Only its settings are gone, since a job names it."
+    used = {text for d in current.jobs.values() for text in (*d.job.reads, *d.job.outputs)}
+    kept = set(map(family_of, used))
+    return [Change("dataset", n, "removed", notes=[note] if n in kept else []) for n in meant]
 
 
 @needs("admin")

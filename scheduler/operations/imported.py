@@ -3,6 +3,7 @@
 The lineage graph is slow to import and to build, so it is left alone where nothing was found.
 """
 
+import os
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec import Struct
@@ -10,6 +11,7 @@ from msgspec import Struct
 from scheduler.catalog.schemas.sources import is_first_hand
 from scheduler.core.errors import NotFoundError
 from scheduler.core.findings import IMPORTED, SCHEMA_FROM, SchemaField
+from scheduler.core.messages import SCHEME
 from scheduler.lineage.messages import messages_of
 from scheduler.lineage.shapes import Node, NodeListing
 from scheduler.operations.access import needs
@@ -90,6 +92,18 @@ def find(workspace: Workspace, written: str) -> NodeListing | None:
         return None
     graph, node = _present(workspace).around(workspace, written)
     return graph.listing(node)
+
+
+def in_full(workspace: Workspace, written: str) -> str:
+    """`sales.orders` as the table that it means when looked up, so that it makes no new file."""
+    name = written.removeprefix("dataset:")
+    if "/" in name or not workspace.state_dir.is_dir() or os.path.exists(workspace.here / name):
+        return written
+    try:
+        meant = find(workspace, f"dataset:{name}")
+    except NotFoundError:
+        return written
+    return meant.name if meant and meant.name.startswith(("db://", SCHEME)) else written
 
 
 def columns(workspace: Workspace, dataset: str) -> list[SchemaField]:

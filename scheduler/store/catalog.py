@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from sqlalchemy import Connection, bindparam, func, insert, select, update
+from sqlalchemy import Connection, bindparam, func, insert, null, select, update
 
 from scheduler.core import definitions
 from scheduler.core.definitions import Catalog, DatasetSettings, Definition
@@ -157,6 +157,15 @@ def set_dataset(tx: Transaction, name: str, settings: DatasetSettings, text: str
     )
     dataset_id = tx.connection.execute(change.returning(dataset.id)).scalar_one()
     tx.definition_event("dataset.set", text, dataset_id=dataset_id)
+
+
+def remove_dataset(tx: Transaction, name: str) -> None:
+    """Its row stays, for the history that points to it."""
+    unset = ("created_at", "created_by", "changed_at", "changed_by", "expected_since")
+    change = update(t.datasets).where(t.datasets.c.name == name)
+    change = change.values(settings=null(), **dict.fromkeys(unset))
+    dataset_id = tx.connection.execute(change.returning(t.datasets.c.id)).scalar_one()
+    tx.definition_event("dataset.set", "settings removed", dataset_id=dataset_id)
 
 
 def set_pools(tx: Transaction, pools: Mapping[str, int]) -> None:

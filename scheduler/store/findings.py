@@ -104,6 +104,8 @@ def origins(connection: Connection) -> list[tuple[Source, str, int, float]]:
     for called, at in inventory.newest(connection).items():
         count, linked_at = found.get(("database", called), (0, at))
         found["database", called] = count, max(at, linked_at)
+    messages = select(_NODE.name, _NODE.since).where(_NODE.source == "proto")
+    found |= {("proto", name): (0, at) for name, at in connection.execute(messages)}
     return [(*key, *figures) for key, figures in sorted(found.items())]
 
 

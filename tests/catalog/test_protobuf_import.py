@@ -1,5 +1,7 @@
 """`sched import proto`, and tables that take their schema from a message."""
 
+import sys
+
 import pytest
 
 from scheduler.core.errors import RefusedError
@@ -11,6 +13,7 @@ from scheduler.operations.catalog.schemas.history import schema
 from scheduler.operations.drafts import Draft
 from scheduler.operations.naming import Filter
 from scheduler.operations.workspace import Workspace
+from tests.served import Served
 
 PROTO3 = 'syntax = "proto3";\n'
 MONEY = f"""{PROTO3}package shop.common;
@@ -220,3 +223,35 @@ def test_a_message_is_never_missing_and_can_be_forgotten_although_it_has_no_edge
 
 def test_a_file_that_is_not_protobuf_gets_only_its_first_errors(workspace):
     assert send(workspace, {"notes.proto": "; 가\n" * 5000}).problem_count <= 20
+
+
+def test_a_field_of_another_enum_breaks_and_a_message_is_listed_until_forgotten(workspace):
+    text = PROTO3 + "package a; enum A { X = 0; } enum B { Y = 0; } message M { %s }"
+    for enum in "AB":
+        fields = f"{enum} one = 1; repeated {enum} many = 2; map<string, {enum}> keyed = 3;"
+        send(workspace, {"m.proto": text % fields})
+    changes = schema(workspace, "proto://a.M", diff=True).changes
+    assert [each.path for each in changes if each.breaking] == ["one", "many", "keyed"]
+
+    [listed] = findings.origins(workspace)
+    assert (listed.source, listed.origin) == ("proto", "proto://a.M")
+    findings.forget(workspace, listed.source, listed.origin)
+    assert findings.origins(workspace) == []
+
+
+def test_without_protoc_the_extra_is_named(workspace, monkeypatch):
+    monkeypatch.setitem(sys.modules, "grpc_tools", None)
+    with pytest.raises(RefusedError, match=r"pip install 'sched-workflows\[proto\]'"):
+        send(workspace, {"money.proto": MONEY})
+
+
+def test_files_sent_to_the_api_import_only_each_other(project):
+    project.write("local.proto", PROTO3 + "message Local {}")
+    project.define({})
+    served = Served(project)
+    files = {"shop/order.proto": ORDER, "shop/common/money.proto": MONEY}
+    files["nosy.proto"] = PROTO3 + 'import "local.proto"; message Nosy { Local a = 1; }'
+    report = served.post("import/proto", files=files)
+    assert {each["file"] for each in report["problems"]} == {"nosy.proto"}
+    hits = served.get("search", role="viewer", q="금액")
+    assert "proto://shop.Order" in [hit["name"] for hit in hits]

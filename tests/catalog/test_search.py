@@ -163,8 +163,9 @@ def test_filters_need_no_words(shop, chosen, expected):
 def test_each_facet_is_counted_under_the_filters_of_the_others(shop):
     counts = searching.counts(shop, "finance", {"kind": ["job"]})
     assert counts.total == 1
-    assert counts.facets["kind"] == [("dataset", 1), ("job", 1), ("owner", 1)]
-    assert counts.facets["owner"] == [("finance", 1)]
+    tallies = {facet: {t.value: t.hits for t in each} for facet, each in counts.facets.items()}
+    assert tallies["kind"] == {"dataset": 1, "job": 1, "owner": 1}
+    assert tallies["owner"] == {"finance": 1}
 
 
 def test_the_match_is_marked_as_it_was_written(shop):

@@ -8,6 +8,8 @@ from scheduler.core.findings import End, Finding
 from scheduler.operations import defining, findings, job_files, listings
 from scheduler.operations.access import Caller
 from scheduler.operations.catalog import describing, directory
+from scheduler.operations.catalog.checks import managing
+from scheduler.operations.drafts import Draft
 from scheduler.operations.naming import Filter
 from scheduler.operations.paths import Folder
 
@@ -122,3 +124,23 @@ def test_an_operator_cannot_have_a_file_read_by_describing_it(office):
     analyst = office.workspace.used_by(Caller("ana", "operator"))
     with pytest.raises(RefusedError, match="An admin has to add it"):
         describing.describe(analyst, "dataset", "private.csv", "x")
+
+
+def test_a_table_s_short_name_makes_no_file_and_settings_can_be_removed(office):
+    workspace, table = office.workspace, "db://dw/sales.orders"
+    office.apply(FILE + "connections: {dw: {url: 'sqlite:///dw.db'}}")
+    imported(office, table, "Its comment")
+    for name in ("sales.orders", "./orders"):
+        written = defining.from_flags(workspace, "dataset", name, {"description": "x"}, amends=True)
+        defining.submit(workspace, Draft(datasets=[written]))
+    managing.add(workspace, {"dataset": "sales.orders", "rule": "unique(id)"})
+    assert set(datasets(office)) == {table, "orders", "paid.csv"}
+
+    with pytest.raises(RefusedError, match="still has checks"):
+        defining.remove_datasets(workspace, ["orders", "sales.orders"])
+    managing.remove(workspace, table, "unique(id)")
+    defining.remove_datasets(workspace, ["orders", "sales.orders", "paid.csv"])
+    left = {name: (each.description, each.terms) for name, each in datasets(office).items()}
+    assert left == {table: ("Its comment", ()), "paid.csv": ("", ())}
+    with pytest.raises(RefusedError, match="no settings"):
+        defining.remove_datasets(workspace, ["paid.csv"])

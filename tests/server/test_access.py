@@ -52,7 +52,7 @@ MAY_USE = {
     frozenset(ADMINS): """
         GET /subscriptions, PUT /subscription, DELETE /subscription, POST /subscription/test,
         POST /import/queries, POST /import/spark-plan, POST /import/tableau, POST /import/database,
-        PATCH /owner, DELETE /owner, PATCH /namespace, DELETE /namespace,
+        DELETE /dataset, PATCH /owner, DELETE /owner, PATCH /namespace, DELETE /namespace,
         PUT /check, DELETE /check,
         PUT /job, PATCH /job, DELETE /job, POST /rename, PATCH /dataset, PUT /connection, PUT /pool,
         POST /apply, POST /import/crontab, POST /down, GET /tokens, POST /tokens, DELETE /tokens,

@@ -73,7 +73,7 @@ def test_every_page_is_reached_from_the_keyboard_and_fits_a_phone(project, visit
     expect(page.locator(".page")).to_be_visible()
     page.keyboard.type("gl")
     expect(page).to_have_url(re.compile("/lineage"))
-    page.keyboard.type("/정산")
+    page.keyboard.type("/정산 rather")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_contain_text(long_name)
     page.go_back()

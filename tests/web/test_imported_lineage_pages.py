@@ -120,7 +120,7 @@ def test_imported_tables_and_jobs_are_listed_found_and_shown(visit, imported):
     expect(card(page, "About")).to_contain_text("Known fromquery log")
     expect(card(page, "Imported lineage")).to_contain_text(f"db://dw/{TABLE}biquery log")
     expect(card(page, "Columns")).to_contain_text(f"{COLUMN}DECIMAL")
-    expect(page.get_by_role("button", name=re.compile("Notify|description"))).to_have_count(0)
+    expect(page.get_by_role("button", name="Notify")).to_have_count(0)
     expect(card(page, "Versions")).to_have_count(0)
     page.get_by_role("link", name="Lineage of id").click()
     expect(card(page, "If it changes")).to_contain_text("crm 1")

@@ -25,6 +25,8 @@ class Member(Struct, frozen=True):
     name: str
     owner: str | None
     description: str
+    #: Its database no longer has it.
+    gone: bool = False
 
 
 class Group(Struct, frozen=True):
@@ -119,6 +121,5 @@ def _everything(workspace: Workspace) -> Iterator[_Labelled]:
     for other in imported.jobs(workspace):
         yield _Labelled(Member("job", other.name, other.owner, ""))
     for each in workspace.traced(listings.stateless_datasets):
-        yield _Labelled(
-            Member("dataset", each.name, each.owner, each.description), each.tags, each.terms
-        )
+        member = Member("dataset", each.name, each.owner, each.description, each.state == "gone")
+        yield _Labelled(member, each.tags, each.terms)

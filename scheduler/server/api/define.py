@@ -79,6 +79,14 @@ def set_dataset(
     return defining.submit(workspace, Draft(datasets=[written]))
 
 
+@routes.add("DELETE", "/dataset", defining.remove_datasets)
+def remove_datasets(
+    workspace: Workspace, name: Annotated[Texts, Meta(min_length=1)]
+) -> list[Change]:
+    """Remove the settings of datasets. Their data and history stay."""
+    return defining.remove_datasets(workspace, name)
+
+
 @routes.post("/describe", describing.describe)
 def describe(
     workspace: Workspace,

@@ -24,7 +24,7 @@ export default function (page) {
     onOpen: (name) => post("dataset/viewed", { name }).catch(() => {}),
     main: [
       troubleCard, announcementsCard, traceCard, datasetPartitionsCard, columnsCard, checksCard,
-      profileCard, schemaHistoryCard, sizesCard, versionsCard, importedCard,
+      importedCard, profileCard, schemaHistoryCard, sizesCard, versionsCard,
     ],
     side: [aboutCard, jobsCard, impactCard],
     events: (event, dataset) =>

@@ -6,6 +6,7 @@ import { counted } from "../../lib/format.js";
 import { watch } from "../../lib/live.js";
 import { href } from "../../lib/router.js";
 import { mayOperate } from "../../lib/session.js";
+import { badge } from "../../lib/states.js";
 import { card, facts, refusal } from "../../ui/blocks.js";
 import { icon } from "../../ui/icons.js";
 import { datasetLink, jobLink, stampFacts } from "../../ui/text.js";
@@ -61,7 +62,7 @@ function membersCard(group, members, kind) {
   const all = own.length > MOST_SHOWN && h("p.empty", h("a", { href: listUrl(group, kind) }, "See all"));
   return card(kind === "job" ? "Jobs" : "Datasets", counted(own.length, kind), table([
     ["Name", ({ name }) => link(name), ".named"],
-    ["Description", ({ description }) => description, ".clips.muted"],
+    ["Description", ({ description, gone }) => (gone ? badge("gone") : description), ".clips.muted"],
     group.kind !== "owner" && ["Owner", ({ owner }) => groupLink("owner", owner)],
   ], own.slice(0, MOST_SHOWN)), all);
 }

@@ -16,7 +16,8 @@ export const FACETS = [
 /** A value that is chosen stays, even where it finds nothing, so that it can be taken back. */
 export function facetLists(params, counts, set) {
   return FACETS.map(({ name, title, most = 5 }) => {
-    const [chosen, tally] = [params[name], new Map(counts[name])];
+    const chosen = params[name];
+    const tally = new Map(counts[name].map(({ value, hits }) => [value, hits]));
     const values = [...new Set([...tally.keys(), ...chosen])];
     const isFirst = (value, i) => i < most || chosen.includes(value);
     const row = (value) => {

@@ -44,6 +44,8 @@ def add(workspace: Workspace, values: Mapping[str, Any]) -> list[Change]:
     def place(key: str | None) -> str:
         return f"check: {key}" if key else "check"
 
+    if isinstance(dataset := values.get("dataset"), str):
+        values = {**values, "dataset": imported.in_full(workspace, dataset)}
     written = Written("", values, Folder(str(workspace.here), str(workspace.root)), place)
     return defining.submit(workspace, Draft(items=[("check", written)]))
 

@@ -62,10 +62,15 @@ class Hit(Struct, frozen=True):
     reasons: list[Reason]
 
 
+class Tally(Struct, frozen=True):
+    value: str
+    hits: int
+
+
 class Counts(Struct, frozen=True):
     total: int
     #: The commonest values of each, with the hits that they have under the other facets' filters.
-    facets: dict[Facet, list[tuple[str, int]]]
+    facets: dict[Facet, list[Tally]]
 
 
 @needs("viewer")
@@ -94,7 +99,8 @@ def counts(workspace: Workspace, text: str, chosen: Chosen) -> Counts:
     for facet, all_ in values.items():
         out = set[int]().union(*(each for other, each in failing.items() if other != facet))
         tally = Counter(v for at, own in enumerate(all_) if at not in out for v in own if v)
-        facets[facet] = sorted(tally.items(), key=lambda pair: (-pair[1], pair[0]))[:MOST_COUNTED]
+        ordered = sorted(tally.items(), key=lambda pair: (-pair[1], pair[0]))
+        facets[facet] = [Tally(*pair) for pair in ordered[:MOST_COUNTED]]
     return Counts(len(every) - len(set[int]().union(*failing.values())), facets)
 
 
