@@ -168,6 +168,31 @@ class Postgres(Server):
             connection.execute(statement)
 
 
+class Pooler(Server):
+    """PgBouncer, in front of all the databases of a `Postgres`."""
+
+    stop_signal = signal.SIGTERM
+
+    def __init__(self, server, mode):
+        super().__init__()
+        self._server, self._mode = server, mode
+
+    def to(self, url):
+        return url.replace(f":{self._server.port}/", f":{self.port}/")
+
+    def _install(self):
+        self.url = self.to(self._server.url)
+        users = self._write("users", f'"sched" "{PASSWORD}"\n')
+        settings = self._write(
+            "pooler.ini",
+            f"[databases]\n* = host=127.0.0.1 port={self._server.port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\n"
+            f"unix_socket_dir =\nauth_type = scram-sha-256\nauth_file = {users}\n"
+            f"pool_mode = {self._mode}\n",
+        )
+        return [_program("pgbouncer", "/usr/sbin"), settings]
+
+
 class MariaDB(Server):
     stop_signal = signal.SIGTERM
 

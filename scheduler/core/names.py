@@ -21,6 +21,10 @@ from scheduler.core.placeholders import (
 from scheduler.core.placeholders import escape as escape
 
 MAX_NAME_LENGTH = 4096
+#: Of a file's path within its dataset, and of a key's value. The scheduler has to store whatever
+#: it takes in, and the two share an index, whose entries PostgreSQL limits to 2,700 bytes.
+MAX_MEMBER_BYTES = 2000
+MAX_VALUE_BYTES = 500
 
 _URI = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*)://([^/]*)(.*)")
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff]")

@@ -75,3 +75,8 @@ def printable(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
+
+
+def size_of(text: str) -> int:
+    """In bytes."""
+    return len(text.encode(errors="replace"))

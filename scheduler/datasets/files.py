@@ -1,5 +1,6 @@
 """Looking at files, folders and globs: stat first, and read only what may have changed."""
 
+import errno
 import os
 import stat
 import time
@@ -11,9 +12,9 @@ from pathlib import PurePosixPath
 
 from xxhash import xxh3_128, xxh3_128_hexdigest
 
-from scheduler.core.names import ANY_DEPTH, Kind, Name, Wildcard
+from scheduler.core.names import ANY_DEPTH, MAX_MEMBER_BYTES, Kind, Name, Wildcard
 from scheduler.core.records import Member, Sighting
-from scheduler.core.units import printable
+from scheduler.core.units import printable, size_of
 
 #: A file up to this size is read faster than it could be handed to a thread and back.
 SMALL_FILE_BYTES = 256 * 1024
@@ -80,6 +81,8 @@ def sight(surveyed: Survey, by_time: bool = False) -> Sighting:
     changes: dict[str, Member | None] = dict.fromkeys(surveyed.gone)
     for member, status in surveyed.suspects.items():
         path = surveyed.name.member_path(member)
+        if size_of(member) > MAX_MEMBER_BYTES:
+            raise OSError(errno.ENAMETOOLONG, os.strerror(errno.ENAMETOOLONG), path)
         try:
             changes[member] = _by_time(status) if by_time else _by_content(path, status)
         except FileNotFoundError:

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from xxhash import xxh3_128_hexdigest
 
 from scheduler.core.board import Board
+from scheduler.core.names import MAX_MEMBER_BYTES, MAX_VALUE_BYTES
 from scheduler.core.partitions import WHOLE, Partition
 from scheduler.core.records import DatasetMemory, Member, Sighting
 from scheduler.core.tasks import Dataset
+from scheduler.core.units import printable, size_of
 from scheduler.datasets import markers
 from scheduler.datasets.discovery import partition_of
 from scheduler.datasets.readings import BusyError, Entry, Reading, Sensor, SensorError
@@ -77,6 +79,11 @@ class Poll:
         return differing
 
     def _sorted_out(self, board: Board, reading: Reading) -> dict[Partition, Found]:
+        most = MAX_MEMBER_BYTES if self.lists_files else MAX_VALUE_BYTES
+        if long := next((path for path in reading if size_of(path) > most), None):
+            raise SensorError(
+                f'"{printable(long[:40])}…" is too long a name. Keep it to {most:,} bytes.'
+            )
         done_file = self.dataset.settings.done_file if self.lists_files else None
         marks = {
             posixpath.dirname(path): reading.pop(path).modified_at or 0.0

@@ -63,6 +63,7 @@ class PostgresStore(Store):
             parsed = make_url(url).set(drivername="postgresql+psycopg")
             query = {**_PATIENCE, **parsed.query, "application_name": self.client}
             make_conninfo(**dict.fromkeys(query, ""))
+            float(str(query["connect_timeout"]))  # the driver reads this one itself
             engine = create_engine(
                 parsed.set(query=query | {"client_encoding": "utf8"}),
                 isolation_level="AUTOCOMMIT",

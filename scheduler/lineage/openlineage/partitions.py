@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from datetime import tzinfo
 
 from scheduler.core import periods
+from scheduler.core.names import MAX_VALUE_BYTES
 from scheduler.core.partitions import Partition, Template
 from scheduler.core.periods import Grain, Period
+from scheduler.core.units import size_of
 from scheduler.lineage.openlineage.events import parse_time
 
 #: Hive's way to spread a time over columns, with strftime's letter for each.
@@ -35,7 +37,9 @@ def completed(
 
 
 def _is_segment(value: str | None) -> bool:
-    return value not in (None, "", ".", "..") and not {"/", "\0"} & set(value or "")
+    if not value or size_of(value) > MAX_VALUE_BYTES:
+        return False
+    return value not in (".", "..") and not {"/", "\0"} & set(value)
 
 
 def _periods_in(values: dict[str, str], grain: Grain) -> set[Period]:
