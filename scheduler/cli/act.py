@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 import click
+from msgspec.structs import replace
 
 from scheduler.cli import context, options, output
 from scheduler.core.errors import RefusedError
 from scheduler.core.reasons import STATES
-from scheduler.core.requests import Answer
 from scheduler.core.units import listed
-from scheduler.operations import acting
-from scheduler.operations.naming import Filter, plain_job_name
+from scheduler.operations.naming import Filter
+from scheduler.server.api import act
 
 _jobs = options.job("names", nargs=-1, metavar="[JOB]...")
 _every = click.option("--all", "every", is_flag=True, help="Every job.")
@@ -26,13 +26,12 @@ _every = click.option("--all", "every", is_flag=True, help="Every job.")
 )
 @options.partition
 @options.as_json
-def notify_command(names: Sequence[str], partitions: Sequence[str], as_json: bool) -> None:
+def notify_command(names: tuple[str, ...], partitions: tuple[str, ...], as_json: bool) -> None:
     """A URI gets a new version. Files are looked at now, as they stand, and get one only if
     their content differs. It works from inside a run too."""
-    workspace = context.workspace()
-    changed = _changed(acting.notify(workspace, names, partitions), as_json)
+    changed = _changed(context.ask(act.notify, names, partitions), as_json)
     _report("changed", changed, "New version of {}.", "Nothing has changed.", as_json)
-    if changed and not as_json and not workspace.is_led():
+    if changed and not as_json and not context.target().is_attended():
         output.remark("No scheduler is up. Its readers run with `sched run` or `sched up`.")
 
 
@@ -43,11 +42,10 @@ def notify_command(names: Sequence[str], partitions: Sequence[str], as_json: boo
 @options.partition
 @options.as_json
 def pause_command(
-    names: Sequence[str], every: bool, only: Filter, partitions: Sequence[str], as_json: bool
+    names: tuple[str, ...], every: bool, only: Filter, partitions: tuple[str, ...], as_json: bool
 ) -> None:
     """A run that is under way finishes; a streaming job is stopped. No change is lost."""
-    _require_a_choice(names, every, only)
-    paused = acting.set_paused(context.workspace(), names, only, partitions, paused=True)
+    paused = context.ask(act.pause, _choice(names, every, only, partitions)).changed
     _report("paused", paused, "Paused {}.", "No job was left to pause.", as_json)
 
 
@@ -58,11 +56,10 @@ def pause_command(
 @options.partition
 @options.as_json
 def resume_command(
-    names: Sequence[str], every: bool, only: Filter, partitions: Sequence[str], as_json: bool
+    names: tuple[str, ...], every: bool, only: Filter, partitions: tuple[str, ...], as_json: bool
 ) -> None:
     """What changed in the meantime makes one run."""
-    _require_a_choice(names, every, only)
-    resumed = acting.set_paused(context.workspace(), names, only, partitions, paused=False)
+    resumed = context.ask(act.resume, _choice(names, every, only, partitions)).changed
     _report("resumed", resumed, "Resumed {}.", "No such job was paused.", as_json)
 
 
@@ -73,13 +70,13 @@ def resume_command(
 @options.partition
 @options.as_json
 def cancel_command(
-    names: Sequence[str], every: bool, only: Filter, partitions: Sequence[str], as_json: bool
+    names: tuple[str, ...], every: bool, only: Filter, partitions: tuple[str, ...], as_json: bool
 ) -> None:
     """Sends TERM to the whole process tree, and KILL 5 s later, and waits until it is gone.
     What has not begun of its retries, owed runs, reruns and backfills is dropped. A cancelled run
     is a failure, and blocks what lies below it. A streaming job restarts."""
-    _require_a_choice(names, every, only)
-    cancelled = _changed(acting.cancel(context.workspace(), names, only, partitions), as_json)
+    choice = _choice(names, every, only, partitions)
+    cancelled = _changed(context.ask(act.cancel, choice, or_run=True), as_json)
     _report("cancelled", cancelled, "Cancelled {}.", "Nothing was there to cancel.", as_json)
 
 
@@ -89,28 +86,31 @@ def cancel_command(
 )
 @options.partition
 @options.as_json
-def accept_command(name: str, partitions: Sequence[str], as_json: bool) -> None:
+def accept_command(name: str, partitions: tuple[str, ...], as_json: bool) -> None:
     """A job's outputs become versions, and what its failure blocked goes on. A dataset's present
     version counts as having passed its checks, and the next is checked as usual."""
-    workspace = context.workspace()
-    accepted = _changed(acting.accept(workspace, name, partitions), as_json)
-    if not name.startswith("dataset:") and plain_job_name(name) in workspace.catalog().jobs:
+    answer = context.ask(act.accept, name=name, partition=partitions)
+    accepted = _changed(answer, as_json)
+    if not answer.is_dataset:
         _report(
             "accepted", accepted, "Accepted the outputs of {}.", "It is running again.", as_json
         )
     else:
         _report("accepted", accepted, "Accepted {} as it stands.", "It is gone.", as_json)
-    if accepted and not as_json and not workspace.is_led():
+    if accepted and not as_json and not context.target().is_attended():
         output.remark("No scheduler is up. What it blocked runs with `sched run` or `sched up`.")
 
 
-def _require_a_choice(names: Sequence[str], every: bool, only: Filter) -> None:
+def _choice(
+    names: tuple[str, ...], every: bool, only: Filter, partitions: tuple[str, ...]
+) -> act.Choice:
     if not (names or every or only):
         raise RefusedError("say which jobs: give names, a filter such as --owner, or --all.")
+    return replace(act.Choice.of(only), job=names or None, all=every, partition=partitions)
 
 
-def _changed(answer: Answer, as_json: bool) -> Sequence[str]:
-    if answer.verdict != "stored":
+def _changed(answer: act.Changed, as_json: bool) -> Sequence[str]:
+    if not answer.stored:
         return answer.changed
     if as_json:
         output.json({"stored": True})

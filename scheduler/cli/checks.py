@@ -11,8 +11,10 @@ from scheduler.cli.changes import present
 from scheduler.core.checks import Check
 from scheduler.core.reasons import command
 from scheduler.core.units import listed, printable
-from scheduler.operations.catalog.checks import managing, running
 from scheduler.operations.catalog.checks.managing import CheckListing
+from scheduler.server.api import checks
+from scheduler.server.api.given import given_as
+from scheduler.server.api.parameters import ALL, HistoryPaging, Paging
 from scheduler.store.check_history import ResultRecord
 
 _NONE_YET = "No checks yet. Add one with `sched check add DATASET 'not_null(id)'`."
@@ -43,7 +45,7 @@ def _add(as_json: bool, **values: Any) -> None:
       schema_compatible()      sql: SELECT … FROM this WHERE …
       shell: COMMAND
     """
-    present(managing.add(context.workspace(), options.given(values)), as_json)
+    present(context.ask(checks.add, given_as(checks.CheckFields, options.given(values))), as_json)
 
 
 @options.command("run", "sched check run", "sched check run orders.csv --name 'unique(id)'")
@@ -51,10 +53,10 @@ def _add(as_json: bool, **values: Any) -> None:
 @_name
 @options.partition
 @options.as_json
-def _run(dataset: str | None, name: str | None, partitions: Sequence[str], as_json: bool) -> None:
+def _run(dataset: str | None, name: str | None, partitions: tuple[str, ...], as_json: bool) -> None:
     """Run checks now, and keep their results. Of a partitioned dataset it takes the newest time.
     Exits with 1 if a check of severity error failed or could not run."""
-    found = running.run(context.workspace(), dataset, name, partitions)
+    found = context.ask(checks.run_checks, dataset, name, partitions)
     if as_json:
         output.json(found)
     else:
@@ -72,7 +74,7 @@ def _run(dataset: str | None, name: str | None, partitions: Sequence[str], as_js
 @options.as_json
 def _list(dataset: str | None, as_json: bool) -> None:
     """List the checks, each with its last result and who changed it."""
-    found = managing.listing(context.workspace(), dataset)
+    found = context.ask(checks.listing, Paging(ALL), dataset).items
     if as_json:
         output.json(found)
     else:
@@ -88,7 +90,9 @@ def _list(dataset: str | None, as_json: bool) -> None:
 @options.as_json
 def _results(dataset: str | None, name: str | None, run: int, limit: int, as_json: bool) -> None:
     """Show what checks have found, newest first, with samples of the violations."""
-    found = managing.results(context.workspace(), dataset, name, run=run, limit=limit or None)
+    found = context.ask(
+        checks.results, HistoryPaging(options.most(limit)), dataset, name, run
+    ).items
     if as_json:
         output.json(found)
     elif found:
@@ -102,10 +106,10 @@ def _results(dataset: str | None, name: str | None, run: int, limit: int, as_jso
 @_name
 @options.partition
 @options.as_json
-def _accept(dataset: str, name: str | None, partitions: Sequence[str], as_json: bool) -> None:
+def _accept(dataset: str, name: str | None, partitions: tuple[str, ...], as_json: bool) -> None:
     """Say that a change was meant: row_count_change and schema_compatible compare with the data
     that they last failed on from now on."""
-    accepted = running.accept(context.workspace(), dataset, name, partitions)
+    accepted = context.ask(checks.accept_check, dataset, name, partitions)
     if as_json:
         output.json(accepted)
     else:
@@ -120,7 +124,7 @@ def _accept(dataset: str, name: str | None, partitions: Sequence[str], as_json: 
 def _remove(dataset: str | None, check: str | None, name: str | None, as_json: bool) -> None:
     """Remove a check, given by its name or its rule. Its results stay. The dataset may be left
     out where only one has a check of that name."""
-    present(managing.remove(context.workspace(), dataset, check or name), as_json)
+    present(context.ask(checks.remove, check or name, dataset), as_json)
 
 
 def _state(result: ResultRecord) -> str:

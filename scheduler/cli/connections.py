@@ -1,6 +1,5 @@
 """`sched connection`."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -8,8 +7,8 @@ import click
 from scheduler.cli import context, options, output
 from scheduler.cli.changes import present
 from scheduler.core.definitions import Connection
-from scheduler.operations import defining, listings
-from scheduler.operations.drafts import Draft
+from scheduler.server.api import define
+from scheduler.server.api.given import given_as
 
 
 @options.command(
@@ -24,18 +23,15 @@ from scheduler.operations.drafts import Draft
 def _add(name: str, as_json: bool, **values: Any) -> None:
     """Add a connection, or replace it. URL is a SQLAlchemy URL, and may name ${VARIABLES}, which
     are read where the scheduler runs. Without one, the connection is only a name."""
-    workspace = context.workspace()
-    written = defining.from_flags(
-        workspace, "connection", name, options.given(values), amends=False
-    )
-    present(defining.submit(workspace, Draft(connections=[written])), as_json)
+    given = given_as(define.ConnectionFields, options.given(values))
+    present(context.ask(define.add_connection, name, given), as_json)
 
 
 @options.command("list", "sched connection list")
 @options.as_json
 def _list(as_json: bool) -> None:
     """List the connections, without their passwords."""
-    found: Sequence[dict[str, Any]] = listings.connections(context.workspace())
+    found = context.ask(define.connections)
     if as_json:
         output.json(found)
     else:

@@ -12,10 +12,11 @@ from scheduler.cli.changes import present
 from scheduler.core.definitions import DatasetSettings, Job, JobActions
 from scheduler.core.errors import RefusedError
 from scheduler.core.units import printable
-from scheduler.operations import defining, job_files
-from scheduler.operations.drafts import Draft
+from scheduler.operations import job_files
 from scheduler.operations.naming import Filter
-from scheduler.operations.paths import Folder
+from scheduler.server.api import define
+from scheduler.server.api.given import given_as
+from scheduler.server.api.parameters import Filters
 
 
 class _EndsInCommand(click.Command):
@@ -46,16 +47,13 @@ class _EndsInCommand(click.Command):
 @templates.flags
 @options.as_json
 def register_command(
-    name: str, template: str | None, settings: Sequence[str], as_json: bool, **values: Any
+    name: str, template: str | None, settings: tuple[str, ...], as_json: bool, **values: Any
 ) -> None:
     """One word after -- is shell text; several are an argument list and keep their quoting.
     The command runs in the current folder. With --sql it may be left out.
     Where there is no workspace, one is made."""
-    workspace = context.workspace_or_new()
-    with templates.applied(workspace, name, template, settings, options.given(values)) as given:
-        draft = Draft(jobs=[defining.from_flags(workspace, "job", name, given, amends=False)])
-        context.make_if_new(workspace, draft)
-        changes = defining.submit(workspace, draft)
+    given = given_as(define.JobFields, options.given(values))
+    changes = context.target(or_new=True).ask(define.register, name, given, template, settings)
     present(changes, as_json)
 
 
@@ -72,11 +70,9 @@ def register_command(
 @options.as_json
 def set_command(name: str, unset: Sequence[str], as_json: bool, **values: Any) -> None:
     """A repeatable option replaces the whole list, except --env, which adds to it."""
-    workspace = context.workspace()
     if not (changes := dict.fromkeys(unset) | options.given(values)):
         raise RefusedError("nothing to change. Give an option; `sched set --help` lists them.")
-    written = defining.from_flags(workspace, "job", name, changes, amends=True)
-    present(defining.submit(workspace, Draft(jobs=[written])), as_json)
+    present(context.ask(define.amend, name, given_as(define.JobFields, changes)), as_json)
 
 
 @options.command(
@@ -88,13 +84,17 @@ def set_command(name: str, unset: Sequence[str], as_json: bool, **values: Any) -
 @click.option("--dry-run", is_flag=True, help="Only show what would change.")
 @options.as_json
 def apply_command(
-    paths: Sequence[str], variables: str | None, prune: bool, dry_run: bool, as_json: bool
+    paths: tuple[str, ...], variables: str | None, prune: bool, dry_run: bool, as_json: bool
 ) -> None:
     """Paths in a job file are relative to that file, and its commands run there.
     Applying never lifts a pause."""
-    workspace = context.workspace()
-    draft = job_files.read(workspace, paths, variables=variables, prune=prune)
-    changes = defining.apply(workspace, draft, dry_run=dry_run)
+    target = context.target()
+    pruned = tuple(map(target.path, paths)) if prune else ()
+    for path in pruned:
+        target.check_prunable(path)
+    texts, values = job_files.gather(context.here(), paths, variables, prune=prune)
+    files = {target.path(label): text for label, text in texts.items()}
+    changes = target.ask(define.apply, files, values, pruned, dry_run, variables or "vars")
     if as_json:
         output.json(changes)
         return
@@ -119,10 +119,9 @@ def apply_command(
 @options.as_json
 def export_command(file: Path | None, only: Filter, as_json: bool) -> None:
     """Without -o, paths are relative to the current folder."""
-    workspace = context.workspace()
-    target = workspace.here / file if file else None
-    folder = Folder(str(target.parent.resolve() if target else workspace.here), str(workspace.root))
-    document = job_files.export(workspace.catalog(), folder, only)
+    target = context.here() / file if file else None
+    folder = context.target().path(str(file.parent)) if file else "."
+    document = context.ask(define.export, Filters.of(only), folder)
     if target:
         target.write_text(job_files.to_yaml(document), encoding="utf-8")
     if as_json:
@@ -134,9 +133,9 @@ def export_command(file: Path | None, only: Filter, as_json: bool) -> None:
 @options.command("unregister", "sched unregister payers")
 @options.job("names", nargs=-1, required=True, metavar="JOB...")
 @options.as_json
-def unregister_command(names: Sequence[str], as_json: bool) -> None:
+def unregister_command(names: tuple[str, ...], as_json: bool) -> None:
     """Their outputs stay too, and become sources. A run that is under way finishes."""
-    present(defining.unregister(context.workspace(), names), as_json)
+    present(context.ask(define.unregister, names), as_json)
 
 
 @options.command("rename", "sched rename payers analytics/payers")
@@ -144,7 +143,7 @@ def unregister_command(names: Sequence[str], as_json: bool) -> None:
 @click.argument("new")
 @options.as_json
 def rename_command(old: str, new: str, as_json: bool) -> None:
-    present(defining.rename(context.workspace(), old, new), as_json)
+    present(context.ask(define.rename, old, new), as_json)
 
 
 @options.command("set", "sched dataset set raw/payments.csv --owner billing --settle 30s")
@@ -154,10 +153,8 @@ def rename_command(old: str, new: str, as_json: bool) -> None:
 @options.as_json
 def _set_dataset(name: str, unset: Sequence[str], as_json: bool, **values: Any) -> None:
     """Change some fields of a dataset, adding it if it is new."""
-    workspace = context.workspace()
     changes = dict.fromkeys(unset) | options.given(values)
-    written = defining.from_flags(workspace, "dataset", name, changes, amends=True)
-    present(defining.submit(workspace, Draft(datasets=[written])), as_json)
+    present(context.ask(define.set_dataset, name, given_as(define.DatasetFields, changes)), as_json)
 
 
 @options.command("remove", "sched dataset remove raw/payments.csv")
@@ -165,7 +162,7 @@ def _set_dataset(name: str, unset: Sequence[str], as_json: bool, **values: Any) 
 @options.as_json
 def _remove_datasets(names: Sequence[str], as_json: bool) -> None:
     """Remove all that `dataset set` has said of datasets. Their data and history stay."""
-    present(defining.remove_datasets(context.workspace(), names), as_json)
+    present(context.ask(define.remove_datasets, names), as_json)
 
 
 @options.command("set", "sched pool set warehouse 2", "sched set load --pool warehouse")
@@ -174,7 +171,7 @@ def _remove_datasets(names: Sequence[str], as_json: bool) -> None:
 @options.as_json
 def _set_pool(name: str, slots: str, as_json: bool) -> None:
     """Let at most SLOTS of the jobs in this pool run at once."""
-    present(defining.set_pool(context.workspace(), name, slots), as_json)
+    present(context.ask(define.set_pool, name, slots), as_json)
 
 
 dataset_command = click.Group(

@@ -15,7 +15,7 @@ from typing import NoReturn
 
 import click
 
-from scheduler.cli import options, output
+from scheduler.cli import context, options, output
 from scheduler.core.errors import RefusedError
 from scheduler.engine.settings import Settings
 
@@ -46,6 +46,7 @@ def demo_command(
 ) -> None:
     """It works in a new temporary folder, or in DIR, which has to be empty, and leaves that
     behind for you to explore."""
+    context.require_this_machine()
     serve = output.is_terminal() if serve is None else serve
     if serve and port and not _is_free(port):
         raise RefusedError(f"cannot serve on port {port}. Choose another, or leave --port out.")

@@ -12,15 +12,14 @@ from scheduler.cli.lists import present_runs
 from scheduler.core.definitions import DatasetSettings, Job
 from scheduler.core.fields import fields_of
 from scheduler.core.units import format_elapsed, format_size, listed
-from scheduler.operations import details, holding, logs
-from scheduler.operations.catalog.incidents import bearing_on
+from scheduler.execution import logs
 from scheduler.operations.dataset_details import DatasetDetails
 from scheduler.operations.details import DatasetDifference
 from scheduler.operations.drafts import Difference
 from scheduler.operations.imported import ImportedJob, Neighbour
 from scheduler.operations.job_details import RECENT, JobDetails
-from scheduler.operations.notifications import announcing
-from scheduler.store.history import RunRecord, VersionRecord, moment
+from scheduler.server.api import log_bytes, look, notifications
+from scheduler.store.history import VersionRecord, moment
 
 
 @options.command(
@@ -31,27 +30,26 @@ from scheduler.store.history import RunRecord, VersionRecord, moment
 )
 @options.partition
 @options.as_json
-def show_command(name: str, partitions: Sequence[str], as_json: bool) -> None:
+def show_command(name: str, partitions: tuple[str, ...], as_json: bool) -> None:
     """Where a job and a dataset share a name, job:NAME and dataset:NAME tell them apart."""
-    workspace = context.workspace()
-    found = details.show(workspace, name, partitions)
-    if isinstance(found, RunRecord):
-        (output.json if as_json else _run)({"kind": "run", **asdict(found)})
+    shown = context.ask(look.show, name, partitions)
+    if shown.run:
+        (output.json if as_json else _run)({"kind": "run", **asdict(shown.run)})
         return
-    open_incidents = bearing_on(workspace, found.kind, found.name)
-    if isinstance(found, DatasetDetails):
-        announcing.note_view(workspace, found.name)
+    if shown.dataset:
+        context.ask(notifications.dataset_viewed, shown.dataset.name)
     if as_json:
-        output.json(to_builtins(found) | {"incidents": open_incidents})
+        found = shown.job or shown.imported_job or shown.dataset
+        output.json(to_builtins(found) | {"incidents": shown.incidents})
         return
-    incidents.banners(open_incidents)
-    if isinstance(found, JobDetails):
-        _job(found)
-    elif isinstance(found, ImportedJob):
-        _imported_job(found)
-    else:
-        _dataset(found)
-        failures.present_holds([h for h in holding.holds(workspace, found.name) if not h.incident])
+    incidents.banners(shown.incidents)
+    if shown.job:
+        _job(shown.job)
+    elif shown.imported_job:
+        _imported_job(shown.imported_job)
+    elif shown.dataset:
+        _dataset(shown.dataset)
+        failures.present_holds(shown.holds)
 
 
 @options.command("logs", "sched logs payers -f", "sched logs 42 --tail 20")
@@ -63,21 +61,26 @@ def show_command(name: str, partitions: Sequence[str], as_json: bool) -> None:
 @options.partition
 def logs_command(
     name: str,
-    partitions: Sequence[str],
+    partitions: tuple[str, ...],
     follow: bool,
     tail: int | None,
     timestamps: bool,
     as_json: bool,
 ) -> None:
     """For a job, its latest run."""
-    workspace = context.workspace()
-    log, is_running = logs.log_of(workspace, details.find_run(workspace, name, partitions).id)
-    follow_while = is_running if follow else None
-    if not (tail or timestamps or as_json):
-        for chunk in log.chunks(follow_while):
+    run = context.ask(look.named_run, name, partitions)
+    by_line = bool(tail or timestamps or as_json)
+
+    def read(offset: int, last: int | None = None) -> logs.Stretch:
+        return context.ask(log_bytes.log_bytes, run.id, offset, last, by_line)
+
+    interval_s = context.target().follow_interval_s if follow else None
+    parts = logs.parts_from(read(0, tail), read, interval_s)
+    if not by_line:
+        for chunk in logs.chunks_of(parts):
             click.echo(chunk, nl=False)
         return
-    timed = log.timed_lines(follow_while, last=tail)
+    timed = logs.timed_lines(parts)
     if not as_json:
         for at, line in timed:
             stamp = moment(at).isoformat(timespec="milliseconds") + " " if timestamps else ""
@@ -97,7 +100,8 @@ def logs_command(
 @options.as_json
 def diff_command(first: str, second: str, as_json: bool) -> None:
     """Shows what differs in their outcome, definition, code, data and figures."""
-    comparison = details.compare(context.workspace(), first, second)
+    run_ids = [context.ask(look.named_run, name).id for name in (first, second)]
+    comparison = context.ask(look.diff, *run_ids)
     if as_json:
         output.json(comparison)
         return

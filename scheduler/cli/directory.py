@@ -9,15 +9,26 @@ from scheduler.cli import context, options, output
 from scheduler.cli.changes import present
 from scheduler.core.definitions import ITEM_TYPES
 from scheduler.core.directory import DirectoryKind
-from scheduler.operations import defining
-from scheduler.operations.catalog import describing, directory
 from scheduler.operations.catalog.directory import Group
+from scheduler.operations.drafts import Change
+from scheduler.server.api import directory
+from scheduler.server.api.given import given_as
+from scheduler.server.api.parameters import ALL, Paging
 
 #: The heading of what is particular to each kind, and how to get it.
 _PARTICULARS: dict[DirectoryKind, tuple[str, Callable[[Group], object]]] = {
     "owner": ("CONTACTS", lambda group: ", ".join(group.contacts)),
     "namespace": ("OWNER", lambda group: group.owner),
     "term": ("SYNONYMS", lambda group: ", ".join(group.synonyms)),
+}
+
+#: The fields of each kind, and the routes that set and remove it.
+_ROUTES: dict[
+    DirectoryKind, tuple[Any, Callable[..., list[Change]], Callable[..., list[Change]]]
+] = {
+    "owner": (directory.OwnerFields, directory.set_owner, directory.remove_owners),
+    "namespace": (directory.NamespaceFields, directory.set_namespace, directory.remove_namespaces),
+    "term": (directory.TermFields, directory.set_term, directory.remove_terms),
 }
 
 
@@ -36,7 +47,8 @@ def _setting(command: str, kind: DirectoryKind, example: str) -> click.Command:
         changes = (
             dict.fromkeys(unset) | options.given({"description": text}) | options.given(values)
         )
-        present(defining.set_item(context.workspace(), kind, name, changes, amends=True), as_json)
+        fields, setting, _ = _ROUTES[kind]
+        present(context.ask(setting, name, given_as(fields, changes)), as_json)
 
     return set_
 
@@ -47,7 +59,7 @@ def _listing(command: str, kind: DirectoryKind) -> click.Command:
     @options.command("list", f"sched {command} list", help=help_text)
     @options.as_json
     def list_(as_json: bool) -> None:
-        found = directory.groups(context.workspace(), kind)
+        found = context.ask(directory.groups, kind, Paging(ALL)).items
         if as_json:
             output.json(found)
             return
@@ -75,12 +87,9 @@ def _removing(command: str, kind: DirectoryKind, example: str) -> click.Command:
     @options.command("remove", f"sched {command} remove {example}", help=help_text)
     @click.argument("names", nargs=-1, required=True, metavar="NAME...")
     @options.as_json
-    def remove(names: Sequence[str], as_json: bool) -> None:
-        workspace = context.workspace()
-        if kind == "term":
-            present(describing.remove_terms(workspace, names), as_json)
-        else:
-            present(defining.remove_items(workspace, kind, names), as_json)
+    def remove(names: tuple[str, ...], as_json: bool) -> None:
+        _, _, removing = _ROUTES[kind]
+        present(context.ask(removing, names), as_json)
 
     return remove
 

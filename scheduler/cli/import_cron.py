@@ -11,6 +11,7 @@ from scheduler.cli import changes, context, output
 from scheduler.core.reasons import command
 from scheduler.operations.catalog.scheduled_imports import Argument, Import, now_and_again
 from scheduler.operations.drafts import Change
+from scheduler.server.api import imports
 
 #: They are about this call, and not about what is imported.
 _NOT_REPEATED = ("cron", "job", "as_json", "dry_run")
@@ -36,9 +37,10 @@ def schedulable(run_import: Callable[..., None]) -> Callable[..., None]:
             functools.partial(_exit_code, run_import, values),
             values.get("dry_run", False),
         )
-        exit_code, change = now_and_again(
-            context.workspace(), run, what, cron, job, dry_run=dry_run
-        )
+        kind: Any = what.kind
+        asked = (kind, list(what.arguments), cron, what.connection, job)
+        scheduling = functools.partial(context.ask, imports.schedule_import, *asked)
+        exit_code, change = now_and_again(run, scheduling, dry_run=dry_run)
         _present(change, what, values)
         raise click.exceptions.Exit(exit_code)
 
@@ -72,7 +74,8 @@ def _arguments(parameter: click.Parameter, value: Any) -> Iterator[Argument]:
         yield Argument(flag if value else parameter.secondary_opts[0], None)
         return
     for each in value if isinstance(value, tuple) else [value]:
-        yield Argument(flag, str(each), isinstance(parameter.type, click.Path))
+        is_path = isinstance(parameter.type, click.Path)
+        yield Argument(flag, context.target().path(each) if is_path else str(each), is_path)
 
 
 def _present(change: Change, what: Import, values: dict[str, Any]) -> None:

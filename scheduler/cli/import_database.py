@@ -46,11 +46,11 @@ def database_command(
     keeps its history. What cannot be read is reported and stays as it was, the rest is taken, and
     the exit code is 1.
     """
-    from scheduler.operations.catalog.databases.importing import Scope, import_database
+    from scheduler.server.api.imported_databases import import_database
 
-    workspace, scope = context.workspace(), Scope(include, exclude, assume_dropped)
+    asked = (connection, include, exclude, assume_dropped, dry_run)
     with import_files.progress(quiet=as_json) as bar:
-        report = import_database(workspace, connection, scope, bar, dry_run=dry_run)
+        report = context.ask(import_database, *asked, progress=bar)
     if as_json:
         output.json(report)
     else:

@@ -43,13 +43,12 @@ def spark_plan_command(
     next import. Only EXTENDED gives column lineage. What a plan cuts off is reported, the rest is
     taken, and the exit code is 1.
     """
-    from scheduler.operations.imported_jobs import import_spark_plans
+    from scheduler.server.api.imported_jobs import import_spark_plans
 
     if "-" in files and not name:
         raise click.UsageError("a plan from standard input has no file name. Give it --name.")
-    workspace = context.workspace()
-    sources = import_files.inputs(workspace.here, files, (".txt", ".plan"))
-    report = import_spark_plans(workspace, sources, connection, jdbc_connection, name, owner)
+    sources = import_files.inputs(context.here(), files, (".txt", ".plan"))
+    report = context.ask(import_spark_plans, sources, connection, jdbc_connection, name, owner)
     _present(report, as_json)
 
 
@@ -72,11 +71,10 @@ def tableau_command(
     runs, and is replaced by the next import. What cannot be understood is reported, the rest is
     taken, and the exit code is 1.
     """
-    from scheduler.operations.imported_jobs import import_workbooks
+    from scheduler.server.api.imported_jobs import import_workbooks
 
-    workspace = context.workspace()
-    sources = import_files.inputs(workspace.here, files, (".twb", ".twbx"))
-    _present(import_workbooks(workspace, sources, connection, owner), as_json)
+    sources = import_files.inputs(context.here(), files, (".twb", ".twbx"))
+    _present(context.ask(import_workbooks, sources, connection, owner), as_json)
 
 
 def _present(report: "JobsReport", as_json: bool) -> None:

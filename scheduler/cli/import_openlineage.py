@@ -19,13 +19,11 @@ def openlineage_command(files: tuple[str, ...], as_json: bool) -> None:
     FILE holds one event, an array or JSON Lines. It may be gzipped, a folder, or - for standard
     input. A bad line is reported, the rest are taken, and the exit code is 1.
     """
-    from scheduler.operations.external_events import import_events
+    from scheduler.server.api.openlineage import import_openlineage
 
-    workspace = context.workspace()
     with import_files.progress(quiet=as_json) as bar:
-        taken = import_events(
-            workspace, import_files.inputs(workspace.here, files, _ANY_SUFFIX, bar)
-        )
+        sources = import_files.inputs(context.here(), files, _ANY_SUFFIX, bar)
+        taken = context.ask(import_openlineage, sources)
     if as_json:
         output.json(taken)
     else:

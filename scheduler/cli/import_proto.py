@@ -36,11 +36,15 @@ def proto_command(files: tuple[str, ...], includes: tuple[str, ...], as_json: bo
     compile is reported, the rest are taken, and the exit code is 1. Link a table to its message
     with `sched dataset set TABLE --schema-from proto://package.Message`.
     """
-    from scheduler.operations.catalog.protobuf.importing import import_proto
+    from scheduler.lineage.inputs import Problems
+    from scheduler.server.api.imported_messages import import_proto
 
-    workspace = context.workspace()
-    sources = import_files.inputs(workspace.here, files, (".proto",))
-    report = import_proto(workspace, sources, includes)
+    sources = import_files.inputs(context.here(), files, (".proto",))
+    if context.is_remote():  # the server cannot look for their imports
+        from scheduler.operations.catalog.protobuf.sources import Sources
+
+        sources = Sources(sources, includes, context.here(), Problems()).with_imports()
+    report = context.ask(import_proto, sources, includes, on_disk=True)
     if as_json:
         output.json(report)
     else:

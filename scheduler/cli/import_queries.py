@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -70,20 +71,15 @@ def queries_command(
     understood is reported, the rest are taken, and the exit code is 1.
     """
     from scheduler.lineage.queries.rows import FORMATS
-    from scheduler.operations.query_logs import Reading, import_queries
+    from scheduler.server.api.imported_files import import_queries
 
     # Each parse leaves thousands of objects, and each full collection walks all that is found.
     gc.set_threshold(50_000)
-    workspace = context.workspace()
-    named = {field: heading for field, heading in columns.items() if heading}
+    named: Any = {field: heading for field, heading in columns.items() if heading}
     with import_files.progress(quiet=as_json) as bar:
-        report = import_queries(
-            workspace,
-            import_files.inputs(workspace.here, files, FORMATS, bar),
-            connection,
-            Reading(dialect, format_, named, timezone, dates),
-            lambda done, total: bar("finding lineage", done, total),
-        )
+        sources = import_files.inputs(context.here(), files, FORMATS, bar)
+        asked = (sources, connection, dialect, format_, named, timezone, dates)
+        report = context.ask(import_queries, *asked, progress=partial(bar, "finding lineage"))
     if as_json:
         output.json(report)
     else:

@@ -1,7 +1,6 @@
 """Commands that take over what another tool holds."""
 
 import sys
-from pathlib import Path
 
 import click
 
@@ -12,10 +11,13 @@ from scheduler.cli.import_openlineage import openlineage_command
 from scheduler.cli.import_proto import proto_command
 from scheduler.cli.import_queries import queries_command
 from scheduler.core.errors import RefusedError
-from scheduler.core.findings import IMPORTED, Source
+from scheduler.core.findings import IMPORTED, Imported
 from scheduler.core.units import counted, printable
-from scheduler.operations import crontab, defining, findings
+from scheduler.operations import crontab
 from scheduler.operations.crontab_jobs import TAG
+from scheduler.server.api import imports
+from scheduler.server.api.parameters import ALL, Paging
+from scheduler.server.uploads import packed
 
 
 @options.command(
@@ -36,13 +38,9 @@ def _import_crontab(file: str, system: bool | None, dry_run: bool, as_json: bool
     A line whose schedule and command a job already has is left alone. One that cannot be taken is
     reported, the rest are taken, and the exit code is 1. Where there is no workspace, one is made.
     """
-    workspace = context.workspace_or_new()
-    path = None if file == "-" else Path(file)
-    content = (workspace.here / path).read_bytes() if path else _standard_input()
-    draft, report = crontab.read(workspace, content, path, system=system)
-    if draft.jobs and not dry_run:
-        context.make_if_new(workspace, draft)
-        defining.submit(workspace, draft)
+    path = None if file == "-" else file
+    text = packed((context.here() / path).read_bytes() if path else _standard_input())
+    report = context.target(or_new=True).ask(imports.import_crontab, text, system, dry_run, path)
     if as_json:
         output.json(report)
     else:
@@ -55,7 +53,7 @@ def _import_crontab(file: str, system: bool | None, dry_run: bool, as_json: bool
 @options.as_json
 def _list(as_json: bool) -> None:
     """List where lineage has been imported from."""
-    found = findings.origins(context.workspace())
+    found = context.ask(imports.imports, Paging(ALL)).items
     if as_json:
         output.json(found)
     else:
@@ -67,10 +65,10 @@ def _list(as_json: bool) -> None:
 @click.argument("source", type=click.Choice(IMPORTED, case_sensitive=False), metavar="SOURCE")
 @click.argument("origin", required=False)
 @options.as_json
-def _forget(source: Source, origin: str | None, as_json: bool) -> None:
+def _forget(source: Imported, origin: str | None, as_json: bool) -> None:
     """Forget the lineage from one origin that `sched import list` shows, or from a whole source.
     Its past goes too."""
-    count = findings.forget(context.workspace(), source, origin)
+    count = context.ask(imports.forget, source, origin).forgotten
     if as_json:
         output.json({"forgotten": count})
     else:

@@ -7,7 +7,8 @@ import click
 from scheduler.cli import context, options, output
 from scheduler.core.reasons import command
 from scheduler.core.units import printable
-from scheduler.operations.catalog import incidents
+from scheduler.server.api import incidents
+from scheduler.server.api.parameters import ALL, Paging
 from scheduler.store.incidents import Incident
 
 _DATASETS = options.completing(datasets=True)
@@ -19,14 +20,14 @@ _DATASETS = options.completing(datasets=True)
 @click.option("--hold", is_flag=True, help="Block its descendants until it is resolved.")
 @options.partition
 @options.as_json
-def open_(dataset: str, message: str, hold: bool, partitions: Sequence[str], as_json: bool) -> None:
+def open_(
+    dataset: str, message: str, hold: bool, partitions: tuple[str, ...], as_json: bool
+) -> None:
     """Say that something is wrong with a dataset.
 
     It shows on the dataset and on all its descendants. With --hold, runs that are under way
     finish, and the dataset's own writer may still run."""
-    opened = incidents.open_incident(
-        context.workspace(), dataset, message, hold=hold, partitions=partitions
-    )
+    opened = context.ask(incidents.open_incident, dataset, message, hold, partitions)
     if as_json:
         output.json(opened)
         return
@@ -45,13 +46,12 @@ def resolve(which: str, note: str, as_json: bool) -> None:
     """End an incident, or all that are open on a dataset.
 
     What it blocked runs once, if it has anything to do."""
-    workspace = context.workspace()
-    resolved = incidents.resolve(workspace, which, note)
+    resolved = context.ask(incidents.resolve_incidents, which, note)
     if as_json:
         output.json(resolved)
         return
     output.lines(f"Resolved incident {each.id} on {printable(each.place)}." for each in resolved)
-    if any(each.hold for each in resolved) and not workspace.is_led():
+    if any(each.hold for each in resolved) and not context.target().is_attended():
         output.remark("No scheduler is up. What it blocked runs with `sched run` or `sched up`.")
 
 
@@ -61,7 +61,7 @@ def resolve(which: str, note: str, as_json: bool) -> None:
 @options.as_json
 def list_(dataset: str | None, resolved_too: bool, as_json: bool) -> None:
     """List the open incidents, newest first."""
-    found = incidents.listing(context.workspace(), dataset, resolved_too=resolved_too)
+    found = context.ask(incidents.list_incidents, Paging(ALL), dataset, resolved_too).items
     if as_json:
         output.json(found)
         return

@@ -1,6 +1,8 @@
 """Commands that list things."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import click
 
@@ -10,6 +12,8 @@ from scheduler.core.units import format_elapsed, format_size, listed, printable
 from scheduler.operations import listings
 from scheduler.operations.listings import DatasetListing, JobListing
 from scheduler.operations.naming import Filter
+from scheduler.server.api import jobs, look
+from scheduler.server.api.parameters import ALL, Filters, HistoryPaging, JobFilters, Paging
 from scheduler.store.history import RUN_STATES, Event, RunRecord
 
 
@@ -17,7 +21,7 @@ from scheduler.store.history import RUN_STATES, Event, RunRecord
 @options.filters(STATES)
 @options.as_json
 def jobs_command(only: Filter, as_json: bool) -> None:
-    found = listings.jobs(context.workspace(), only)
+    found = context.ask(jobs.jobs, JobFilters.of(only), Paging(ALL)).items
     if as_json:
         output.json(found)
         return
@@ -39,7 +43,8 @@ def jobs_command(only: Filter, as_json: bool) -> None:
 @options.filters(listings.DATASET_STATES)
 @options.as_json
 def datasets_command(only: Filter, as_json: bool) -> None:
-    found = listings.datasets(context.workspace(), only)
+    states: Any = only.states
+    found = context.ask(jobs.datasets, Filters.of(only), Paging(ALL), states).items
     if as_json:
         output.json(found)
         return
@@ -63,9 +68,11 @@ def datasets_command(only: Filter, as_json: bool) -> None:
 @options.partition
 @options.as_json
 def runs_command(
-    name: str | None, partitions: Sequence[str], limit: int, only: Filter, as_json: bool
+    name: str | None, partitions: tuple[str, ...], limit: int, only: Filter, as_json: bool
 ) -> None:
-    found = listings.runs(context.workspace(), name, only, limit, partitions)
+    states: Any = only.states
+    paging = HistoryPaging(options.most(limit))
+    found = context.ask(look.runs, Filters.of(only), paging, name, partitions, states).items
     if as_json:
         output.json(found)
     else:
@@ -81,14 +88,13 @@ def runs_command(
 @options.as_json
 def events_command(
     name: str | None,
-    partitions: Sequence[str],
+    partitions: tuple[str, ...],
     follow: bool,
     limit: int,
     only: Filter,
     as_json: bool,
 ) -> None:
-    asked = (context.workspace(), name, only, limit, partitions)
-    for batch in listings.follow_events(*asked) if follow else [listings.events(*asked)]:
+    for batch in _event_batches(Filters.of(only), name, partitions, limit, follow):
         if not as_json:
             present_events(batch)
         elif follow:
@@ -96,6 +102,21 @@ def events_command(
                 output.json(event, compact=True)
         else:
             output.json(batch)
+
+
+def _event_batches(
+    filters: Filters, name: str | None, partitions: tuple[str, ...], limit: int, follow: bool
+) -> Iterator[list[Event]]:
+    """The last events, and with `follow` each later batch."""
+    paging, after = HistoryPaging(options.most(limit)), None
+    while True:
+        page = context.ask(look.events, filters, paging, name, partitions, after)
+        batch = sorted(page.items, key=lambda event: event.id)  # the first pages go backwards
+        yield batch
+        if not follow:
+            return
+        paging, after = HistoryPaging(ALL), batch[-1].id if batch else after or 0
+        time.sleep(2 * context.target().follow_interval_s)
 
 
 def _makers(dataset: DatasetListing) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from scheduler import __version__
-from scheduler.core.errors import RefusedError, nearest
+from scheduler.core.errors import LostTouchError, RefusedError, nearest
 from scheduler.core.passwords import without_passwords
 
 #: By section of the help: each command's module and what it does.
@@ -123,10 +123,12 @@ class _Commands(click.Group):
                 formatter.write_dl([(f"{name:10}", text) for name, (_, text) in section.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
+        exit_code = 2
         try:
             return super().invoke(ctx)
         except RefusedError as error:
             problem = without_passwords(str(error))
+            exit_code = 1 if isinstance(error, LostTouchError) else 2
         except click.UsageError as error:
             if (shown := without_passwords(error.message)) != error.message:
                 raise click.UsageError(shown, error.ctx) from None
@@ -144,7 +146,7 @@ class _Commands(click.Group):
             place = f"{error.filename}: " if error.filename else ""
             problem = f"{place}{error.strerror or error}. Check the path, its rights and its disk."
         click.echo(f"{click.style('Error:', fg='red', bold=True)} {problem}", err=True)
-        raise click.exceptions.Exit(2)
+        raise click.exceptions.Exit(exit_code)
 
 
 @click.group(

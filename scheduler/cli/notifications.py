@@ -10,9 +10,10 @@ from scheduler.cli.changes import present
 from scheduler.core.errors import RefusedError
 from scheduler.core.subscriptions import USUAL_EVENTS, Subscription
 from scheduler.core.units import listed, printable
-from scheduler.operations import defining
-from scheduler.operations.notifications import announcing, subscribing
 from scheduler.operations.notifications.subscribing import Listing
+from scheduler.server.api import notifications
+from scheduler.server.api.given import given_as
+from scheduler.server.api.parameters import ALL, Paging
 
 _MOST_OWNERS_NAMED = 10
 
@@ -34,16 +35,15 @@ def subscribe_command(name: str, as_json: bool, **values: Any) -> None:
     It may name ${VARIABLES}, which are read where the scheduler runs and withheld from jobs."""
     if (word := values["url"]) in subscription_command.commands:
         raise RefusedError(f'"{word}" is not a URL. Did you mean `sched subscription {word}`?')
-    given = options.given(values)
-    changes = defining.set_item(context.workspace(), "subscription", name, given, amends=False)
-    present(changes, as_json)
+    given = given_as(notifications.SubscriptionFields, options.given(values))
+    present(context.ask(notifications.subscribe, given, name or None), as_json)
 
 
 @options.command("list", "sched subscription list")
 @options.as_json
 def _list(as_json: bool) -> None:
     """List the subscriptions and the owners' contacts, and how delivering to each has gone."""
-    found = subscribing.listing(context.workspace())
+    found = context.ask(notifications.subscriptions, Paging(ALL)).items
     if as_json:
         output.json(found)
         return
@@ -64,8 +64,9 @@ def _row(each: Listing) -> Sequence[object]:
 @click.argument("name")
 @options.as_json
 def _test(name: str, as_json: bool) -> None:
-    """Send a message now, with this shell's variables. Exits 1 if it is not taken."""
-    trials = subscribing.try_out(context.workspace(), name)
+    """Send a message now, with this shell's variables, or with SCHED_SERVER the server's.
+    Exits 1 if it is not taken."""
+    trials = context.ask(notifications.try_subscription, name)
     if as_json:
         output.json(trials)
     for trial in () if as_json else trials:
@@ -78,9 +79,9 @@ def _test(name: str, as_json: bool) -> None:
 @options.command("remove", "sched subscription remove data")
 @click.argument("names", metavar="NAME...", nargs=-1, required=True)
 @options.as_json
-def _remove(names: Sequence[str], as_json: bool) -> None:
+def _remove(names: tuple[str, ...], as_json: bool) -> None:
     """Remove subscriptions, and the messages that wait for them."""
-    present(defining.remove_items(context.workspace(), "subscription", names), as_json)
+    present(context.ask(notifications.unsubscribe, names), as_json)
 
 
 subscription_command = click.Group("subscription", [_list, _test, _remove], epilog=_list.epilog)
@@ -102,7 +103,7 @@ def announce_command(dataset: str | None, message: str | None, limit: int, as_js
         return
     if dataset is None:
         raise RefusedError("an announcement is about a dataset. Name one.")
-    made = announcing.announce(context.workspace(), dataset, message)
+    made = context.ask(notifications.announce, dataset, message)
     if as_json:
         output.json(made)
         return
@@ -112,7 +113,7 @@ def announce_command(dataset: str | None, message: str | None, limit: int, as_js
 
 
 def _announcements(dataset: str | None, limit: int, as_json: bool) -> None:
-    found = announcing.about(context.workspace(), dataset, limit or None)
+    found = context.ask(notifications.announcements, dataset, options.most(limit))
     if as_json:
         output.json(found)
         return

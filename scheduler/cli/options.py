@@ -10,10 +10,9 @@ from msgspec import Struct
 from scheduler.cli import context
 from scheduler.core.errors import RefusedError, at
 from scheduler.core.fields import Shape, fields_of
-from scheduler.core.graph import names_in
 from scheduler.engine.settings import Settings
-from scheduler.operations import imported
 from scheduler.operations.naming import Filter
+from scheduler.server.api.parameters import ALL
 
 F = TypeVar("F", bound=Callable[..., Any])
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
@@ -100,6 +99,11 @@ def filters(states: Sequence[str]) -> Callable[[Callable[..., None]], Callable[.
     return decorate
 
 
+def most(limit: int) -> int:
+    """What --limit means to a route."""
+    return min(limit or ALL, ALL)
+
+
 def limit(default: int) -> Callable[[F], F]:
     return click.option(
         "--limit",
@@ -112,18 +116,13 @@ def limit(default: int) -> Callable[[F], F]:
 
 def completing(*, jobs: bool = False, datasets: bool = False) -> Completer:
     def complete(ctx: click.Context, _: click.Parameter, begun: str) -> list[str]:
+        from scheduler.server.api import completion
+
         try:
-            workspace = context.workspace(ctx)
-            catalog = workspace.catalog()
+            with ctx.scope(cleanup=False):
+                return context.ask(completion.names, begun, jobs, datasets)
         except (RefusedError, OSError):
             return []
-        known = list(catalog.jobs) if jobs else []
-        if datasets:
-            declared = (definition.job for definition in catalog.jobs.values())
-            known += names_in(declared, catalog.datasets, str(workspace.root))
-        if jobs and datasets:  # only the commands that look at lineage take either
-            known += imported.names(workspace)
-        return sorted({name for name in known if name.startswith(begun)})
 
     return complete
 

@@ -71,7 +71,7 @@ def label(name: str | None, partition: str | None) -> str:
 
 
 def when(moment: datetime | None) -> str:
-    return moment.strftime("%Y-%m-%d %H:%M:%S") if moment else ""
+    return moment.astimezone().strftime("%Y-%m-%d %H:%M:%S") if moment else ""
 
 
 def stamps(found: "Stamps | None") -> list[tuple[str, str]]:

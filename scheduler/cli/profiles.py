@@ -7,7 +7,8 @@ import click
 from scheduler.cli import context, options, output
 from scheduler.core.profiles import ColumnProfile, Profile, Value, column_list
 from scheduler.core.units import counted, format_elapsed, printable
-from scheduler.operations.catalog.profiles import profiling
+from scheduler.server.api import profiles
+from scheduler.server.api.parameters import HistoryPaging
 
 _MEASURES = ("NULLS", "DISTINCT", "MIN", "MAX")
 _LONGEST_VALUE = 28
@@ -39,19 +40,20 @@ _LONGEST_VALUE = 28
 @options.as_json
 def profile_command(
     name: str,
-    columns: Sequence[str],
-    partitions: Sequence[str],
+    columns: tuple[str, ...],
+    partitions: tuple[str, ...],
     history: bool,
     limit: int,
     as_json: bool,
 ) -> None:
     """It reads the data now, and keeps the result and the schema. It needs no scheduler."""
-    workspace = context.workspace()
     if history:
-        kept = profiling.history(workspace, name, column_list(columns), partitions, limit)
+        asked = (HistoryPaging(limit), name, tuple(column_list(columns)), partitions)
+        kept = context.ask(profiles.profile_history, *asked).items
         (output.json if as_json else _show_history)(kept)
     else:
-        (output.json if as_json else _show)(profiling.profile(workspace, name, columns, partitions))
+        taken = context.ask(profiles.profile, name, columns, partitions, apart=False)
+        (output.json if as_json else _show)(taken)
 
 
 def _show(profile: Profile) -> None:

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from scheduler.cli import output
-from scheduler.core.requests import Backfill, Request
 from scheduler.core.units import format_elapsed, listed
+from scheduler.operations.progress import Extent
 from scheduler.store.history import Event
 
 if TYPE_CHECKING:
@@ -19,14 +19,14 @@ _EXPLAIN_AFTER_S = 3.0
 
 
 class Progress:
-    """`request` gives the request as it is stored, and `holdup` why none runs."""
+    """`extent` gives the request's as it is now, and `holdup` why none runs."""
 
     def __init__(
-        self, request: Callable[[], Request], holdup: Callable[[], str], quiet: bool
+        self, extent: Callable[[], Extent], holdup: Callable[[], str], quiet: bool
     ) -> None:
         self.ended: Counter[str] = Counter()
         self.run_ids: list[int] = []
-        self._request = request
+        self._extent = extent
         self._holdup = holdup
         self._quiet = quiet
         self._job_ids: set[int] = set()
@@ -55,9 +55,9 @@ class Progress:
 
     def update(self, events: Sequence[Event]) -> None:
         if not self._job_ids:
-            request = self._request()
-            self._job_ids, self._total = set(request.job_ids), request.size
-            self._backfill = request.summary if isinstance(request.wish, Backfill) else None
+            extent = self._extent()
+            self._job_ids, self._total = set(extent.job_ids), extent.size
+            self._backfill = extent.summary if extent.kind == "backfill" else None
         lines = [line for event in events if (line := self._take(event))]
         now = time.monotonic()
         if lines or self._running:

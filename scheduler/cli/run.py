@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import click
@@ -11,13 +12,13 @@ from scheduler.cli.changes import present
 from scheduler.cli.progress import Progress
 from scheduler.core.errors import RefusedError
 from scheduler.core.reasons import command
-from scheduler.core.requests import Answer, Update
+from scheduler.core.requests import Answer
 from scheduler.engine.settings import Settings
-from scheduler.operations import holding, orders, states
+from scheduler.operations import states
 from scheduler.operations.drafts import Change
-from scheduler.operations.following import Following
-from scheduler.operations.orders import Order
-from scheduler.operations.workspace import Workspace
+from scheduler.operations.orders import Step
+from scheduler.operations.progress import Extent, Obstacles
+from scheduler.server.api import requests
 
 _MOST_LEFTOVERS_SHOWN = 10
 _MOST_SKIPPED_SHOWN = 50
@@ -39,12 +40,11 @@ def _following_options(function: Callable[..., None]) -> Callable[..., None]:
 @options.command("run", "sched run", "sched run report -j 8")
 @options.job("names", nargs=-1, metavar="[JOB]...")
 @_following_options
-def run_command(names: Sequence[str], partitions: Sequence[str], **how: Any) -> None:
+def run_command(names: tuple[str, ...], partitions: tuple[str, ...], **how: Any) -> None:
     """Runs what has new input, has failed, is outdated or has lost its outputs, and exits.
     With names, it does so for those jobs and what they need, whatever their --when.
     Ctrl-C cancels the runs that only it asked for."""
-    workspace = context.workspace()
-    _carry_out(workspace, orders.to_run(workspace, names, partitions), **how)
+    _carry_out(partial(context.ask, requests.run, names or None, partitions), **how)
 
 
 @options.command("rerun", "sched rerun payments", "sched rerun --failed --dry-run")
@@ -53,22 +53,15 @@ def run_command(names: Sequence[str], partitions: Sequence[str], **how: Any) -> 
 @click.option("--force", is_flag=True, help="Run descendants even if their inputs are the same.")
 @_following_options
 def rerun_command(
-    names: Sequence[str], partitions: Sequence[str], failed: bool, force: bool, **how: Any
+    names: tuple[str, ...], partitions: tuple[str, ...], failed: bool, force: bool, **how: Any
 ) -> None:
     """Paused, manual and --no-replay descendants are listed, not started. Exits with 0 only if
     the whole chain recovered. The request is stored, and outlives Ctrl-C and a restart.
     Of a partitioned job it takes the failed partitions, or else the latest."""
-    workspace = context.workspace()
     if failed == bool(names) or (failed and partitions):
         raise RefusedError("say what to rerun: give either the name of a job or --failed.")
-    if names:
-        _carry_out(workspace, orders.to_rerun(workspace, names, partitions, force=force), **how)
-    elif order := orders.to_recover(workspace, force=force):
-        _carry_out(workspace, order, **how)
-    elif how["as_json"]:
-        output.json([] if how["dry_run"] else _summary(None, Answer(), [], [], [], []))
-    else:
-        output.say("Nothing has failed.")
+    asking = partial(context.ask, requests.rerun, names or None, failed, partitions, force)
+    _carry_out(asking, **how)
 
 
 @options.command(
@@ -93,65 +86,69 @@ def backfill_command(
     last: str,
     max_slots: int | None,
     force: bool,
-    partitions: Sequence[str],
+    partitions: tuple[str, ...],
     **how: Any,
 ) -> None:
     """Fresh data goes ahead of it, and a job that gathers the partitions runs once, at the end.
     It is stored, and outlives Ctrl-C and a restart; `sched cancel JOB` ends it."""
-    workspace = context.workspace()
-    order = orders.to_backfill(
-        workspace, name, (first, last), partitions, force=force, slots=max_slots
-    )
-    _carry_out(workspace, order, **how)
+    asked = (name, first, last, partitions, force, max_slots)
+    _carry_out(partial(context.ask, requests.backfill, *asked), **how)
 
 
 def _carry_out(
-    workspace: Workspace,
-    order: Order,
+    ask: Callable[..., requests.Placed],
     slots: str | None,
     dry_run: bool,
     no_wait: bool,
     as_json: bool,
 ) -> None:
-    slot_count = options.setting(workspace.settings, "slots", slots)
+    slot_count = slots and options.setting(Settings(), "slots", slots)
+    placed = ask(dry_run=dry_run)
     if not as_json:
-        present(order.changes, as_json=False)
-    if dry_run:
-        steps = orders.rehearse(workspace, order)
+        present(placed.changes, as_json=False)
+    if placed.steps is not None:
         if as_json:
-            output.json(steps)
+            output.json(placed.steps)
         else:
-            rows = (
-                (step.action, output.label(step.job, step.partition), step.reason) for step in steps
-            )
-            output.table(("ACTION", "JOB", "WHY"), rows, empty="Nothing would run.")
-            if order.changes:
-                output.say("Dry run, so the edits are not stored.")
-            if len(steps) > _MOST_LEFTOVERS_SHOWN:
-                counts = Counter(step.action for step in steps)
-                output.say(", ".join(f"{action}: {count:,}" for action, count in counts.items()))
-        return
-    request_id = orders.place(workspace, order)
-    if not no_wait:
-        _follow(workspace, order, request_id, slot_count, as_json)
+            _rehearsal(placed.steps, placed.changes)
+    elif placed.request is None:
+        if as_json:
+            output.json(_summary(placed, Answer(), [], Obstacles()))
+        else:
+            output.say("Nothing has failed.")
+    elif not no_wait:
+        _follow(placed, placed.request, slot_count or None, as_json)
     elif as_json:
-        output.json({"request": request_id, "changes": order.changes})
+        output.json({"request": placed.request, "changes": placed.changes})
     else:
-        later = "" if workspace.is_led() else " It is served by the next `sched up` or `sched run`."
-        output.say(f"Stored request {request_id}.{later}")
+        later = " It is served by the next `sched up` or `sched run`."
+        output.say(
+            f"Stored request {placed.request}.{later * (not context.target().is_attended())}"
+        )
 
 
-def _follow(workspace: Workspace, order: Order, request_id: int, slots: int, as_json: bool) -> None:
+def _rehearsal(steps: Sequence[Step], changes: Sequence[Change]) -> None:
+    rows = ((step.action, output.label(step.job, step.partition), step.reason) for step in steps)
+    output.table(("ACTION", "JOB", "WHY"), rows, empty="Nothing would run.")
+    if changes:
+        output.say("Dry run, so the edits are not stored.")
+    if len(steps) > _MOST_LEFTOVERS_SHOWN:
+        counts = Counter(step.action for step in steps)
+        output.say(", ".join(f"{action}: {count:,}" for action, count in counts.items()))
+
+
+def _follow(placed: requests.Placed, request_id: int, slots: int | None, as_json: bool) -> None:
+    extent = context.ask(requests.request_extent, request_id)
     progress = Progress(
-        lambda: orders.stored(workspace, request_id),
-        lambda: states.holdup(workspace, request_id),
+        lambda: context.ask(requests.request_extent, request_id),
+        lambda: context.ask(requests.request_holdup, request_id),
         quiet=as_json,
     )
-    with Following(workspace, request_id, slots) as following, progress.shown():
+    with context.target().following(request_id, slots) as following, progress.shown():
         try:
             answer = following.answer(progress.update)
         except KeyboardInterrupt:
-            if isinstance(order.wish, Update):
+            if extent.kind == "run":
                 output.remark("\nCancelling. Press Ctrl-C again to leave at once.")
                 following.withdraw(progress.update)
             else:
@@ -162,41 +159,35 @@ def _follow(workspace: Workspace, order: Order, request_id: int, slots: int, as_
             raise click.exceptions.Exit(_INTERRUPTED) from None
     if answer.verdict == "stored":
         output.remark(f"No scheduler is up, so request {request_id} is stored for the next one.")
-    stuck = [left.job for left in answer.leftovers if left.state in ("failed", "blocked", "paused")]
-    roots = states.failures_above(workspace, stuck) if answer.verdict == "failed" else []
-    holds = holding.holds_above(workspace, stuck) if answer.verdict == "failed" else []
+    has_failed = answer.verdict == "failed"
+    obstacles = context.ask(requests.request_obstacles, request_id) if has_failed else Obstacles()
     if as_json:
-        output.json(_summary(request_id, answer, progress.run_ids, roots, holds, order.changes))
+        output.json(_summary(placed, answer, progress.run_ids, obstacles))
     elif answer.verdict != "stored":
-        _sum_up(order, answer, progress, roots)
-        if holds:
+        _sum_up(extent, answer, progress, obstacles.failures)
+        if obstacles.holds:
             output.say()
-            failures.present_holds(holds)
+            failures.present_holds(obstacles.holds)
     if answer.verdict != "done":
         raise click.exceptions.Exit(1)
 
 
 def _summary(
-    request_id: int | None,
-    answer: Answer,
-    run_ids: list[int],
-    roots: list[states.RootFailure],
-    holds: list[holding.RootHold],
-    changes: list[Change],
+    placed: requests.Placed, answer: Answer, run_ids: list[int], obstacles: Obstacles
 ) -> dict[str, Any]:
     return {
-        "request": request_id,
+        "request": placed.request,
         "ok": answer.verdict == "done",
         "runs": run_ids,
         "left": answer.leftovers,
-        "failures": roots,
-        "holds": holds,
-        "changes": changes,
+        "failures": obstacles.failures,
+        "holds": obstacles.holds,
+        "changes": placed.changes,
     }
 
 
 def _sum_up(
-    order: Order, answer: Answer, progress: Progress, roots: Sequence[states.RootFailure]
+    extent: Extent, answer: Answer, progress: Progress, roots: Sequence[states.RootFailure]
 ) -> None:
     left = [
         each for each in answer.leftovers if each.skipped or each.state not in ("failed", "blocked")
@@ -208,8 +199,7 @@ def _sum_up(
         output.say(f"{output.coloured(state, f'{state:9}')}  {label}  {each.reason}")
     if more := len(skipped[_MOST_SKIPPED_SHOWN:] + waiting[_MOST_LEFTOVERS_SHOWN:]):
         # A partition that was named and has no input is in no other list.
-        is_named = any(key.partition for key in order.wish.tasks)
-        where = "--dry-run lists them" if is_named else "See `sched status`"
+        where = "--dry-run lists them" if extent.names_partitions else "See `sched status`"
         output.say(f"{more:,} more wait. {where}.")
     if answer.verdict == "withdrawn":
         output.say("It was cancelled before everything had run.")
@@ -219,7 +209,7 @@ def _sum_up(
     elif answer.leftovers or answer.verdict != "done":
         output.say("Nothing ran.")
     else:
-        again = f" `{command('rerun', 'JOB')}` runs a job anyway." if order.wish.tasks else ""
+        again = f" `{command('rerun', 'JOB')}` runs a job anyway." if extent.names_jobs else ""
         output.say(f"Everything is up to date.{again}")
     if roots:
         output.say()

@@ -1,14 +1,17 @@
 """`sched schema`."""
 
+from contextlib import suppress
+
 import click
 
 from scheduler.catalog.schemas.changes import Change, summary
 from scheduler.cli import context, options, output
-from scheduler.core.errors import RefusedError
+from scheduler.core.errors import ForbiddenError, RefusedError
 from scheduler.core.reasons import command
 from scheduler.core.units import counted, printable
-from scheduler.operations.catalog.schemas import history
 from scheduler.operations.catalog.schemas.history import SchemaDetails, Versions
+from scheduler.server.api import schemas
+from scheduler.server.api.parameters import ALL
 
 _SOURCES = {"data": "its data", "inferred": "its data, with inferred types", "sql": "a job's SQL"}
 
@@ -34,13 +37,13 @@ def schema_command(
     """It reads the data first if that may have changed. An imported table is shown as imported."""
     if as_list and (diff or version):
         raise RefusedError("--versions lists them all. Drop --diff and --version.")
-    workspace = context.workspace()
-    if not history.refresh(workspace, name, imported_too=False):
-        output.remark("It is being written, so it was not read now.")
+    with suppress(ForbiddenError):  # a viewer is shown what was last recorded
+        if not context.ask(schemas.catch_up, name):
+            output.remark("It is being written, so it was not read now.")
     found = (
-        history.versions(workspace, name)
+        context.ask(schemas.schema_versions, name, ALL)
         if as_list
-        else history.schema(workspace, name, version, diff=diff)
+        else context.ask(schemas.schema, name, version, diff)
     )
     if found.error:
         output.remark(f"Its columns may have changed since they were last read: {found.error}")

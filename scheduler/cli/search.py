@@ -1,12 +1,14 @@
 """Searching the catalog."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
 from scheduler.cli import context, options, output
 from scheduler.operations.catalog.search import searching
 from scheduler.operations.naming import Filter
+from scheduler.server.api import search
 
 
 @options.command(
@@ -37,31 +39,24 @@ from scheduler.operations.naming import Filter
 @options.as_json
 def search_command(
     words: Sequence[str],
-    kind: Sequence[str],
+    kind: tuple[searching.Sought, ...],
     only: Filter,
-    term: Sequence[str],
-    type_: Sequence[str],
+    term: tuple[str, ...],
+    type_: tuple[Any, ...],
     streaming: bool | None,
     limit: int,
     as_json: bool,
 ) -> None:
-    chosen: searching.Chosen = {
-        "kind": kind,
-        "owner": only.owners,
-        "tag": only.tags,
-        "namespace": only.namespaces,
-        "term": term,
-        "type": type_,
-        "mode": () if streaming is None else ["streaming" if streaming else "batch"],
-    }
-    found = searching.search(context.workspace(), " ".join(words), chosen, limit and limit + 1)
-    hits = found[: limit or None]
+    mode: Any = () if streaming is None else ("streaming" if streaming else "batch",)
+    facets = search.Facets(kind, only.owners, only.tags, only.namespaces, term, type_, mode)
+    page = context.ask(search.search_hits, facets, " ".join(words), options.most(limit))
+    hits = page.items
     if as_json:
         output.json(hits)
         return
-    empty = f"Nothing matches. Try fewer words{' or filters' if any(chosen.values()) else ''}."
+    empty = f"Nothing matches. Try fewer words{' or filters' if facets != search.Facets() else ''}."
     output.table(("NAME", "KIND", "OWNER", "MATCHED"), map(_row, hits), empty=empty)
-    if len(found) > len(hits):
+    if page.next_cursor is not None:
         output.remark(f"These are the best {limit}. --limit 0 shows all.")
 
 

@@ -22,9 +22,11 @@ def sql_command(
 ) -> None:
     """It stores nothing, and needs no workspace. A statement that is not understood is reported
     with its line, the rest are taken, and the exit code is 1."""
-    sources = import_files.inputs(context.workspace_here().here, files, (".sql", ".hql", ".ddl"))
+    sources = import_files.inputs(context.here(), files, (".sql", ".hql", ".ddl"))
     if connection:
-        found = sql_files.lineage_on(context.workspace(), connection, sources, dialect)
+        from scheduler.server.api import imported_files  # slow to import
+
+        found = context.ask(imported_files.sql, sources, dialect, connection)
     else:
         found = sql_files.lineage_in(sources, dialect)
     if as_json:

@@ -9,6 +9,8 @@ from scheduler.core.units import listed
 from scheduler.operations import states
 from scheduler.operations.catalog import freshness
 from scheduler.operations.naming import Filter
+from scheduler.server.api import status
+from scheduler.server.api.parameters import ALL, JobFilters, Paging
 
 #: In a longer list, the jobs that are up to date are only counted.
 _MOST_ROWS = 50
@@ -20,17 +22,16 @@ _MOST_ROWS = 50
 @options.partition
 @options.as_json
 def status_command(
-    names: Sequence[str], only: Filter, partitions: Sequence[str], as_json: bool
+    names: tuple[str, ...], only: Filter, partitions: tuple[str, ...], as_json: bool
 ) -> None:
     """Each root failure is shown once, with all that it blocks. Partitions that are up to date
     are counted, and the latest is shown; --json lists every one."""
-    workspace = context.workspace()
-    report = states.status(workspace, names, only, partitions, list_all=as_json or bool(names))
+    filters = JobFilters.of(only)
     if as_json:
-        output.json(report.tasks)
+        output.json(context.ask(status.status, filters, Paging(ALL), names, partitions).items)
         return
-    if not (names or only.states):
-        _present_late([each for each in freshness.standings(workspace, only) if each.late])
+    report = context.ask(status.status_report, filters, names, partitions)
+    _present_late(report.late)
     if not report.tasks and not report.unlisted:
         output.remark("No job matches." if only else "No jobs yet. Add one with `sched register`.")
         return
@@ -52,10 +53,9 @@ def status_command(
         ((row.label, row.state, row.owner, _brief(row, roots)) for row in rows),
     )
     counts = Counter(task.state for task in report.tasks)
-    for (_, state), count in report.unlisted.items():
-        counts[state] += count
+    counts.update(report.unlisted)
     summary = ", ".join(f"{counts[s]:,} {output.coloured(s)}" for s in STATES if counts[s])
-    scheduler = "The scheduler is up." if report.is_watched else "No scheduler is up."
+    scheduler = "The scheduler is up." if report.watched else "No scheduler is up."
     gap = "\n" if rows or has_roots else ""
     output.say(f"{gap}{summary}. {scheduler}")
 
@@ -64,9 +64,9 @@ def status_command(
 @options.job(metavar="JOB")
 @options.partition
 @options.as_json
-def why_command(name: str, partitions: Sequence[str], as_json: bool) -> None:
+def why_command(name: str, partitions: tuple[str, ...], as_json: bool) -> None:
     """Follows the reason to the root blocker, and gives the command that would clear it."""
-    report = states.why(context.workspace(), name, partitions)
+    report = context.ask(status.why_report, name, partitions)
     if as_json:
         output.json(report.tasks)
         return

@@ -1,10 +1,6 @@
 """Listing job templates, and what they add to `register`."""
 
-import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -13,12 +9,12 @@ from scheduler.core.errors import RefusedError
 from scheduler.core.units import printable
 from scheduler.operations import template_files, templates
 from scheduler.operations.template_files import DATASET_KINDS, Setting, Template
-from scheduler.operations.workspace import Workspace
 
 
 def _complete(ctx: click.Context, _: click.Parameter, begun: str) -> list[str]:
     try:
-        root = context.workspace(ctx).root
+        with ctx.scope(cleanup=False):
+            root = context.own_root()
     except (RefusedError, OSError):
         root = Path.cwd()
     return [name for name in template_files.folders(root) if name.startswith(begun)]
@@ -29,7 +25,7 @@ def _complete(ctx: click.Context, _: click.Parameter, begun: str) -> list[str]:
 @options.as_json
 def templates_command(name: str | None, as_json: bool) -> None:
     """With a NAME, explains its settings. A workspace adds its own in job_templates/NAME/."""
-    root = context.workspace_or_new().root
+    root = context.own_root()
     found = [template_files.find(root, name)] if name else template_files.every(root)
     if as_json:
         output.json(found)
@@ -41,7 +37,7 @@ def templates_command(name: str | None, as_json: bool) -> None:
 
 
 def flags(function: options.F) -> options.F:
-    """--template and --set, for `applied`."""
+    """--template and --set."""
     template = click.option(
         "--template",
         metavar="NAME",
@@ -52,29 +48,6 @@ def flags(function: options.F) -> options.F:
         "--set", "settings", multiple=True, metavar="K=V", help="A template's setting. Repeatable."
     )
     return template(settings(function))
-
-
-@contextmanager
-def applied(
-    workspace: Workspace, job: str, name: str | None, settings: Sequence[str], given: dict[str, Any]
-) -> Iterator[dict[str, Any]]:
-    """Yields the job's fields. Its files come first, as a scheduler may start it at once."""
-    if name is None:
-        if settings:
-            raise RefusedError("--set is for a template's settings. Add --template, or use --env.")
-        yield given
-        return
-    template = template_files.find(workspace.root, name)
-    expansion = templates.expand(workspace, template, job, settings, given)
-    with templates.writing(expansion.files) as written:
-        yield expansion.values
-    for file in expansion.files:
-        path = printable(os.path.relpath(file.target, workspace.here))
-        if file in written:
-            advice = ", which jobs share" if file.is_plumbing else ". Put your logic there"
-            output.remark(f"Wrote {path}{advice}.")
-        elif not file.is_plumbing:
-            output.remark(f"Kept {path} as it is.")
 
 
 def _explain(template: Template) -> None:

@@ -7,6 +7,7 @@ from scheduler.core.errors import RefusedError
 from scheduler.core.units import counted, printable
 from scheduler.operations import credentials
 from scheduler.operations.access import ROLES, Role
+from scheduler.server.api import tokens
 
 _ROLE = click.Choice(ROLES, case_sensitive=False)
 
@@ -23,7 +24,7 @@ _ROLE = click.Choice(ROLES, case_sensitive=False)
 @options.as_json
 def _create(name: str, role: Role, as_json: bool) -> None:
     """Print a new token. Only its hash is kept, so it is shown just this once."""
-    token = credentials.create_token(context.workspace(), name, role)
+    token = context.ask(tokens.create_token, name, role).token
     if as_json:
         output.json({"token": token})
     else:
@@ -34,7 +35,7 @@ def _create(name: str, role: Role, as_json: bool) -> None:
 @options.as_json
 def _list(as_json: bool) -> None:
     """List the tokens' names and roles."""
-    found = credentials.tokens(context.workspace())
+    found = context.ask(tokens.tokens)
     if as_json:
         output.json(found)
     else:
@@ -51,10 +52,10 @@ def _revoke(name: str | None, logins: bool, as_json: bool) -> None:
     if logins == (name is not None):
         raise RefusedError("say what to revoke: give either the name of a token or --logins.")
     if name is None:
-        count = credentials.revoke_logins(context.workspace())
+        count = context.ask(tokens.revoke_logins)
         done, said = {"logins": count}, f"Signed out {counted(count, 'browser')}."
     else:
-        credentials.revoke_token(context.workspace(), name)
+        context.ask(tokens.revoke_token, name)
         done, said = {"tokens": 1}, f"Revoked {printable(name)}."
     if as_json:
         output.json(done)

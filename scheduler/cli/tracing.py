@@ -1,6 +1,5 @@
 """`sched lineage` and `sched impact`."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -10,10 +9,10 @@ from scheduler.cli import context, options, output
 from scheduler.core import errors, fields
 from scheduler.core.units import counted, printable
 from scheduler.lineage import formats
-from scheduler.lineage.shapes import Impact
-from scheduler.operations import tracing
+from scheduler.lineage.shapes import Impact, Lineage
 from scheduler.operations.moments import parse_moment
 from scheduler.operations.zones import local_zone
+from scheduler.server.api import graph
 
 _any_name = options.completing(jobs=True, datasets=True)
 _at = click.option(
@@ -50,7 +49,7 @@ _column = click.option("--column", metavar="NAME", help="Only what has to do wit
 @options.as_json
 def lineage_command(
     name: str | None,
-    partitions: Sequence[str],
+    partitions: tuple[str, ...],
     up: bool,
     down: bool,
     depth: int | None,
@@ -61,14 +60,12 @@ def lineage_command(
     as_json: bool,
 ) -> None:
     """With no name, the whole graph. With --partition, that of one task of a job."""
-    asked = tracing.Question(
-        name, up, down, depth, _moment(at), partitions, column, _number(version)
-    )
-    found, start = tracing.lineage(context.workspace(), asked)
+    asked = (name, up, down, depth, partitions, _moment(at), column, _number(version))
+    found = context.ask(graph.lineage, *asked)
     if as_json:
-        output.json(found)
+        output.json(Lineage(found.nodes, found.edges))
     elif form == "tree":
-        output.lines(map(printable, formats.tree(found, start)))
+        output.lines(map(printable, formats.tree(found, found.start)))
     else:
         output.lines(formats.dot(found) if form == "dot" else formats.mermaid(found))
 
@@ -82,7 +79,7 @@ def lineage_command(
 @options.as_json
 def impact_command(name: str, column: str | None, at: str | None, as_json: bool) -> None:
     """A job that is not SQL is taken to use every column that it reads."""
-    found = tracing.impact(context.workspace(), name, _moment(at), column)
+    found = context.ask(graph.impact, name, _moment(at), column)
     if as_json:
         output.json(found)
     else:

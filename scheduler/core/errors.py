@@ -13,6 +13,14 @@ class NotFoundError(RefusedError):
     """What the request names does not exist."""
 
 
+class ForbiddenError(RefusedError):
+    """The caller's role does not allow it."""
+
+
+class LostTouchError(RefusedError):
+    """A server stopped answering. Unlike with the others, something may have been changed."""
+
+
 class StoreError(RefusedError):
     """The request may be right, but the store cannot be read or written."""
 

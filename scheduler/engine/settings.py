@@ -15,8 +15,6 @@ from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.fields import Field, fields_of
 from scheduler.core.units import parse_size
 
-#: Set to anything, these would promise another store or other machines.
-_UNSUPPORTED = ("SCHED_SERVER",)
 _SMALLEST_LOG_LIMIT = 4096
 _SHORTEST_WORKER_TIMEOUT_S = 3
 _BROKER = re.compile(
@@ -33,7 +31,7 @@ def _log_limit(raw: Any) -> int:
     return size
 
 
-def _url(raw: Any) -> str:
+def read_origin(raw: Any) -> str:
     if not (match := _ORIGIN.fullmatch(f.text(raw).strip().lower())):
         raise RefusedError(
             f'"{raw}" will not do. Write it like https://sched.example.com, without a path.'
@@ -102,7 +100,11 @@ class Settings(Struct, frozen=True):
     ] = 8765
     url: Annotated[
         str | None,
-        Field("--url URL", "What people open it as, if by a host name or through a proxy.", _url),
+        Field(
+            "--url URL",
+            "What people open it as, if by a host name or through a proxy.",
+            read_origin,
+        ),
     ] = None
     database_url: Annotated[
         str | None, Field("", "The PostgreSQL database that holds the store.", _database)
@@ -138,11 +140,6 @@ class Settings(Struct, frozen=True):
 
 
 def load_settings(state_dir: Path, environ: Mapping[str, str]) -> Settings:
-    for variable in _UNSUPPORTED:
-        if environ.get(variable):
-            raise RefusedError(
-                f"{variable} is set, but this release runs on one machine, on SQLite. Unset it."
-            )
     entries = fields_of(Settings)
     config = state_dir / "config.toml"
     values = {}

@@ -15,7 +15,16 @@ from scheduler.core.partitions import family_of
 from scheduler.core.reasons import command
 from scheduler.core.records import TaskKey
 from scheduler.core.requests import Baseline
-from scheduler.operations import backlog, drafts, findings, following, imported, planning, templates
+from scheduler.operations import (
+    backlog,
+    drafts,
+    findings,
+    following,
+    imported,
+    planning,
+    template_files,
+    templates,
+)
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.items import KINDS
 from scheduler.operations.dataset_drafts import check_removal
@@ -60,6 +69,12 @@ def prepare(workspace: Workspace, draft: Draft) -> Plan:
 
 @needs("admin")
 def submit(workspace: Workspace, draft: Draft, *, dry_run: bool = False) -> list[Change]:
+    if not workspace.state_dir.is_dir():
+        # A refused job leaves no workspace behind.
+        backlog.check(workspace, check(workspace, draft, Catalog()))
+        workspace.create()
+    if not dry_run:
+        _check_folders(draft)
     plan = prepare(workspace, draft)
     return plan.changes if dry_run else carry_out(workspace, draft, plan)
 
@@ -91,6 +106,31 @@ def apply(workspace: Workspace, draft: Draft, *, dry_run: bool = False) -> list[
     starters = templates.expand_draft(workspace, draft)
     with templates.writing([] if dry_run else starters):
         return submit(workspace, draft, dry_run=dry_run)
+
+
+@needs("admin")
+def register(
+    workspace: Workspace,
+    name: str,
+    values: Mapping[str, Any],
+    template: str | None,
+    settings: Sequence[str],
+    *,
+    dry_run: bool,
+) -> list[Change]:
+    """`settings` are the template's K=V. Its files come first, as the job may start at once."""
+    expansion = templates.Expansion(dict(values), [])
+    if template is not None:
+        found = template_files.find(workspace.root, template)
+        expansion = templates.expand(workspace, found, name, settings, values)
+    elif settings:
+        raise RefusedError("--set is for a template's settings. Add --template, or use --env.")
+    draft = Draft(jobs=[from_flags(workspace, "job", name, expansion.values, amends=False)])
+    files = [] if dry_run else expansion.files
+    with templates.writing(files) as written:
+        first, *others = submit(workspace, draft, dry_run=dry_run)
+    notes = [*templates.notes_on(files, written, workspace.here), *first.notes]
+    return [replace(first, notes=notes), *others]
 
 
 @needs("admin")
@@ -156,6 +196,18 @@ def rename(workspace: Workspace, old: str, new: str) -> list[Change]:
         catalog.rename(tx, definition, name)
     workspace.ring()
     return [Change("job", name, "changed", [drafts.Difference("name", definition.name, name)])]
+
+
+def _check_folders(draft: Draft) -> None:
+    """What is sent from a folder that is not here would read and run in the wrong place."""
+    everything = (*draft.jobs, *draft.datasets, *draft.connections, *(w for _, w in draft.items))
+    for folder, written in {each.folder.location: each for each in reversed(everything)}.items():
+        if not os.path.isdir(folder):
+            raise RefusedError(
+                f"{written.place(None)}: its paths start from {folder}, which the scheduler does "
+                "not have. Copy that folder there first, or set SCHED_WORKSPACE to your folder "
+                "that stands for the workspace's root."
+            )
 
 
 def _store(tx: Transaction, plan: Plan) -> dict[str, int]:

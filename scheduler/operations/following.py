@@ -25,7 +25,7 @@ from scheduler.store.history import Event
 #: Events are read in batches, this far apart, so that reporting never slows the loop.
 BATCH_S = 0.05
 
-_RUN_EVENTS = ("run.started", "run.deferred", *(f"run.{ending}" for ending in get_args(Ending)))
+RUN_EVENTS = ("run.started", "run.deferred", *(f"run.{ending}" for ending in get_args(Ending)))
 
 OnEvents = Callable[[Sequence[Event]], None]
 
@@ -119,7 +119,7 @@ class Following:
             with self._workspace.store.read() as connection:
                 over = is_over(connection)
                 events = (
-                    history.events(connection, after_id=self._last_event, kinds=_RUN_EVENTS)
+                    history.events(connection, after_id=self._last_event, kinds=RUN_EVENTS)
                     if on_events
                     else []
                 )

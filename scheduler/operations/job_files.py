@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 from msgspec import Struct
@@ -26,6 +26,7 @@ from scheduler.operations.yaml_tree import (
     documents_in,
     escape_variables,
     read_documents,
+    read_text,
 )
 
 SECTIONS = ("jobs", "defaults", "datasets", "connections", "pools", *definitions.SECTIONS.values())
@@ -34,31 +35,29 @@ _ENDINGS = (".yaml", ".yml")
 _FIRST_FIELDS = {"job": "command: …", "dataset": "owner: …", "connection": "url: …"}
 
 
+class Gathered(NamedTuple):
+    #: By the name that errors give each, which is also its path.
+    texts: dict[str, str]
+    values: dict[str, Any]
+
+
+def gather(here: Path, paths: Sequence[str], variables: str | None, *, prune: bool) -> Gathered:
+    """Read files, and all the YAML files below folders. It needs no workspace."""
+    values = _variables(here, variables)
+    files = {path: label for given in paths for path, label in _files(here, given, prune)}
+    files.pop(_absolute(here, variables or "."), None)
+    return Gathered({label: read_text(path, label) for path, label in files.items()}, values)
+
+
 def read(
-    workspace: Workspace, paths: Sequence[str], *, variables: str | None, prune: bool
+    workspace: Workspace, given: Gathered, prune: Sequence[str] = (), values_from: str = "vars"
 ) -> Draft:
-    """Read files, and all the YAML files below folders."""
+    """The files need not be on this disk."""
     here = Folder(str(workspace.here), str(workspace.root))
-    fill = _filler(_variables(workspace, variables), variables or "")
-    files = {path: label for given in paths for path, label in _files(workspace, given, prune)}
-    files.pop(_absolute(workspace, variables or "."), None)
-    draft = Draft(prune=[here.path(given) for given in paths] if prune else [])
-    for path, label in files.items():
-        _Source(label, path, here).add_to(draft, read_documents(path, label, fill))
-    return draft
-
-
-def read_sent(
-    workspace: Workspace, texts: Mapping[str, str], values: Mapping[str, str], prune: Sequence[str]
-) -> Draft:
-    """The same from files that are not on this disk, each under the path that it would have."""
-    here = Folder(str(workspace.here), str(workspace.root))
-    draft, fill = (
-        Draft(prune=[here.path(fields.text(each)) for each in prune]),
-        _filler(values, "vars"),
-    )
-    for label, text in texts.items():
-        path = workspace.root / here.path(fields.text(label))
+    draft = Draft(prune=[here.path(fields.text(each)) for each in prune])
+    fill = _filler(given.values, values_from)
+    for label, text in given.texts.items():
+        path = _absolute(workspace.here, fields.text(label))
         _Source(label, path, here).add_to(draft, documents_in(text, label, fill))
     return draft
 
@@ -225,13 +224,14 @@ def _entries(value: Any, place: str, example: str) -> Entries:
     return value
 
 
-def _absolute(workspace: Workspace, given: str) -> Path:
-    path = workspace.here / given
-    return path.parent.resolve() / path.name if path.is_file() else path.resolve()
+def _absolute(here: Path, given: str) -> Path:
+    """A file that is a link stays where it is named."""
+    path = here / given
+    return path.resolve() if os.path.isdir(path) else Path(os.path.realpath(path.parent), path.name)
 
 
-def _files(workspace: Workspace, given: str, may_be_empty: bool) -> Iterator[tuple[Path, str]]:
-    top = _absolute(workspace, given)
+def _files(here: Path, given: str, may_be_empty: bool) -> Iterator[tuple[Path, str]]:
+    top = _absolute(here, given)
     if not top.is_dir():
         yield top, given
         return
@@ -251,10 +251,10 @@ def _files(workspace: Workspace, given: str, may_be_empty: bool) -> Iterator[tup
         yield path, os.path.normpath(Path(given, path.relative_to(top)))
 
 
-def _variables(workspace: Workspace, variables: str | None) -> Entries:
+def _variables(here: Path, variables: str | None) -> Entries:
     values = Entries()
     if variables is not None:
-        path = _absolute(workspace, variables)
+        path = _absolute(here, variables)
         for document in read_documents(path, variables, lambda name, _: f"${{{{ {name} }}}}"):
             values.update(_entries(document, f"{variables}: the file", "name: value"))
     return values

@@ -1,7 +1,7 @@
 """Lists of jobs, datasets, runs and events."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import Any, Literal
 
@@ -25,7 +25,7 @@ from scheduler.operations.access import Caller, needs
 from scheduler.operations.catalog import freshness
 from scheduler.operations.catalog.directory_kinds import term_called
 from scheduler.operations.choosing import PartitionWithoutJobError, selection_for
-from scheduler.operations.following import BATCH_S, record_ended_runs
+from scheduler.operations.following import record_ended_runs
 from scheduler.operations.job_files import spelled_connection
 from scheduler.operations.naming import Filter, find_job, plain_job_name
 from scheduler.operations.paths import Folder
@@ -315,23 +315,6 @@ def events(
             last=last,
         )
     return [discretion.event_for(workspace.caller, event) for event in found]
-
-
-def follow_events(
-    workspace: Workspace, name: str | None, only: Filter, limit: int, partitions: Sequence[str] = ()
-) -> Iterator[Sequence[Event]]:
-    """The last events, and then each later batch."""
-    job_ids, admits = _job_ids(workspace, name, only), partition_test(workspace, name, partitions)
-    seen, last = 0, limit or None
-    while True:
-        record_ended_runs(workspace)
-        with workspace.store.read() as connection:
-            batch = history.events(
-                connection, after_id=seen, job_ids=job_ids, partitions=admits, last=last
-            )
-            seen, last = history.last_event_id(connection), None
-        yield batch
-        time.sleep(2 * BATCH_S)
 
 
 def ids_named(workspace: Workspace, name: str) -> list[int]:

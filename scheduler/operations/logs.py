@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 from itertools import islice
 
@@ -13,7 +13,7 @@ from scheduler.execution import log_lines, log_marks, log_search
 from scheduler.execution.log_lines import Line
 from scheduler.execution.log_text import Level, level_of, style_after
 from scheduler.execution.log_view import LogView
-from scheduler.execution.logs import Log
+from scheduler.execution.logs import Log, Stretch
 from scheduler.operations.access import needs
 from scheduler.operations.following import record_ended_runs
 from scheduler.operations.workspace import Workspace
@@ -72,13 +72,12 @@ class Marks(Struct, frozen=True):
 
 
 @needs("operator")
-def log_of(workspace: Workspace, run_id: int) -> tuple[Log, Callable[[], bool]]:
-    """The run's log, and a test of whether more may come."""
-
-    def is_running() -> bool:
-        return any(run.ended_at is None for run in _spans(workspace, run_id))
-
-    return Log(workspace.state_dir, run_id), is_running
+def stretch(
+    workspace: Workspace, run_id: int, offset: int, last: int | None, *, by_line: bool
+) -> Stretch:
+    # Asked first: the log of a run that had ended by then is whole.
+    log, run = _find(workspace, run_id)
+    return log.stretch(offset, last, by_line=by_line, running=run.ended_at is None)
 
 
 @needs("operator")
@@ -88,7 +87,6 @@ def page(
     """From the line that holds `offset`, or up to the one that holds `before`, or the tail."""
     if offset is not None and before is not None:
         raise RefusedError("offset reads forwards, and before backwards. Give one of them.")
-    # Asked first: the log of a run that had ended by then is whole.
     log, run = _find(workspace, run_id)
     running = run.ended_at is None
     with log.view() as view:

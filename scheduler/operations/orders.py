@@ -28,7 +28,6 @@ from scheduler.operations.snapshot import snapshot
 from scheduler.operations.states import jobs_matching
 from scheduler.operations.supposing import Supposed
 from scheduler.operations.workspace import Workspace
-from scheduler.store import requests
 
 
 @dataclass(frozen=True)
@@ -139,13 +138,6 @@ def place(workspace: Workspace, order: Order) -> int:
     if order.edits:
         defining.carry_out(workspace, *order.edits)
     return following.ask(workspace, order.wish, order.words)
-
-
-def stored(workspace: Workspace, request_id: int) -> r.Request:
-    with workspace.store.read() as connection:
-        request, _ = requests.find(connection, request_id)
-    assert request
-    return request
 
 
 def rehearse(workspace: Workspace, order: Order) -> list[Step]:

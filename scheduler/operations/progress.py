@@ -5,18 +5,22 @@ from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
+from sqlalchemy import Connection
 
 from scheduler.core import claims
 from scheduler.core.errors import NotFoundError
-from scheduler.core.requests import Answer, Leftover, Request, Verdict, Work
+from scheduler.core.requests import Answer, Backfill, Leftover, Request, Rerun, Verdict, Work
+from scheduler.operations import holding, states
 from scheduler.operations.access import needs
+from scheduler.operations.following import RUN_EVENTS, Following
 from scheduler.operations.snapshot import present
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history, requests
-from scheduler.store.history import RunSpan
+from scheduler.store.history import Event, RunSpan
 
 #: Beyond these, a request's runs are left out.
 MOST_RUNS = 20_000
+_MOST_NEWS = 5000
 
 
 class Asked(Struct, frozen=True):
@@ -49,6 +53,28 @@ class Progress(Asked, frozen=True):
     jobs: list[JobProgress]
 
 
+class Extent(Struct, frozen=True):
+    kind: Literal["run", "rerun", "backfill"]
+    summary: str
+    names_jobs: bool
+    names_partitions: bool
+    #: The jobs that it may run, and how many of their tasks it began with.
+    job_ids: tuple[int, ...]
+    size: int
+
+
+class News(Struct, frozen=True):
+    events: list[Event]
+    #: Further events are there already.
+    more: bool
+    answer: Answer | None
+
+
+class Obstacles(Struct, frozen=True):
+    failures: list[states.RootFailure] = []
+    holds: list[holding.RootHold] = []
+
+
 @needs("operator")
 def unanswered(workspace: Workspace) -> list[Asked]:
     with workspace.store.read() as connection:
@@ -61,9 +87,7 @@ def progress(workspace: Workspace, request_id: int) -> Progress:
     # Before the runs, so that a task which starts in between is seen to be running.
     to_come = _to_come(workspace, request_id)
     with workspace.store.read() as connection:
-        request, answer = requests.find(connection, request_id)
-        if not request or not isinstance(request.wish, Work):
-            raise NotFoundError(f"there is no request {request_id} to run, rerun or backfill.")
+        request, _, answer = _found(connection, request_id)
         runs = history.spans(connection, requests.run_ids_for(connection, request, MOST_RUNS))
     tasks: dict[str, dict[str | None, TaskProgress]] = defaultdict(dict)
     for run in runs:
@@ -73,6 +97,62 @@ def progress(workspace: Workspace, request_id: int) -> Progress:
         if not last or last.state not in ("running", "succeeded"):
             tasks[left.job][left.partition] = _left_over(left, last.run if last else None)
     return _by_job(workspace, request, answer, tasks)
+
+
+@needs("operator")
+def extent(workspace: Workspace, request_id: int) -> Extent:
+    with workspace.store.read() as connection:
+        request, wish, _ = _found(connection, request_id)
+    return Extent(
+        "backfill" if isinstance(wish, Backfill) else "rerun" if isinstance(wish, Rerun) else "run",
+        request.summary,
+        bool(wish.tasks),
+        any(key.partition for key in wish.tasks),
+        request.job_ids,
+        request.size,
+    )
+
+
+@needs("operator")
+def news(workspace: Workspace, request_id: int, after_id: int) -> News:
+    with workspace.store.read() as connection:
+        # Before the events, so that an answer never comes without the last of them.
+        answer = requests.answer_to(connection, request_id)
+        events = history.events(
+            connection, after_id=max(after_id, request_id), kinds=RUN_EVENTS, first=_MOST_NEWS
+        )
+    more = len(events) == _MOST_NEWS
+    return News(events, more, None if more else answer)
+
+
+@needs("operator")
+def holdup(workspace: Workspace, request_id: int) -> str:
+    return states.holdup(workspace, request_id)
+
+
+@needs("operator")
+def obstacles(workspace: Workspace, request_id: int) -> Obstacles:
+    with workspace.store.read() as connection:
+        _, _, answer = _found(connection, request_id)
+    if not answer or answer.verdict != "failed":
+        return Obstacles()
+    stuck = [left.job for left in answer.leftovers if left.state in ("failed", "blocked", "paused")]
+    return Obstacles(states.failures_above(workspace, stuck), holding.holds_above(workspace, stuck))
+
+
+@needs("operator")
+def withdraw(workspace: Workspace, request_id: int) -> None:
+    with workspace.store.read() as connection:
+        _found(connection, request_id)
+    with Following(workspace, request_id) as following:
+        following.withdraw()
+
+
+def _found(connection: Connection, request_id: int) -> tuple[Request, Work, Answer | None]:
+    request, answer = requests.find(connection, request_id)
+    if not request or not isinstance(request.wish, Work):
+        raise NotFoundError(f"there is no request {request_id} to run, rerun or backfill.")
+    return request, request.wish, answer
 
 
 def _left_over(left: Leftover, run: RunSpan | None) -> TaskProgress:

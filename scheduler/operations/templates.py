@@ -12,6 +12,7 @@ from typing import Any
 from scheduler.core import fields, names
 from scheduler.core.definitions import job_name
 from scheduler.core.errors import RefusedError, at, nearest
+from scheduler.core.units import printable
 from scheduler.operations import template_files
 from scheduler.operations.drafts import Draft
 from scheduler.operations.template_files import DATASET_KINDS, Setting, Template
@@ -107,6 +108,18 @@ def writing(files: Sequence[StarterFile]) -> Iterator[list[StarterFile]]:
         with suppress(OSError):  # someone else may have put a file in a new folder
             undo.close()
         raise
+
+
+def notes_on(
+    files: Sequence[StarterFile], written: Sequence[StarterFile], here: Path
+) -> Iterator[str]:
+    for file in files:
+        path = printable(os.path.relpath(file.target, here))
+        if file in written:
+            advice = ", which jobs share" if file.is_plumbing else ". Put your logic there"
+            yield f"Wrote {path}{advice}."
+        elif not file.is_plumbing:
+            yield f"Kept {path} as it is."
 
 
 def _write_new(file: StarterFile, undo: ExitStack) -> bool:

@@ -37,7 +37,7 @@ class Entries(dict[str, Any]):
 
 def read_documents(path: Path, label: str, fill: Fill) -> list[Any]:
     """`label` names the file in messages."""
-    return documents_in(_read_text(path, label), label, fill)
+    return documents_in(read_text(path, label), label, fill)
 
 
 def documents_in(text: str, label: str, fill: Fill) -> list[Any]:
@@ -68,7 +68,7 @@ def escape_variables(text: str) -> str:
     return _VARIABLE.sub(lambda match: f"${match[0]}", text)
 
 
-def _read_text(path: Path, label: str) -> str:
+def read_text(path: Path, label: str) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)

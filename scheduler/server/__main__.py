@@ -16,8 +16,8 @@ from scheduler.core.errors import RefusedError
 from scheduler.operations import pictures
 from scheduler.operations.overview import overview
 from scheduler.operations.workspace import Workspace
-from scheduler.server.api import ROUTES
 from scheduler.server.app import create_app
+from scheduler.server.every_route import ROUTES
 from scheduler.server.feed import MAX_LISTENERS
 from scheduler.server.guard import Site
 

@@ -1,16 +1,19 @@
 """The Flask application: the API's routes, the pages, and what every response has."""
 
 import gzip
+import os
 import re
 import zlib
 from functools import cache, partial
 from io import BytesIO
+from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import unquote, urlencode
 
 import msgspec
 from flask import Flask, Response, request
 from werkzeug.exceptions import (
+    Conflict,
     HTTPException,
     MethodNotAllowed,
     NotFound,
@@ -19,15 +22,16 @@ from werkzeug.exceptions import (
 )
 
 from scheduler import __version__
-from scheduler.core.errors import NotFoundError, RefusedError, StoreError, nearest
+from scheduler.core import fields
+from scheduler.core.errors import NotFoundError, RefusedError, StoreError, at, nearest
 from scheduler.core.passwords import without_passwords
 from scheduler.core.units import format_size, printable
 from scheduler.operations import metrics
 from scheduler.operations.access import role_for
 from scheduler.operations.workspace import Workspace
 from scheduler.server import guard, openapi, pages
-from scheduler.server.api import ROUTES
-from scheduler.server.routes import PREFIX, Page, Route
+from scheduler.server.every_route import ROUTES
+from scheduler.server.routes import FOLDER_HEADER, PREFIX, VERSION_HEADER, Page, Route
 
 
 def create_app(workspace: Workspace, site: guard.Site) -> Flask:
@@ -35,6 +39,7 @@ def create_app(workspace: Workspace, site: guard.Site) -> Flask:
     app.config.update(WORKSPACE=workspace, SITE=site)
     app.url_map.merge_slashes = False
     app.before_request(guard.check_host)
+    app.before_request(_check_release)
     app.after_request(_with_headers)
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(RefusedError, _refusal)
@@ -67,6 +72,7 @@ def create_app(workspace: Workspace, site: guard.Site) -> Flask:
 def _answer(workspace: Workspace, route: Route, **path: str) -> Response:
     if route.role:
         workspace = workspace.used_by(guard.admit(workspace, route.role))
+        workspace.here = _folder(workspace)
     request.max_content_length = route.max_body_bytes
     answer = route.call(workspace, path, request.args, _body(route.max_body_bytes))
     if isinstance(answer, Response):
@@ -78,6 +84,22 @@ def _answer(workspace: Workspace, route: Route, **path: str) -> Response:
         query = request.args.to_dict(flat=False) | {"cursor": [str(answer.next_cursor)]}
         response.headers["Link"] = f'<{request.path}?{urlencode(query, doseq=True)}>; rel="next"'
     return response
+
+
+def _check_release() -> None:
+    """Before anything is done, which a command of another release might not understand."""
+    theirs = request.headers.get(VERSION_HEADER, __version__)
+    if theirs.split(".")[:2] != __version__.split(".")[:2]:
+        raise Conflict(
+            f"the scheduler runs sched {__version__}, and this command is of {theirs[:20]}. "
+            f"Run: pip install 'sched-workflows=={__version__}'"
+        )
+
+
+def _folder(workspace: Workspace) -> Path:
+    with at(FOLDER_HEADER):
+        named = fields.text(unquote(request.headers.get(FOLDER_HEADER, "")))
+    return Path(os.path.realpath(workspace.root / named)) if named else workspace.here
 
 
 def _body(limit_bytes: int) -> bytes:
@@ -101,6 +123,7 @@ def _json(value: Any, status: int = 200) -> Response:
 
 def _with_headers(response: Response) -> Response:
     response.headers.update(guard.HEADERS)
+    response.headers[VERSION_HEADER] = __version__
     response.headers.setdefault("Cache-Control", "no-store")
     return response
 

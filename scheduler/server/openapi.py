@@ -2,13 +2,13 @@
 
 import inspect
 from collections.abc import Sequence
-from typing import Any, get_args, get_origin
+from typing import Any
 
 import msgspec
 from flask import Response
 
 from scheduler import __version__
-from scheduler.server.routes import PREFIX, Page, Route
+from scheduler.server.routes import PREFIX, Route
 
 _REF = "#/components/schemas/{name}"
 _LINK = {"description": 'The next page, as `<URL>; rel="next"`.', "schema": {"type": "string"}}
@@ -59,7 +59,7 @@ def _described(route: Route, answer: dict[str, Any], error: dict[str, Any]) -> d
     success: dict[str, Any] = {"description": "Done."}
     if route.status != 204:
         success["content"] = {route.media_type: {"schema": answer}}
-    if get_origin(route.hints["return"]) is Page:
+    if route.is_paged:
         success["headers"] = {"Link": _LINK}
     return {
         "operationId": route.handler.__name__,
@@ -76,10 +76,7 @@ def _described(route: Route, answer: dict[str, Any], error: dict[str, Any]) -> d
 
 
 def _answer_type(route: Route) -> Any:
-    returned = route.hints["return"]
-    if get_origin(returned) is Page:
-        return list[get_args(returned)[0]]  # type: ignore[misc]
-    return Any if returned is Response else returned
+    return Any if route.answer_type is Response else route.answer_type
 
 
 def _in_query(fields: dict[str, Any]) -> list[dict[str, Any]]:

@@ -2,23 +2,37 @@
 
 import inspect
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar, get_type_hints
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Generic,
+    NamedTuple,
+    TypeVar,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import msgspec
 import msgspec.inspect
 from msgspec import Struct
-from werkzeug.datastructures import MultiDict
 
 from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.operations.access import Operation, Role, role_for
 from scheduler.operations.moments import checked
 from scheduler.operations.workspace import Workspace
+from scheduler.server import uploads
+
+if TYPE_CHECKING:
+    from werkzeug.datastructures import MultiDict
 
 PREFIX = "/api/v1"
+#: Of each side's release, and of the folder that a request's paths are read from.
+VERSION_HEADER, FOLDER_HEADER = "Sched-Version", "Sched-Folder"
 MAX_BODY_BYTES = 2**20
 
 T = TypeVar("T")
@@ -43,7 +57,8 @@ class Parameter(NamedTuple):
 class Route:
     """The handler takes the caller's workspace, and then what the request gives: from the path,
     and from the query of a GET or DELETE or else the JSON body. A parameter that is a Struct
-    stands for its fields, and a trailing underscore is dropped from a name.
+    stands for its fields, and a trailing underscore is dropped from a name. One that is
+    keyword-only is no part of a request: only a command in the same process can give it.
     """
 
     method: str
@@ -72,6 +87,21 @@ class Route:
     def hints(self) -> dict[str, Any]:
         return get_type_hints(self.handler, include_extras=True)
 
+    @property
+    def is_paged(self) -> bool:
+        return get_origin(self.hints["return"]) is Page
+
+    @property
+    def answer_type(self) -> Any:
+        returned = self.hints["return"]
+        return list[get_args(returned)[0]] if self.is_paged else returned  # type: ignore[misc]
+
+    @property
+    def page_sizes(self) -> tuple[int, int]:
+        """The default limit, and the highest."""
+        limit = next(f for f in msgspec.structs.fields(self.given) if f.name == "limit")
+        return limit.default, get_args(limit.type)[1].le
+
     @cached_property
     def given(self) -> type[Struct]:
         """The fields of the query or the body."""
@@ -88,7 +118,7 @@ class Route:
         self,
         workspace: Workspace,
         path: Mapping[str, str],
-        query: MultiDict[str, str],
+        query: "MultiDict[str, str]",
         body: bytes,
     ) -> Any:
         if self.has_body and query:
@@ -107,6 +137,23 @@ class Route:
                     checked(value)
         return self.handler(workspace, **{p.name: _gathered(p, values) for p in self._parameters})
 
+    def request_for(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> tuple[str, Any]:
+        """The path, and the query or body, that make `call` give the handler these arguments."""
+        passed = inspect.signature(self.handler).bind(None, *args, **kwargs).arguments
+        values: dict[str, Any] = {}
+        for parameter in (each for each in self._parameters if each.name in passed):
+            value = passed[parameter.name]
+            if parameter.type == uploads.Files:
+                value = uploads.to_send(value, self.max_body_bytes)
+            spread = (
+                msgspec.structs.asdict(value) if _is_group(parameter) else {parameter.name: value}
+            )
+            values |= {
+                p.name: spread[p.name] for p in _spread(parameter) if spread[p.name] != p.default
+            }
+        path = self.path.format_map({name: values.pop(name) for name in self.path_names})
+        return path, msgspec.to_builtins({name.rstrip("_"): each for name, each in values.items()})
+
     @cached_property
     def _parameters(self) -> list[Parameter]:
         _, *others = inspect.signature(self.handler).parameters.values()
@@ -115,6 +162,7 @@ class Route:
                 p.name, self.hints[p.name], msgspec.NODEFAULT if p.default is p.empty else p.default
             )
             for p in others
+            if p.kind is not p.KEYWORD_ONLY
         ]
 
     @cached_property
@@ -123,7 +171,7 @@ class Route:
         assert isinstance(described, msgspec.inspect.StructType)
         return {field.encode_name: _is_sequence(field.type) for field in described.fields}
 
-    def _from_query(self, query: MultiDict[str, str]) -> Struct:
+    def _from_query(self, query: "MultiDict[str, str]") -> Struct:
         self._check_names(query)
         if twice := [key for key, all_ in query.lists() if all_[1:] and not self._is_list[key]]:
             raise RefusedError(f"{twice[0]} is given more than once. Keep one.")
@@ -150,6 +198,13 @@ class Route:
             )
 
 
+_BY_HANDLER: dict[Callable[..., Any], Route] = {}
+
+
+def route_of(handler: Callable[..., Any]) -> Route:
+    return _BY_HANDLER[handler]
+
+
 class Routes(list[Route]):
     """Each decorator takes the operation that the route leads to, whose role it needs."""
 
@@ -164,7 +219,8 @@ class Routes(list[Route]):
     ) -> Callable[[F], F]:
         def register(handler: F) -> F:
             role = role_for(operation) if operation else None
-            self.append(Route(method, path, handler, role, **how))
+            _BY_HANDLER[handler] = Route(method, path, handler, role, **how)
+            self.append(_BY_HANDLER[handler])
             return handler
 
         return register
@@ -175,12 +231,16 @@ def _is_group(parameter: Parameter) -> bool:
 
 
 def _spread(parameter: Parameter) -> list[Parameter]:
+    if parameter.type == uploads.Files:
+        return [parameter._replace(type=uploads.SentFiles)]
     if not _is_group(parameter):
         return [parameter]
     return [Parameter(f.name, f.type, f.default) for f in msgspec.structs.fields(parameter.type)]
 
 
 def _gathered(parameter: Parameter, values: Mapping[str, Any]) -> Any:
+    if parameter.type == uploads.Files:
+        return uploads.received(values[parameter.name])
     if not _is_group(parameter):
         return values[parameter.name]
     return parameter.type(**{name: values[name] for name in parameter.type.__struct_fields__})

@@ -9,6 +9,7 @@ from scheduler.execution import log_writer, logs
 from scheduler.execution.log_files import LogFiles
 from scheduler.execution.log_writer import LogWriter
 from scheduler.execution.logs import Log
+from tests.execution.workbench import parts_of, timed_lines
 
 RUN_ID = 1234
 NUMBERS = b"".join(b"%04d\n" % number for number in range(1000))
@@ -42,7 +43,7 @@ def write_in_chunks(writer, data, size):
 
 
 def test_a_run_without_output_has_an_empty_log(log):
-    assert (whole(log), list(log.timed_lines()), log.tail(5)) == (b"", [], [])
+    assert (whole(log), list(timed_lines(log)), log.tail(5)) == (b"", [], [])
 
 
 @pytest.mark.parametrize("chunk_bytes", [7, 5000])
@@ -61,8 +62,7 @@ def test_too_much_output_keeps_head_and_tail_and_counts_the_rest(log, new_writer
     assert log.tail(2) == ["0998", "0999"]
 
 
-def test_a_follower_that_keeps_up_misses_nothing_across_rotations(log, new_writer, monkeypatch):
-    monkeypatch.setattr(logs, "FOLLOW_INTERVAL_S", 0)
+def test_a_follower_that_keeps_up_misses_nothing_across_rotations(log, new_writer):
     writer = new_writer(800)
     chunks = [NUMBERS[start : start + 70] for start in range(0, len(NUMBERS), 70)]
 
@@ -70,7 +70,7 @@ def test_a_follower_that_keeps_up_misses_nothing_across_rotations(log, new_write
         writer.write(chunks.pop(0))
         return bool(chunks)
 
-    assert b"".join(log.chunks(follow_while=write_more)) == NUMBERS
+    assert b"".join(logs.chunks_of(parts_of(log, write_more))) == NUMBERS
 
 
 def test_a_slow_reader_of_a_growing_log_comes_to_an_end(log, new_writer):
@@ -101,19 +101,19 @@ def test_each_line_has_the_time_at_which_it_began(log, new_writer, monkeypatch):
         monkeypatch.setattr(log_writer, "time", SimpleNamespace(time=lambda now=now: now))
         writer.write(data)
     expected = [(10.0, b"a\n"), (10.0, b"b\n"), (10.0, b"cd\n"), (20.0, b"e\n"), (30.0, b"f")]
-    assert list(log.timed_lines()) == expected
+    assert list(timed_lines(log)) == expected
 
 
 def test_a_single_burst_is_dated_by_its_file(log, new_writer, tmp_path, monkeypatch):
     monkeypatch.setattr(log_writer, "NOTE_INTERVAL_S", 3600)
     new_writer().write(b"once\n")
     (file,) = (tmp_path / "logs/1").iterdir()
-    assert list(log.timed_lines()) == [(file.stat().st_mtime, b"once\n")]
+    assert list(timed_lines(log)) == [(file.stat().st_mtime, b"once\n")]
 
 
 def test_an_endless_line_is_read_in_bounded_parts(log, new_writer):
     new_writer().write(b"x" * 3_000_000)
-    sizes = [len(line) for _, line in log.timed_lines()]
+    sizes = [len(line) for _, line in timed_lines(log)]
     assert sum(sizes) == 3_000_000
     assert max(sizes) < 2 * logs.LINE_LIMIT_BYTES
     (last,) = log.tail(1)

@@ -10,6 +10,7 @@ from scheduler.execution.log_search import Errors, Text, search
 from scheduler.execution.log_text import level_of, style_after, suspects
 from scheduler.execution.log_writer import LogWriter
 from scheduler.execution.logs import Log
+from tests.execution.workbench import timed_lines
 
 
 @pytest.fixture
@@ -87,7 +88,7 @@ def test_the_middle_of_an_endless_line_is_reached_without_reading_it_all(log, wr
 
 def test_the_last_lines_are_read_from_the_end(log, write, bytes_read):
     write("filler\n" * 1_000_000 + "x" * 20_000 + "\n\nlast")
-    lines = [line for _, line in log.timed_lines(last=3)]
+    lines = [line for _, line in timed_lines(log, last=3)]
     assert lines == [b"x" * 20_000 + b"\n", b"\n", b"last"]
     assert sum(bytes_read) < 4 * log_lines.BLOCK_BYTES
 
@@ -100,7 +101,7 @@ def test_a_follower_of_the_last_lines_gets_an_unfinished_one_whole(log, write):
         write(additions.pop(0))
         return bool(additions)
 
-    assert [line for _, line in log.timed_lines(write_more, last=1)] == [
+    assert [line for _, line in timed_lines(log, write_more, last=1)] == [
         b"begun and ended\n",
         b"new\n",
     ]

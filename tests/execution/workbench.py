@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar
 
 import psutil
 
+from scheduler.execution import logs
 from scheduler.execution.local import LocalExecutor
 from scheduler.execution.logs import Log
 from scheduler.execution.protocol import Exit, Launch
@@ -130,3 +131,16 @@ class Workbench:
             if process.pid != os.getpid()
             and (process.info["cwd"] == str(self.folder) or self._names_state_dir(process))
         ]
+
+
+def parts_of(log, is_running=None, last=None, by_line=False):
+    """As `sched logs` reads them, and with `is_running` as it follows them."""
+
+    def read(offset, last=None):
+        return log.stretch(offset, last, by_line=by_line, running=bool(is_running and is_running()))
+
+    return logs.parts_from(read(0, last), read, is_running and 0)
+
+
+def timed_lines(log, is_running=None, last=None):
+    return logs.timed_lines(parts_of(log, is_running, last, by_line=True))

@@ -26,7 +26,8 @@ class Office:
         """Returns what happened to each name."""
         if content is not None:
             self.write(paths[0], content)
-        draft = job_files.read(self.workspace, paths, variables=variables, prune=prune)
+        files = job_files.gather(self.workspace.here, paths, variables, prune=prune)
+        draft = job_files.read(self.workspace, files, paths if prune else (), variables)
         self.changes = defining.submit(self.workspace, draft, **how)
         return {change.name: change.action for change in self.changes}
 

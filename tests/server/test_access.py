@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from scheduler.server.api import ROUTES
+from scheduler.server.every_route import ROUTES
 from tests import stores
 from tests.served import Served, send
 
@@ -37,12 +37,16 @@ MAY_USE = {
         GET /lineage/activity, GET /jobs/imported, GET /job/imported,
         GET /profile, GET /profiles,
         GET /incidents, GET /incidents/bearing, GET /holds,
+        GET /status/report, GET /why/report, GET /run, GET /show, GET /names,
         GET /imports, POST /sql""",
     frozenset(OPERATORS): """
         POST /run, POST /rerun, POST /backfill, POST /pause, POST /resume, POST /cancel,
         POST /runs/{run}/cancel, POST /accept, POST /describe, GET /requests,
         PATCH /term, DELETE /term,
-        POST /schema/refresh,
+        POST /schema/refresh, POST /schema/catch-up, GET /runs/{run}/log/bytes,
+        GET /requests/{request}/extent, GET /requests/{request}/news,
+        GET /requests/{request}/holdup, GET /requests/{request}/obstacles,
+        POST /requests/{request}/withdraw,
         POST /incidents, POST /incidents/resolve,
         GET /requests/{request}, GET /connections, GET /export, GET /templates,
         POST /profile,
@@ -53,7 +57,7 @@ MAY_USE = {
         GET /subscriptions, PUT /subscription, DELETE /subscription, POST /subscription/test,
         POST /import/queries, POST /import/spark-plan, POST /import/tableau, POST /import/database,
         DELETE /dataset, PATCH /owner, DELETE /owner, PATCH /namespace, DELETE /namespace,
-        PUT /check, DELETE /check,
+        PUT /check, DELETE /check, PUT /import/job, DELETE /logins,
         PUT /job, PATCH /job, DELETE /job, POST /rename, PATCH /dataset, PUT /connection, PUT /pool,
         POST /apply, POST /import/crontab, POST /down, GET /tokens, POST /tokens, DELETE /tokens,
         POST /import/proto, POST /import/openlineage, DELETE /imports""",
@@ -108,6 +112,7 @@ def test_every_route_lets_in_exactly_its_roles(served, role):
 def test_a_viewer_sees_no_log_line_environment_or_reported_value(served):
     telling = ["status", "why?job=sum", "why?job=poll", "overview", "failures", "runs", "runs/1"]
     telling += ["events", "jobs", "job?name=load", "datasets", "dataset?name=kafka://orders"]
+    telling += ["status/report", "why/report?job=sum", "run?name=load", "show?name=load"]
     for path in telling:
         assert SECRET.encode() in served.send("GET", path, role="operator").content, path
         shown = served.send("GET", path, role="viewer")

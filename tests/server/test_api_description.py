@@ -19,8 +19,8 @@ from schemathesis.specs.openapi import checks
 from benchmarks.history import generate
 from scheduler.operations import credentials
 from scheduler.operations.workspace import Workspace
-from scheduler.server.api import ROUTES
 from scheduler.server.app import create_app
+from scheduler.server.every_route import ROUTES
 from scheduler.server.guard import Site
 from scheduler.server.routes import PREFIX
 from tests import stores

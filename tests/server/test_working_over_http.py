@@ -8,8 +8,6 @@ from http.client import HTTPConnection
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from scheduler.cli.main import COMMANDS
-from scheduler.server.api import ROUTES
 from tests.engine.stage import step
 from tests.project import gate
 from tests.served import Served
@@ -33,16 +31,6 @@ def verdict_of(served, request):
         return progress["verdict"] != "open" and progress
 
     return served.project.until(answered)
-
-
-def test_every_command_has_its_route_but_those_that_need_the_machine():
-    routes = {route.path.rpartition("/")[2] for route in ROUTES}
-    routes |= {route.handler.__name__ for route in ROUTES}
-    elsewhere = {"set": "amend", "show": "job", "logs": "log", "import": "crontab"}
-    elsewhere |= {"token": "tokens", "login": "session", "glossary": "term"}
-    elsewhere |= {"incident": "incidents"}
-    commands = {elsewhere.get(name, name) for section in COMMANDS.values() for name in section}
-    assert commands - routes == {"demo", "init", "up"}
 
 
 def test_a_pipeline_is_applied_breaks_and_recovers(served):

@@ -56,7 +56,7 @@ def test_a_refusal_takes_back_only_the_files_that_it_wrote(project):
 def test_files_that_exist_are_never_written_over(project):
     project.write("jobs/clean.py", "mine")
     project.write("jobs/_plumbing/run_python.py", "also mine")
-    assert "Kept jobs/clean.py" in register(project, "clean", "python").stderr
+    assert "Kept jobs/clean.py" in register(project, "clean", "python").stdout
     assert project.read("jobs/clean.py") == "mine"
     assert project.read("jobs/_plumbing/run_python.py") == "also mine"
 

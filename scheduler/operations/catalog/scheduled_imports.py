@@ -40,20 +40,18 @@ class Import(NamedTuple):
 
 
 @needs("admin")
+def schedule(
+    workspace: Workspace, what: Import, cron: str, name: str | None, *, dry_run: bool
+) -> Change:
+    return defining.submit(workspace, _job(workspace, what, cron, name), dry_run=dry_run)[0]
+
+
 def now_and_again(
-    workspace: Workspace,
-    run: Callable[[], T],
-    what: Import,
-    cron: str,
-    name: str | None,
-    *,
-    dry_run: bool,
+    run: Callable[[], T], scheduling: Callable[..., Change], *, dry_run: bool
 ) -> tuple[T, Change]:
     """If either the import or its job is refused, neither has changed anything."""
-    draft = _job(workspace, what, cron, name)
-    defining.submit(workspace, draft, dry_run=True)
-    outcome = run()
-    return outcome, defining.submit(workspace, draft, dry_run=dry_run)[0]
+    scheduling(dry_run=True)
+    return run(), scheduling(dry_run=dry_run)
 
 
 def _job(workspace: Workspace, what: Import, cron: str, name: str | None) -> Draft:

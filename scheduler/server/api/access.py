@@ -1,4 +1,4 @@
-"""Tokens, and the dashboard's session."""
+"""The dashboard's session."""
 
 from datetime import datetime
 
@@ -8,7 +8,6 @@ from msgspec import Struct
 from scheduler import __version__
 from scheduler.operations import credentials
 from scheduler.operations.access import Role
-from scheduler.operations.credentials import TokenListing
 from scheduler.operations.workspace import Workspace
 from scheduler.server import guard
 from scheduler.server.api.parameters import Text
@@ -23,10 +22,6 @@ class Session(Struct, frozen=True):
     workspace: str
     version: str
     now: datetime
-
-
-class NewToken(Struct, frozen=True):
-    token: str
 
 
 @routes.get("/session", None)
@@ -56,21 +51,3 @@ def sign_out(workspace: Workspace) -> Response:
         guard.check_origin()
         credentials.close_session(workspace, secret)
     return guard.with_session(Response(status=204), "")
-
-
-@routes.get("/tokens", credentials.tokens)
-def tokens(workspace: Workspace) -> list[TokenListing]:
-    """The tokens' names and roles."""
-    return credentials.tokens(workspace)
-
-
-@routes.post("/tokens", credentials.create_token, status=201)
-def create_token(workspace: Workspace, name: Text, role: Role) -> NewToken:
-    """Make a token. It is shown only this once."""
-    return NewToken(credentials.create_token(workspace, name, role))
-
-
-@routes.add("DELETE", "/tokens", credentials.revoke_token, status=204)
-def revoke_token(workspace: Workspace, name: Text) -> None:
-    """Revoke a token, and end the sessions that were opened with it."""
-    credentials.revoke_token(workspace, name)

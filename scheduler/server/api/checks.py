@@ -36,7 +36,9 @@ def add(workspace: Workspace, given: CheckFields) -> list[Change]:  # type: igno
 
 
 @routes.add("DELETE", "/check", managing.remove)
-def remove(workspace: Workspace, name: Name, dataset: Text | None = None) -> list[Change]:
+def remove(
+    workspace: Workspace, name: Name | None = None, dataset: Text | None = None
+) -> list[Change]:
     """Remove a check. Its results stay."""
     return managing.remove(workspace, dataset, name)
 

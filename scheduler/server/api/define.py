@@ -1,12 +1,14 @@
-"""Adding, changing and removing definitions. Paths are relative to the workspace's root."""
+"""Adding, changing and removing definitions."""
 
+import os
 from typing import Annotated, Any, get_args
 
 from msgspec import Meta, Struct
 
+from scheduler.core import fields
 from scheduler.core.definitions import Connection, DatasetSettings, Job, JobActions
 from scheduler.core.errors import RefusedError
-from scheduler.operations import crontab, defining, job_files, listings, template_files
+from scheduler.operations import defining, job_files, listings, template_files
 from scheduler.operations.catalog import describing
 from scheduler.operations.catalog.describing import Described
 from scheduler.operations.drafts import Change, Draft, Written
@@ -27,21 +29,21 @@ DatasetFields = given_fields(DatasetSettings)
 ConnectionFields = given_fields(Connection)
 
 
-@routes.add("PUT", "/job", defining.apply)
+@routes.add("PUT", "/job", defining.register)
 def register(
     workspace: Workspace,
     name: Text,
     given: JobFields,  # type: ignore[valid-type]
     template: Text | None = None,
-    set_: Annotated[dict[str, str], Meta(description="The template's settings.")] | None = None,
+    set_: Annotated[
+        dict[str, str] | tuple[str, ...], Meta(description="The template's settings.")
+    ] = (),
     dry_run: DryRun = False,
 ) -> list[Change]:
     """Add a job, or replace it."""
-    if set_ and not template:
-        raise RefusedError('"set" is for a template\'s settings. Add "template", or use "env".')
-    from_template = {"template": template, "set": set_ or {}} if template else {}
-    written = _written(workspace, "job", name, given, amends=False, **from_template)
-    return defining.apply(workspace, Draft(jobs=[written]), dry_run=dry_run)
+    settings = [f"{k}={v}" for k, v in set_.items()] if isinstance(set_, dict) else set_
+    values = {key: value for key, value in values_of(given).items() if value is not None}
+    return defining.register(workspace, name, values, template, settings, dry_run=dry_run)
 
 
 @routes.add("PATCH", "/job", defining.submit)
@@ -124,7 +126,7 @@ def add_connection(
 
 
 @routes.add("PUT", "/pool", defining.set_pool)
-def set_pool(workspace: Workspace, name: Text, slots: int) -> list[Change]:
+def set_pool(workspace: Workspace, name: Text, slots: int | str) -> list[Change]:
     """Limit how many of the jobs in a pool run at once."""
     return defining.set_pool(workspace, name, str(slots))
 
@@ -134,24 +136,30 @@ def apply(
     workspace: Workspace,
     files: Annotated[
         dict[Text, str],
-        Meta(min_length=1, description="Each job file's text, by the path that it would have."),
+        Meta(description="Each job file's text, by the path that it would have."),
     ],
-    vars_: Annotated[dict[str, str], Meta(description="They fill ${{ name }}.")] | None = None,
+    vars_: Annotated[dict[str, Any], Meta(description="They fill ${{ name }}.")] | None = None,
     prune: Annotated[
         Texts, Meta(description="Remove the other jobs that came from these files or folders.")
     ] = (),
     dry_run: DryRun = False,
+    vars_from: Annotated[Text, Meta(description="What errors call the variables.")] = "vars",
 ) -> list[Change]:
     """Take definitions from job files, all or none."""
-    draft = job_files.read_sent(workspace, files, vars_ or {}, prune)
+    values = {k: str(v) if isinstance(v, int | float) else v for k, v in (vars_ or {}).items()}
+    draft = job_files.read(workspace, job_files.Gathered(files, values), prune, vars_from)
     return defining.apply(workspace, draft, dry_run=dry_run)
 
 
 @routes.get("/export", job_files.export)
-def export(workspace: Workspace, filters: Filters) -> dict[str, Any]:
+def export(
+    workspace: Workspace,
+    filters: Filters,
+    folder: Annotated[Text, Meta(description="Where the file would lie.")] = ".",
+) -> dict[str, Any]:
     """The definitions, as the JSON form of a job file."""
-    root = str(workspace.root)
-    return job_files.export(workspace.catalog(), Folder(root, root), filters.only())
+    place = Folder(os.path.realpath(workspace.here / fields.text(folder)), str(workspace.root))
+    return job_files.export(workspace.catalog(), place, filters.only())
 
 
 @routes.get("/templates", template_files.every)
@@ -160,21 +168,5 @@ def templates(workspace: Workspace) -> list[template_files.Template]:
     return template_files.every(workspace.root)
 
 
-@routes.post("/import/crontab", crontab.read)
-def import_crontab(
-    workspace: Workspace,
-    text: str,
-    system: Annotated[bool, Meta(description="Whether lines name their users.")] | None = None,
-    dry_run: DryRun = False,
-) -> crontab.Report:
-    """Add a paused job for each line of a crontab."""
-    draft, report = crontab.read(workspace, text.encode(), None, system=system)
-    if draft.jobs and not dry_run:
-        defining.submit(workspace, draft)
-    return report
-
-
-def _written(
-    workspace: Workspace, kind: str, name: str, given: Struct, *, amends: bool, **more: Any
-) -> Written:
-    return defining.from_flags(workspace, kind, name, values_of(given) | more, amends=amends)
+def _written(workspace: Workspace, kind: str, name: str, given: Struct, *, amends: bool) -> Written:
+    return defining.from_flags(workspace, kind, name, values_of(given), amends=amends)

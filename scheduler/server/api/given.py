@@ -1,23 +1,26 @@
 """The fields of definitions, as a request gives them."""
 
-from typing import Annotated, Any, Literal
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec.structs import asdict
 
 from scheduler.core import fields
+from scheduler.core.errors import RefusedError, nearest
 from scheduler.core.fields import Entry, Shape, fields_of
 
 
 def _json_type(entry: Entry) -> Any:
     field = entry.field
-    if field.choices:
-        return Literal[field.choices]
+    if field.choices:  # the field itself refuses any other, and suggests the nearest
+        return Annotated[str, Meta(examples=list(field.choices))]
     if field.read in (fields.pairs, fields.variables):
-        return dict[str, str]
+        return dict[str, str] | list[str]
     if field.read is fields.command:
         return str | list[str]
-    plain = int if type(entry.default) is int else str
+    plain = int | str if type(entry.default) is int else str
     return {Shape.ONE: plain, Shape.MANY: list[str], Shape.SWITCH: bool}[field.shape]
 
 
@@ -31,9 +34,16 @@ def given_fields(*structs: type[Struct]) -> Any:
     return msgspec.defstruct("Given", [(*each, UNSET) for each in described])
 
 
+def given_as(struct: Any, values: Mapping[str, Any]) -> Any:
+    """The inverse of `values_of`."""
+    known = struct.__struct_fields__
+    for key in (key for key in values if key not in known):
+        remedy = nearest(key, known, f"The fields are {', '.join(known)}.")
+        raise RefusedError(f'--unset has an unknown field "{key}". {remedy}')
+    return struct(**values)
+
+
 def values_of(given: Struct) -> dict[str, Any]:
     # Fields read numbers from text, as flags and job files give them.
-    return {
-        key: str(value) if type(value) is int else value
-        for key, value in msgspec.to_builtins(given).items()
-    }
+    given_values = ((key, value) for key, value in asdict(given).items() if value is not UNSET)
+    return {key: str(value) if type(value) is int else value for key, value in given_values}

@@ -4,14 +4,13 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from scheduler.core.findings import Imported
 from scheduler.lineage.drawing import Drawing
-from scheduler.lineage.shapes import Impact, Lineage
-from scheduler.operations import activity_track, findings, past_states, pictures, tracing
+from scheduler.lineage.shapes import Impact, Lineage, Node
+from scheduler.operations import activity_track, past_states, pictures, tracing
 from scheduler.operations.pictures import View
 from scheduler.operations.workspace import Workspace
-from scheduler.server.api.parameters import Moment, Number, Paging, Partitions, Text
-from scheduler.server.routes import Page, Routes
+from scheduler.server.api.parameters import Moment, Number, Partitions, Text
+from scheduler.server.routes import Routes
 
 routes = Routes()
 
@@ -20,6 +19,11 @@ At = Annotated[Moment, Meta(title="As it was then. The default is now.")]
 Expanded = Annotated[
     tuple[Text, ...], Meta(max_length=200, description="Each job:NAME or dataset:NAME.")
 ]
+
+
+class Traced(Lineage, frozen=True, omit_defaults=True):
+    #: The kind and the name of the node that was asked about.
+    start: Node | None = None
 
 
 class Viewed(Struct, frozen=True):
@@ -51,10 +55,11 @@ def lineage(
     column: Text | None = None,
     version: Annotated[Number, Meta(title="Trace this version back. 0 is the latest.")]
     | None = None,
-) -> Lineage:
+) -> Traced:
     """Where the data of a job or dataset comes from and goes, or with no name the whole graph."""
     asked = tracing.Question(name, up, down, depth, at, partition, column, version)
-    return tracing.lineage(workspace, asked)[0]
+    found, start = tracing.lineage(workspace, asked)
+    return Traced(found.nodes, found.edges, start)
 
 
 @routes.get("/impact", tracing.impact)
@@ -69,18 +74,6 @@ def impact(
 def lineage_columns(workspace: Workspace, dataset: Text, at: At | None = None) -> list[str]:
     """The columns of a dataset that its schema or any lineage names."""
     return tracing.columns(workspace, dataset, at)
-
-
-@routes.get("/imports", findings.origins)
-def imports(workspace: Workspace, paging: Paging) -> Page[findings.Origin]:
-    """Where lineage has been imported from."""
-    return paging.of(findings.origins(workspace))
-
-
-@routes.add("DELETE", "/imports", findings.forget, status=204)
-def forget(workspace: Workspace, source: Imported, origin: Text | None = None) -> None:
-    """Forget the lineage from one origin, or from a whole source."""
-    findings.forget(workspace, source, origin)
 
 
 @routes.get("/lineage/relatives", tracing.relatives)

@@ -1,5 +1,6 @@
 """Importing a connection's database, once or on a schedule."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from msgspec import Meta
@@ -27,9 +28,13 @@ def import_database(
     dry_run: bool = False,
     cron: Text | None = None,
     job: Text | None = None,
+    *,
+    progress: Callable[[str, int, int], None] = lambda *_: None,
 ) -> jobs.ReportWithJob:
     """Take tables, views, columns and comments from a database. With `cron`, also add a job that
     does so again.
     """
     scope = Scope(include, exclude, assume_dropped)
-    return jobs.import_database(workspace, connection, scope, cron, job, dry_run=dry_run)
+    return jobs.import_database(
+        workspace, connection, scope, cron, job, dry_run=dry_run, progress=progress
+    )

@@ -1,70 +1,43 @@
-"""States, runs and events."""
+"""Runs and events."""
 
-from datetime import datetime
-from typing import Annotated, Literal
+from scheduler.operations import holding
+from typing import Literal
 
-from msgspec import Meta
+from msgspec import Struct
 
-from scheduler.operations import cron_times, details, listings, overview, service, states
+from scheduler.operations import details, listings
+from scheduler.operations.catalog.incidents import bearing_on
+from scheduler.operations.dataset_details import DatasetDetails
 from scheduler.operations.details import Comparison
-from scheduler.operations.overview import JobSummary
-from scheduler.operations.states import RootFailure, TaskStatus
+from scheduler.operations.imported import ImportedJob
+from scheduler.operations.job_details import JobDetails
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import (
     Filters,
     HistoryPaging,
-    JobFilters,
-    Moment,
     Number,
-    Paging,
     Partitions,
     Text,
-    Texts,
 )
 from scheduler.server.routes import Page, Routes
 from scheduler.store.history import Event, RunRecord
+from scheduler.store.incidents import Incident
 
 routes = Routes()
 
 RunState = Literal["running", "succeeded", "failed", "cancelled", "lost"]
 
 
-@routes.get("/status", states.status)
-def status(
-    workspace: Workspace,
-    filters: JobFilters,
-    paging: Paging,
-    job: Texts = (),
-    partition: Partitions = (),
-) -> Page[TaskStatus]:
-    """The state of each task, and the reason for it."""
-    return paging.of(states.status(workspace, job, filters.jobs(), partition, list_all=True).tasks)
+class Shown(Struct, frozen=True, omit_defaults=True):
+    """It has one of the last four."""
 
-
-@routes.get("/why", states.why)
-def why(
-    workspace: Workspace, paging: Paging, job: Text, partition: Partitions = ()
-) -> Page[TaskStatus]:
-    """Why a job is, or is not, running, followed up to the root."""
-    return paging.of(states.why(workspace, job, partition).tasks)
-
-
-@routes.get("/overview", overview.overview)
-def job_summaries(workspace: Workspace, paging: Paging) -> Page[JobSummary]:
-    """One state for each job, in lineage order by namespace."""
-    return paging.of(overview.overview(workspace))
-
-
-@routes.get("/failures", states.failures)
-def failures(workspace: Workspace, paging: Paging) -> Page[RootFailure]:
-    """Each failure that has none above it, with what it blocks by owner."""
-    return paging.of(states.failures(workspace))
-
-
-@routes.get("/scheduler", service.condition)
-def scheduler(workspace: Workspace) -> service.Condition:
-    """Whether a scheduler is leading."""
-    return service.condition(workspace)
+    incidents: list[Incident] = []
+    #: Of the checks that hold a dataset.
+    holds: list[holding.RootHold] = []
+    job: JobDetails | None = None
+    imported_job: ImportedJob | None = None
+    dataset: DatasetDetails | None = None
+    run: RunRecord | None = None
 
 
 @routes.get("/runs", listings.runs)
@@ -85,6 +58,27 @@ def runs(
 def one_run(workspace: Workspace, run: Number) -> RunRecord:
     """One run, with its cause, the versions that it read and wrote, and its figures."""
     return details.run(workspace, run)
+
+
+@routes.get("/run", details.run)
+def named_run(workspace: Workspace, name: Text, partition: Partitions = ()) -> RunRecord:
+    """The run with this number, or the latest of the job with this name."""
+    return details.find_run(workspace, name, partition)
+
+
+@routes.get("/show", details.run)
+def show(workspace: Workspace, name: Text, partition: Partitions = ()) -> Shown:
+    """The job, dataset or run that a name means, in full, with the incidents that bear on it."""
+    found = details.show(workspace, name, partition)
+    if isinstance(found, RunRecord):
+        return Shown(run=found)
+    incidents = bearing_on(workspace, found.kind, found.name)
+    if isinstance(found, JobDetails):
+        return Shown(incidents, job=found)
+    if isinstance(found, ImportedJob):
+        return Shown(incidents, imported_job=found)
+    holds = [each for each in holding.holds(workspace, found.name) if not each.incident]
+    return Shown(incidents, holds, dataset=found)
 
 
 @routes.get("/diff", details.compare)
@@ -112,16 +106,3 @@ def events(
         return Page(found[-paging.limit :], found[1].id if found[paging.limit :] else None)
     found = listings.events(*asked, after_id=paging.cursor or after)
     return paging.of(found, lambda event: event.id)
-
-
-@routes.get("/cron", cron_times.preview)
-def cron(
-    _: Workspace,
-    expression: Text,
-    timezone: Text | None = None,
-    from_: Moment | None = None,
-    count: Annotated[int, Meta(ge=1, le=1000)] = 5,
-) -> list[datetime]:
-    """The next times of a cron expression."""
-    start = from_.isoformat() if from_ else None
-    return cron_times.preview(expression, timezone, start, count).times

@@ -10,7 +10,7 @@ from scheduler.operations.drafts import Change
 from scheduler.operations.notifications import announcing, subscribing
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.given import given_fields, values_of
-from scheduler.server.api.parameters import Paging, Text, Texts
+from scheduler.server.api.parameters import ALL, Paging, Text, Texts
 from scheduler.server.routes import Page, Routes
 from scheduler.store.announcements import Announcement
 
@@ -57,7 +57,7 @@ def announce(workspace: Workspace, dataset: Text, message: Text) -> announcing.A
 def announcements(
     workspace: Workspace,
     dataset: Text | None = None,
-    limit: Annotated[int, Meta(ge=1, le=1000)] = 20,
+    limit: Annotated[int, Meta(ge=1, le=ALL)] = 20,
 ) -> list[Announcement]:
     """Those on a dataset and on all that is upstream of it, or else all. Newest first."""
     return announcing.about(workspace, dataset, limit)

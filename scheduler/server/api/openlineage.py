@@ -1,14 +1,13 @@
 """Events from other schedulers and engines."""
 
-from scheduler.lineage.inputs import Input
 from scheduler.lineage.openlineage.events import MAX_EVENT_BYTES, Body
 from scheduler.operations import external_events, external_jobs
 from scheduler.operations.external_events import Imported, Received
 from scheduler.operations.external_jobs import ExternalJob, ExternalRunRecord
 from scheduler.operations.workspace import Workspace
-from scheduler.server.api.imported_files import Files
 from scheduler.server.api.parameters import Number
 from scheduler.server.routes import Routes
+from scheduler.server.uploads import Files
 
 routes = Routes()
 
@@ -25,8 +24,7 @@ def receive_events(workspace: Workspace, body: bytes) -> Received:
 @routes.post("/import/openlineage", external_events.import_events, max_body_bytes=MAX_EVENT_BYTES)
 def import_openlineage(workspace: Workspace, files: Files) -> Imported:
     """Take lineage and past runs from files of OpenLineage events. They start no job."""
-    inputs = [Input.of(name, text.encode()) for name, text in files.items()]
-    return external_events.import_events(workspace, inputs)
+    return external_events.import_events(workspace, files)
 
 
 @routes.get("/external/jobs", external_jobs.jobs)

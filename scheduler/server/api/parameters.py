@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from typing import Annotated, TypeVar
+from typing import Annotated, Self, TypeVar, cast
 
 from msgspec import Meta, Struct
 
@@ -13,9 +13,13 @@ from scheduler.server.routes import Page
 T = TypeVar("T")
 
 MOST_LISTED = 10_000
+#: As a limit, for a command: its own process reads all at once, and a client page by page.
+ALL = 10**9
 
 Text = Annotated[str, Meta(min_length=1, max_length=4096)]
 Texts = Annotated[tuple[Text, ...], Meta(max_length=MOST_LISTED)]
+_Several = Annotated[tuple[Text, ...], Meta(min_length=1, max_length=MOST_LISTED)]
+Names = Annotated[Text | _Several, Meta(description="One name, or several.")]
 Partitions = Annotated[
     tuple[Text, ...], Meta(max_length=1000, description="Each 2027-01-04, A..B or key=value.")
 ]
@@ -24,10 +28,18 @@ Moment = Annotated[datetime, Meta(tz=True, description="ISO 8601, with an offset
 Cursor = Annotated[int, Meta(ge=0, le=2**53, description="From the last page's Link header.")]
 
 
+def several(names: str | tuple[str, ...] | None) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else names or ()
+
+
 class Filters(Struct, frozen=True):
     owner: Texts = ()
     tag: Texts = ()
     namespace: Texts = ()
+
+    @classmethod
+    def of(cls, only: Filter) -> Self:
+        return cls(only.owners, only.tags, only.namespaces)
 
     def only(self, states: Sequence[str] = ()) -> Filter:
         return Filter(self.owner, self.tag, self.namespace, tuple(states))
@@ -35,6 +47,10 @@ class Filters(Struct, frozen=True):
 
 class JobFilters(Filters, frozen=True):
     state: tuple[State, ...] = ()
+
+    @classmethod
+    def of(cls, only: Filter) -> Self:
+        return cls(only.owners, only.tags, only.namespaces, cast(tuple[State, ...], only.states))
 
     def jobs(self) -> Filter:
         return self.only(self.state)

@@ -16,10 +16,15 @@ routes = Routes()
 
 @routes.post("/profile", profiling.profile)
 def profile(
-    workspace: Workspace, name: Text, columns: Texts = (), partition: Partitions = ()
+    workspace: Workspace,
+    name: Text,
+    columns: Texts = (),
+    partition: Partitions = (),
+    *,
+    apart: bool = True,
 ) -> Profile:
     """Profile a dataset now, and answer when that is done."""
-    return profiling.profile(workspace, name, columns, partition, apart=True)
+    return profiling.profile(workspace, name, columns, partition, apart=apart)
 
 
 @routes.get("/profile", profiling.latest)

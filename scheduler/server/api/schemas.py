@@ -8,7 +8,7 @@ from scheduler.core.errors import RefusedError
 from scheduler.operations.catalog.schemas import history
 from scheduler.operations.catalog.schemas.history import SchemaDetails, Versions
 from scheduler.operations.workspace import Workspace
-from scheduler.server.api.parameters import Text
+from scheduler.server.api.parameters import ALL, Text
 from scheduler.server.routes import Routes
 
 routes = Routes()
@@ -28,7 +28,7 @@ def schema(
 def schema_versions(
     workspace: Workspace,
     dataset: Text,
-    limit: Annotated[int, Meta(ge=1, le=100)] = 20,
+    limit: Annotated[int, Meta(ge=1, le=ALL)] = 20,
     up_to: Version | None = None,
 ) -> Versions:
     """The versions of a dataset's schema with their changes, newest first."""
@@ -41,3 +41,9 @@ def refresh_schema(workspace: Workspace, dataset: Text) -> SchemaDetails:
     if not history.refresh(workspace, dataset):
         raise RefusedError(f"{dataset} is being written. Try again once that is over.")
     return history.schema(workspace, dataset)
+
+
+@routes.post("/schema/catch-up", history.refresh)
+def catch_up(workspace: Workspace, dataset: Text) -> bool:
+    """Read a dataset's columns, unless they were imported. False if it is being written."""
+    return history.refresh(workspace, dataset, imported_too=False)

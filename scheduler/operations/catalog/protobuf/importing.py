@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
@@ -45,11 +44,16 @@ class ProtoReport(Struct, frozen=True):
 
 @needs("admin")
 def import_proto(
-    workspace: Workspace, files: Sequence[Input], includes: Sequence[str] | None = None
+    workspace: Workspace, files: Sequence[Input], includes: Sequence[str], *, on_disk: bool
 ) -> ProtoReport:
-    """With None for `includes`, nothing is read from the disk: the files import only each other."""
+    """Unless they are `on_disk`, nothing is read from there: the files import only each other."""
+    if not find_spec("grpc_tools"):
+        raise RefusedError("protoc is not installed. Run: pip install 'sched-workflows[proto]'")
+    from scheduler.operations.catalog.protobuf.sources import Sources
+
     problems = Problems()
-    messages, notes = _read(workspace.here, files, includes, problems)
+    sources = Sources(files, includes, workspace.here if on_disk else None, problems)
+    messages, notes = sources.messages(), sources.notes
     finding, cuts = _finding(messages)
     with workspace.store.write(workspace.author) as tx:
         before = schema_versions(tx.connection)
@@ -68,20 +72,6 @@ def import_proto(
     notes += _notes_on(imported, problems)
     notes += unmet_links(workspace, workspace.catalog().datasets).values()
     return ProtoReport(imported, notes, problems.first, problems.groups, problems.count)
-
-
-def _read(
-    here: Path, files: Sequence[Input], includes: Sequence[str] | None, problems: Problems
-) -> tuple["Messages", list[str]]:
-    if not find_spec("grpc_tools"):
-        raise RefusedError("protoc is not installed. Run: pip install 'sched-workflows[proto]'")
-    from scheduler.operations.catalog.protobuf.sources import Disk, Sources
-
-    for folder in includes or ():
-        if not (here / folder).is_dir():
-            raise RefusedError(f'-I: there is no folder "{folder}". Check the path.')
-    sources = Sources(files, None if includes is None else Disk(here, includes), problems)
-    return sources.messages(), sources.notes
 
 
 def _finding(messages: "Messages") -> tuple[Finding, dict[str, int]]:

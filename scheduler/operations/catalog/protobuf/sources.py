@@ -7,7 +7,6 @@ path, a file is one file under whatever names it is imported, and lines stay whe
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,7 +14,7 @@ from scheduler.catalog.protobuf.messages import Messages
 from scheduler.catalog.protobuf.protoc import BUNDLED, compile_all
 from scheduler.core.errors import RefusedError
 from scheduler.core.units import listed, printable
-from scheduler.lineage.inputs import Input, Problems, text_of, too_large
+from scheduler.lineage.inputs import Input, Problems, opened, text_of, too_large
 
 MOST_CHARACTERS = 2**25
 MOST_IN_A_FILE = 2**22
@@ -30,16 +29,14 @@ _IMPORT = re.compile(
 _NUMBERED = re.compile(r"#(\d+)\.proto")
 
 
-@dataclass(frozen=True)
-class Disk:
-    """Where imports may be read from. Files that were sent have none, and see only each other."""
-
-    here: Path
-    includes: Sequence[str] = ()
-
-
 class Sources:
-    def __init__(self, given: Sequence[Input], disk: Disk | None, problems: Problems) -> None:
+    """`disk` is the folder that they are named from. Those that were sent see only each other."""
+
+    def __init__(
+        self, given: Sequence[Input], includes: Sequence[str], disk: Path | None, problems: Problems
+    ) -> None:
+        for folder in (each for each in includes if disk and not (disk / each).is_dir()):
+            raise RefusedError(f'-I: there is no folder "{folder}". Check the path.')
         self.notes: list[str] = []
         self._disk = disk
         self._problems = problems
@@ -51,7 +48,16 @@ class Sources:
         self._by_last_part: dict[str, list[Path]] = {}
         for path in self._given:
             self._by_last_part.setdefault(path.name, []).append(path)
-        self._includes = [self._path(folder) for folder in (disk.includes if disk else ())]
+        self._includes = [self._path(folder) for folder in includes]
+
+    def with_imports(self) -> list[Input]:
+        """The files to send: those that were given, and all that they import."""
+        whole = []
+        for path, source in self._files:  # which grows as imports are found
+            with opened(source) as stream:
+                whole.append(Input.of(source.name, stream.read(MOST_CHARACTERS)))
+            self._with_numbered_imports(self._read(whole[-1]) or "", path, source.name)
+        return whole
 
     def messages(self) -> Messages:
         real = self._with_real_names
@@ -117,11 +123,12 @@ class Sources:
     def _number_of(self, wanted: str, importer: Path) -> int:
         path = next(self._meant_by(wanted, importer), None)
         if path is None:
-            remedy = "Name the folder that it lies below with -I." if self._disk else "Send it too."
+            remedy = "Name the folder that it lies below with -I."
+            remedy = remedy if self._disk else f"Send it too. {remedy}"
             raise RefusedError(f'its import "{wanted}" is not found. {remedy}')
         if path not in self._numbers:
             assert self._disk
-            shown = printable(os.path.relpath(path, self._disk.here))
+            shown = printable(os.path.relpath(path, self._disk))
             self._numbers[path] = len(self._files)
             self._files.append((path, Input(shown, lambda: path.open("rb"))))
         return self._numbers[path]
@@ -146,7 +153,7 @@ class Sources:
 
     def _path(self, name: str) -> Path:
         if self._disk:
-            return Path(os.path.realpath(self._disk.here / name))
+            return Path(os.path.realpath(self._disk / name))
         return Path(os.path.normpath(f"/{name.lstrip('/')}"))
 
 

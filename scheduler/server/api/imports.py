@@ -1,0 +1,72 @@
+"""Importing a crontab, repeating any import, and what has been imported."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from scheduler.core import fields
+from scheduler.core.findings import Imported
+from scheduler.operations import crontab, defining, findings
+from scheduler.operations.catalog import scheduled_imports
+from scheduler.operations.catalog.scheduled_imports import Argument, Import
+from scheduler.operations.drafts import Change
+from scheduler.operations.workspace import Workspace
+from scheduler.server.api.parameters import Paging, Text
+from scheduler.server.routes import Page, Routes
+from scheduler.server.uploads import Content, unpacked
+
+routes = Routes()
+
+Repeatable = Literal["queries", "spark-plan", "tableau", "openlineage", "proto", "database"]
+
+
+class Forgotten(Struct, frozen=True):
+    #: How many edges.
+    forgotten: int
+
+
+@routes.post("/import/crontab", crontab.read)
+def import_crontab(
+    workspace: Workspace,
+    text: Content,
+    system: Annotated[bool, Meta(description="Whether lines name their users.")] | None = None,
+    dry_run: bool = False,
+    file: Annotated[Text, Meta(description="Its path, which may tell whose it is.")] | None = None,
+) -> crontab.Report:
+    """Add a paused job for each line of a crontab."""
+    path = Path(fields.text(file)) if file else None
+    draft, report = crontab.read(workspace, unpacked(text), path, system=system)
+    if draft.jobs and not dry_run:
+        defining.submit(workspace, draft)
+    return report
+
+
+@routes.add("PUT", "/import/job", scheduled_imports.schedule)
+def schedule_import(
+    workspace: Workspace,
+    kind: Repeatable,
+    arguments: Annotated[
+        list[Argument],
+        Meta(description="Each a flag or nothing, a value, and whether it is a path."),
+    ],
+    cron: Text,
+    connection: Annotated[Text, Meta(description="The one that it opens.")] | None = None,
+    job: Text | None = None,
+    dry_run: bool = False,
+) -> Change:
+    """Add a job that gives `sched import` at cron times, on the scheduler's files."""
+    what = Import(kind, arguments, connection)
+    return scheduled_imports.schedule(workspace, what, cron, job, dry_run=dry_run)
+
+
+@routes.get("/imports", findings.origins)
+def imports(workspace: Workspace, paging: Paging) -> Page[findings.Origin]:
+    """Where lineage has been imported from."""
+    return paging.of(findings.origins(workspace))
+
+
+@routes.add("DELETE", "/imports", findings.forget)
+def forget(workspace: Workspace, source: Imported, origin: Text | None = None) -> Forgotten:
+    """Forget the lineage from one origin, or from a whole source."""
+    return Forgotten(findings.forget(workspace, source, origin))
