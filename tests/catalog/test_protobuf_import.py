@@ -75,7 +75,9 @@ def workspace(tmp_path):
 
 def send(workspace, files):
     encoded = {n: text if isinstance(text, bytes) else text.encode() for n, text in files.items()}
-    return importing.import_proto(workspace, [Input.of(*each) for each in encoded.items()])
+    return importing.import_proto(
+        workspace, [Input.of(*each) for each in encoded.items()], (), on_disk=False
+    )
 
 
 def fields(workspace, name):

@@ -265,7 +265,7 @@ def test_the_api_imports_queries_plans_and_workbooks(project):
     for kind, files in {
         "queries": {"log.csv": "query\nINSERT INTO dw.b SELECT x FROM dw.a"},
         "spark-plan": {"count.txt": "== Physical Plan ==\nFileScan parquet dw.b[x#1]"},
-        "tableau": {"sales.twbx": book},
+        "tableau": {"sales.twbx": {"base64": book}},
     }.items():
         reply = served.send("POST", f"import/{kind}", {"files": files, "connection": "dw"})
         assert (reply.status, reply.json["problems"]) == (200, [])

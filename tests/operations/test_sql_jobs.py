@@ -10,7 +10,7 @@ from scheduler.operations import defining, job_files, orders
 from scheduler.operations.drafts import Draft
 from scheduler.operations.naming import Filter
 from scheduler.operations.paths import Folder
-from scheduler.server.api import act
+from scheduler.server.api import requests
 from scheduler.store import findings
 
 
@@ -195,5 +195,5 @@ def test_sqlglot_is_not_loaded_while_no_sql_has_changed(office):
 def test_the_api_takes_up_an_edit_and_says_so(office):
     register(office, "b", copies("b", "a"))
     office.write("b.sql", copies("b", "c"))
-    assert [change.name for change in act.rerun(office.workspace, "b").changes] == ["b"]
+    assert [change.name for change in requests.rerun(office.workspace, "b").changes] == ["b"]
     assert office.jobs["b"].inputs == ("db://wh/c",)
