@@ -160,7 +160,7 @@ def _set_dataset(name: str, unset: Sequence[str], as_json: bool, **values: Any) 
 @options.command("remove", "sched dataset remove raw/payments.csv")
 @click.argument("names", nargs=-1, required=True, shell_complete=options.completing(datasets=True))
 @options.as_json
-def _remove_datasets(names: Sequence[str], as_json: bool) -> None:
+def _remove_datasets(names: tuple[str, ...], as_json: bool) -> None:
     """Remove all that `dataset set` has said of datasets. Their data and history stay."""
     present(context.ask(define.remove_datasets, names), as_json)
 

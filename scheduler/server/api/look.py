@@ -1,11 +1,10 @@
 """Runs and events."""
 
-from scheduler.operations import holding
 from typing import Literal
 
 from msgspec import Struct
 
-from scheduler.operations import details, listings
+from scheduler.operations import details, holding, listings
 from scheduler.operations.catalog.incidents import bearing_on
 from scheduler.operations.dataset_details import DatasetDetails
 from scheduler.operations.details import Comparison
