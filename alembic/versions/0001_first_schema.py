@@ -69,6 +69,7 @@ def upgrade() -> None:
         sa.Column("id", ID, autoincrement=False, nullable=False),
         sa.Column("request", sa.Text, nullable=False),
         sa.Column("answer", sa.Text, nullable=True),
+        sa.Column("answered_at", sa.Double, nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(

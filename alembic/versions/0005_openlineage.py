@@ -32,6 +32,7 @@ def upgrade() -> None:
         "external_shapes",
         sa.Column("digest", sa.Text, primary_key=True),
         sa.Column("shape", sa.Text, nullable=False),
+        sa.Column("used_at", sa.Double, nullable=False),
     )
     op.create_table(
         "cursors",

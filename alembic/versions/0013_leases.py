@@ -10,6 +10,11 @@ ID = sa.BigInteger().with_variant(sa.Integer, "sqlite")
 
 
 def upgrade() -> None:
+    op.create_table(
+        "retention",
+        sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("state", sa.Text, nullable=False),
+    )
     op.add_column("workspace", sa.Column("epoch", ID, nullable=False, server_default="0"))
     lease = op.create_table(
         "lease",

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Any
 
 import click
@@ -12,7 +13,7 @@ from scheduler.core.units import format_elapsed, format_size, listed, printable
 from scheduler.operations import listings
 from scheduler.operations.listings import DatasetListing, JobListing
 from scheduler.operations.naming import Filter
-from scheduler.server.api import jobs, look
+from scheduler.server.api import jobs, look, pruning
 from scheduler.server.api.parameters import ALL, Filters, HistoryPaging, JobFilters, Paging
 from scheduler.store.history import RUN_STATES, Event, RunRecord
 
@@ -77,6 +78,7 @@ def runs_command(
         output.json(found)
     else:
         present_runs(found)
+        _remark_if_pruned(len(found) == limit, found[-1].started_at if found else None)
 
 
 @options.command("events", "sched events --limit 100", "sched events payers -f")
@@ -97,6 +99,8 @@ def events_command(
     for batch in _event_batches(Filters.of(only), name, partitions, limit, follow):
         if not as_json:
             present_events(batch)
+            if not follow:
+                _remark_if_pruned(len(batch) == limit, batch[0].at if batch else None)
         elif follow:
             for event in batch:
                 output.json(event, compact=True)
@@ -117,6 +121,13 @@ def _event_batches(
             return
         paging, after = HistoryPaging(ALL), batch[-1].id if batch else after or 0
         time.sleep(2 * context.target().follow_interval_s)
+
+
+def _remark_if_pruned(is_cut_short: bool, oldest: datetime | None) -> None:
+    """Where a list reaches back to what is no longer whole."""
+    known = context.ask(pruning.retention)
+    if known.history_from and not (is_cut_short and oldest and oldest >= known.history_from):
+        output.remark(known.note_on_history)
 
 
 def _makers(dataset: DatasetListing) -> str:

@@ -81,6 +81,7 @@ COMMANDS = {
     "Operate": {
         "worker": ("workers", "Run the commands of some queues, for a scheduler elsewhere."),
         "workers": ("workers", "List the workers."),
+        "prune": ("prune", "Remove old logs and history."),
         "token": ("tokens", "Make, list and revoke tokens for the HTTP API."),
     },
 }

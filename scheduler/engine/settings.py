@@ -13,6 +13,7 @@ from msgspec import Struct, field
 from scheduler.core import fields as f
 from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.fields import Field, fields_of
+from scheduler.core.retention import Keeping, parse_age
 from scheduler.core.units import parse_size
 
 _SMALLEST_LOG_LIMIT = 4096
@@ -29,6 +30,10 @@ def _log_limit(raw: Any) -> int:
     if (size := parse_size(f.text(raw))) < _SMALLEST_LOG_LIMIT:
         raise RefusedError(f'"{raw}" would keep no log to speak of. Allow at least 4KB.')
     return size
+
+
+def _age(raw: Any) -> str:
+    return parse_age(f.text(raw))
 
 
 def read_origin(raw: Any) -> str:
@@ -123,6 +128,8 @@ class Settings(Struct, frozen=True):
     log_limit_bytes: Annotated[
         int, Field("", "The most that is kept of one run's log.", _log_limit)
     ] = field(default=256 * 2**20, name="log_limit")
+    keep_logs: Annotated[str | None, Field("", "How long logs are kept.", _age)] = None
+    keep_history: Annotated[str | None, Field("", "How long history is kept.", _age)] = None
     openlineage_url: Annotated[
         str | None, Field("", "Where to send an OpenLineage event for each run.", _receiver)
     ] = None
@@ -137,6 +144,10 @@ class Settings(Struct, frozen=True):
                 "broker_url is set, but Celery is missing. "
                 "Run: pip install 'sched-workflows[celery]'"
             )
+
+    @property
+    def keeping(self) -> Keeping:
+        return Keeping(self.keep_logs, self.keep_history)
 
 
 def load_settings(state_dir: Path, environ: Mapping[str, str]) -> Settings:

@@ -11,12 +11,13 @@ import os
 import struct
 from contextlib import suppress
 
+RUNS_A_FOLDER = 1000
 TIME_NOTE = struct.Struct("<Qd")  # From this offset in the whole output on, this epoch time.
 
 
 class LogFiles:
     def __init__(self, state_dir: str, run_id: int) -> None:
-        self._stem = f"{state_dir}/logs/{run_id // 1000}/{run_id}"
+        self._stem = f"{state_dir}/logs/{run_id // RUNS_A_FOLDER}/{run_id}"
 
     def segment(self, start: int) -> str:
         return f"{self._segment_stem(start)}.log"

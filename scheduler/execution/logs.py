@@ -37,6 +37,9 @@ class Log:
     def __init__(self, state_dir: Path, run_id: int) -> None:
         self._files = LogFiles(os.fspath(state_dir), run_id)
 
+    def exists(self) -> bool:
+        return bool(self._files.starts())
+
     def view(self) -> AbstractContextManager[LogView]:
         return viewing(self._files)
 

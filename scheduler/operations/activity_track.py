@@ -14,6 +14,7 @@ from scheduler.operations.access import needs
 from scheduler.operations.eras import Eras, eras_of
 from scheduler.operations.naming import plain_job_name
 from scheduler.operations.pictures import GROWTH, View, picture
+from scheduler.operations.pruning import horizon
 from scheduler.operations.workspace import Workspace
 from scheduler.store import past_activity
 from scheduler.store.history import moment
@@ -48,6 +49,8 @@ class Activity(Struct, frozen=True):
     runs: list[int]
     failures: list[int]
     changes: list[Redefinition]
+    #: Earlier runs have been pruned, so their counts fall short and their states cannot be shown.
+    pruned_before: datetime | None
 
 
 @needs("viewer")
@@ -59,7 +62,10 @@ def steps(workspace: Workspace, view: View | None, at: datetime | None) -> Steps
     with workspace.store.read() as connection:
         last = past_activity.last_change(connection, jobs, before)
         coming = past_activity.next_change(connection, jobs, after)
-    earlier = filter(None, [last, *times[: bisect_right(times, before)][-1:]])
+    whole_from = horizon.whole_from(workspace)
+    earlier = (
+        t for t in (last, *times[: bisect_right(times, before)][-1:]) if t and t >= whole_from
+    )
     later = filter(None, [coming, *times[bisect_right(times, after) :][:1]])
     return Steps(
         max(map(_just_after, earlier), default=None), min(map(_just_after, later), default=None)
@@ -77,7 +83,10 @@ def activity(
     eras = eras_of(workspace)
     last = end.timestamp() if end else time.time()
     begins = min([*eras.times[:1], last - 1])
-    first = start.timestamp() if start else max(0, begins - _LEAD_IN * (last - begins))
+    whole_from = horizon.whole_from(workspace)
+    lead_in = begins - _LEAD_IN * (last - begins)
+    earliest = max(lead_in, min(_just_after(whole_from).timestamp(), last - 2 * _STEP_S))
+    first = start.timestamp() if start else earliest
     if last - first < _STEP_S:
         raise RefusedError("from is not before to. Give a range of a millisecond or more.")
     ids = _job_ids(workspace, view, eras)
@@ -88,7 +97,8 @@ def activity(
     grouped = groupby(changes, lambda change: (change.at - first) * stretches // (last - first))
     marks = [_redefinition(list(group)) for _, group in grouped]
     origin = _just_after(eras.times[0]) if eras.times else None
-    return Activity(origin, moment(first), moment(last), runs, failures, marks)
+    pruned_before = moment(whole_from) if whole_from else None
+    return Activity(origin, moment(first), moment(last), runs, failures, marks, pruned_before)
 
 
 def _changes(workspace: Workspace, view: View | None) -> list[Change]:

@@ -3,8 +3,8 @@
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from scheduler.core.errors import NotFoundError
 from scheduler.operations.access import needs
+from scheduler.operations.pruning import horizon
 from scheduler.operations.workspace import Workspace
 from scheduler.store import causation, history
 from scheduler.store.causation import Link
@@ -20,7 +20,7 @@ class Chain(Struct, frozen=True):
     links: list[Link]
     #: The jobs whose next runs could make it longer.
     followers: list[str]
-    #: It goes on beyond these, which are the nearest.
+    #: It goes on beyond these, which are the nearest, or into runs that have been pruned.
     truncated: bool
 
 
@@ -32,11 +32,12 @@ def chain(workspace: Workspace, run_id: int, most_links: int) -> Chain:
         effects, has_more_effects = _walk(connection, run_id, most_links, up=False)
         below = {run_id, *(link.effect for link in effects)}
         runs = history.spans(connection, below | {link.cause for link in causes if link.cause})
-    if not runs:
-        raise NotFoundError(f"there is no run {run_id}. `sched runs` lists them.")
+    if all(run.id != run_id for run in runs):
+        raise horizon.missing_run(workspace, run_id)
     downstream = workspace.graph().downstream
     jobs = {run.job for run in runs if run.id in below}
     followers = jobs.union(*(downstream.get(job, ()) for job in jobs))
+    has_more_causes |= bool({link.cause for link in causes} - {None, *(run.id for run in runs)})
     return Chain(runs, causes + effects, sorted(followers), has_more_causes or has_more_effects)
 
 

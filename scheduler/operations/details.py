@@ -18,6 +18,7 @@ from scheduler.operations.drafts import Difference, differences
 from scheduler.operations.following import record_ended_runs
 from scheduler.operations.job_details import JobDetails, job
 from scheduler.operations.naming import Filter, find_either, plain_job_name
+from scheduler.operations.pruning import horizon
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history
 from scheduler.store.history import RunRecord, VersionRecord
@@ -64,7 +65,7 @@ def run(workspace: Workspace, run_id: int) -> RunRecord:
     with workspace.store.read() as connection:
         if found := history.run(connection, run_id):
             return discretion.run_for(workspace.caller, found)
-    raise NotFoundError(f"there is no run {run_id}. `sched runs` lists them.")
+    raise horizon.missing_run(workspace, run_id)
 
 
 def find_run(workspace: Workspace, written: str, partitions: Sequence[str] = ()) -> RunRecord:
@@ -77,6 +78,8 @@ def find_run(workspace: Workspace, written: str, partitions: Sequence[str] = ())
         return latest
     why = command("why", written, *(word for p in partitions for word in ("--partition", p)))
     where = f" for {listed(partitions)}" if partitions else ""
+    if note := horizon.note_on_history(workspace):
+        raise NotFoundError(f'job "{written}" has no run{where} on record. {note} See `{why}`.')
     raise NotFoundError(f'job "{written}" has not run{where} yet. See `{why}`.')
 
 

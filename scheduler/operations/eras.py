@@ -23,6 +23,7 @@ from scheduler.lineage.found import Found, Renaming
 from scheduler.lineage.graph import LineageGraph
 from scheduler.lineage.shapes import Node
 from scheduler.operations.nodes import find_node
+from scheduler.operations.pruning import horizon
 from scheduler.operations.workspace import Workspace
 from scheduler.store import findings, past_definitions, schemas
 from scheduler.store.past_definitions import Change
@@ -154,6 +155,7 @@ def eras_of(workspace: Workspace) -> Eras:
 
 
 def era_at(workspace: Workspace, at: datetime | None) -> Era:
+    horizon.refuse_graph_at(workspace, at)
     eras = eras_of(workspace)
     return (eras.past(at.timestamp()) if at else None) or eras.present
 

@@ -18,6 +18,7 @@ from scheduler.engine.leadership import Lead
 from scheduler.execution.local import has_ended
 from scheduler.operations import lineage_sender
 from scheduler.operations.notifications import dispatch
+from scheduler.operations.pruning.duty import prune_if_due
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history, memory, requests
 from scheduler.store.history import Event
@@ -84,6 +85,8 @@ class Following:
         if self._leading:
             self._leading.engine.stop()
             self._leading.join()
+        if self._slots and not error:
+            prune_if_due(self._workspace)
 
     def answer(self, on_events: OnEvents | None = None) -> Answer:
         return self._answer_to(self._request_id, on_events)

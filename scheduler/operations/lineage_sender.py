@@ -4,14 +4,17 @@ import os
 import time
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection
 
 from scheduler.core.records import Leader
 from scheduler.execution.local import has_begun
 from scheduler.operations.relay import Relay, UndeliveredError
 from scheduler.operations.workspace import Workspace
 from scheduler.store import cursors, history
+from scheduler.store.cursors import Post
 from scheduler.store.history import Event, RunRecord
 
 if TYPE_CHECKING:
@@ -38,6 +41,16 @@ def start(workspace: Workspace, leader: Leader) -> Relay | None:
     if not url and leader.mode == "up":
         _switch(workspace, _OFF)
     return None
+
+
+def unsent(connection: Connection) -> list[Post]:
+    """What pruning has to spare. The switches say which runs are not to be sent."""
+    if (done := cursors.position(connection, NAME)) is None:
+        return []
+    switches = history.events(connection, kinds=_SWITCHES)
+    begins = [done, *(max(done, each.id) for each in switches if each.kind == _ON)]
+    ends = [each.id for each in switches if each.kind == _OFF]
+    return [Post(_SWITCHES), *(Post(_KINDS, *span) for span in zip_longest(begins, ends))]
 
 
 def _switch(workspace: Workspace, kind: str) -> list[Event]:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from scheduler.core.errors import NotFoundError, RefusedError
+from scheduler.core.errors import RefusedError
 from scheduler.execution import log_lines, log_marks, log_search
 from scheduler.execution.log_lines import Line
 from scheduler.execution.log_text import Level, level_of, style_after
@@ -16,6 +16,7 @@ from scheduler.execution.log_view import LogView
 from scheduler.execution.logs import Log, Stretch
 from scheduler.operations.access import needs
 from scheduler.operations.following import record_ended_runs
+from scheduler.operations.pruning import horizon
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history
 from scheduler.store.history import RunSpan, moment
@@ -145,8 +146,10 @@ def _spans(workspace: Workspace, run_id: int) -> list[RunSpan]:
 
 def _find(workspace: Workspace, run_id: int) -> tuple[Log, RunSpan]:
     for run in _spans(workspace, run_id):
-        return Log(workspace.state_dir, run_id), run
-    raise NotFoundError(f"there is no run {run_id}. `sched runs` lists them.")
+        if not (log := Log(workspace.state_dir, run_id)).exists():
+            horizon.refuse_if_log_was_pruned(workspace, run)
+        return log, run
+    raise horizon.missing_run(workspace, run_id)
 
 
 def _pageful(lines: Iterator[Line], limit: int) -> list[Line]:

@@ -16,6 +16,7 @@ from scheduler.operations.catalog.freshness import standings
 from scheduler.operations.eras import eras_of
 from scheduler.operations.naming import Filter
 from scheduler.operations.pictures import Picture, View, picture
+from scheduler.operations.pruning import horizon
 from scheduler.operations.workspace import Workspace
 from scheduler.store import past_runs
 from scheduler.store.history import moment
@@ -48,6 +49,7 @@ class States(Struct, frozen=True):
 def states(
     workspace: Workspace, view: View | None, at: datetime | None, since: datetime | None = None
 ) -> States:
+    horizon.refuse_states_at(workspace, at)
     seen, seconds = picture(workspace, view, at), at.timestamp() if at else time.time()
     with workspace.store.read() as connection:
         last = past_runs.last_runs(connection, seen.jobs_and_ancestors.ids, seconds)

@@ -17,6 +17,7 @@ from scheduler.operations import tracing
 from scheduler.operations.access import needs
 from scheduler.operations.eras import Era, Eras, Recent, eras_of
 from scheduler.operations.naming import plain_job_name
+from scheduler.operations.pruning import horizon
 from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog
 from scheduler.store.history import moment
@@ -58,6 +59,7 @@ def layout(workspace: Workspace, view: View | None, at: datetime | None) -> Draw
 
 
 def picture(workspace: Workspace, view: View | None, at: datetime | None) -> Picture:
+    horizon.refuse_graph_at(workspace, at)
     eras, when = eras_of(workspace), at.timestamp() if at else None
     if when is not None and view is None:
         when = _end_of_growth(workspace, eras, when)

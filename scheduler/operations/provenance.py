@@ -7,6 +7,7 @@ from scheduler.core.reasons import command
 from scheduler.lineage.shapes import Edge, Lineage, Node, NodeListing
 from scheduler.operations.eras import Era, era_at
 from scheduler.operations.naming import find_declared
+from scheduler.operations.pruning import horizon
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history, provenance
 from scheduler.store.history import RunRecord, VersionRecord
@@ -26,6 +27,8 @@ def made_from(
     with workspace.store.read() as connection:
         if not (start := provenance.version(connection, name, number)):
             which = "version yet" if number is None else f"version {number}"
+            if number and (note := horizon.note_on_history(workspace)):
+                raise NotFoundError(f"{name} has no {which} on record. {note}")
             raise NotFoundError(f"{name} has no {which}. See `{command('show', name)}`.")
         return _trace(connection, era, start, depth), _node(start)
 
@@ -38,7 +41,12 @@ def _trace(connection: Connection, era: Era, start: VersionRecord, depth: int | 
         runs = {id_: history.run(connection, id_) for id_ in {v.run for v in versions if v.run}}
         made, versions, steps = versions, [], steps + 1
         for version in made:
-            if not (run := runs.get(version.run or 0)):
+            if not version.run:
+                continue
+            if not (run := runs[version.run]):
+                # Or it would pass for a change from outside.
+                owners[pruned := Node("run", f"run {version.run} (pruned)")] = None
+                edges.append(Edge.between(pruned, _node(version), "run"))
                 continue
             edges.append(Edge.between(_run_node(run), _node(version), "run"))
             if _run_node(run) in owners:

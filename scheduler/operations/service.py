@@ -15,6 +15,7 @@ from scheduler.core.records import Leader
 from scheduler.engine.leadership import DRAIN, STOP, Lead, Post, TakenError
 from scheduler.operations.access import needs
 from scheduler.operations.following import BATCH_S, Leading
+from scheduler.operations.pruning.duty import publish_settings
 from scheduler.operations.steward import Steward
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history, memory
@@ -108,6 +109,7 @@ class Service:
     def _lead(self, post: Post, lead: Lead) -> None:
         leader = Leader(os.getpid(), "up", self._slots, self._url, host=socket.gethostname())
         try:
+            publish_settings(self._workspace.led(lead))
             since = lead.store.counters().last_event
             leading = self._leading = Leading(self._workspace, lead, leader)
         except BaseException:

@@ -28,6 +28,7 @@ DUTIES: tuple[str, ...] = (
     "scheduler.operations.catalog.lateness_duty",
     "scheduler.operations.catalog.profiles.duty",
     "scheduler.operations.catalog.schemas.duty",
+    "scheduler.operations.pruning.duty",
 )
 
 LOOK_INTERVAL_S = 1.0
@@ -127,8 +128,7 @@ class _Round:
                 self._child.kill()
 
     def _in_child(self, due: Sequence[str]) -> None:
-        # -P: a module in the user's folder must not stand in for one of ours.
-        argv = [sys.executable, "-P", "-m", __name__, self._name, str(self._workspace.root)]
+        argv = child_command(self._name, self._workspace)
         with self._lock:
             if self._is_stopped:
                 return
@@ -136,6 +136,12 @@ class _Round:
         self._child.communicate(msgspec.json.encode(due))
         if self._child.returncode:
             raise ChildProcessError(f"its process ended with {self._child.returncode}")
+
+
+def child_command(duty: str, workspace: Workspace) -> list[str]:
+    """It carries out what its standard input says is due."""
+    # -P: a module in the user's folder must not stand in for one of ours.
+    return [sys.executable, "-P", "-m", __name__, duty, str(workspace.root)]
 
 
 def _duty(name: str) -> Duty:
@@ -146,5 +152,5 @@ if __name__ == "__main__":
     os.nice(_NICENESS)
     root = Path(sys.argv[2])
     _duty(sys.argv[1]).carry_out(
-        Workspace(root, root), msgspec.json.decode(sys.stdin.buffer.read())
+        Workspace(root, root), msgspec.json.decode(sys.stdin.buffer.read() or b"[]")
     )

@@ -21,7 +21,7 @@ from scheduler.operations.external_jobs import ExternalJob
 from scheduler.operations.naming import Filter, find_job
 from scheduler.operations.overview import lane_order
 from scheduler.operations.workspace import Workspace
-from scheduler.store import check_history, external_lanes, history, lanes
+from scheduler.store import check_history, external_lanes, history, lanes, retention
 from scheduler.store.history import moment
 from scheduler.store.lanes import Bar, Mark, Reach, Window
 
@@ -61,6 +61,8 @@ class Timeline(Struct, frozen=True, rename={"start": "from", "end": "to"}):
     #: When the first run of these lanes started and the last ended, inside the window or not.
     first_at: datetime | None
     last_at: datetime | None
+    #: Before this, most runs and marks have been pruned.
+    pruned_before: datetime | None
     #: Events after this one are not reflected here.
     last_event: int
     lanes: list[Lane]
@@ -82,12 +84,14 @@ def timeline(
         window = _window(asked, reaches, now)
         bars = external_lanes.bars(connection, external, window, now)
         others = [Lane(name, [], [], bars[job], [], True) for job, name in external.items()]
+        whole_from = retention.load(connection).history_from
         return Timeline(
             start=moment(window.start),
             end=moment(window.end),
             resolution_s=window.step,
             first_at=moment(min(reach.first_start for reach in reaches)) if reaches else None,
             last_at=moment(_last_end(reaches, now)) if reaches else None,
+            pruned_before=moment(whole_from) if whole_from else None,
             last_event=history.last_event_id(connection),
             lanes=_lanes(connection, shown, window, now) + others,
             next_cursor=page.stop if page.stop < len(jobs) else None,

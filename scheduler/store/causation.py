@@ -40,11 +40,18 @@ _OF_TASK = select(_other.id).where(_other.job_id == _run.job_id, _other.partitio
 _BEFORE = _OF_TASK.where(_other.id < _run.id).order_by(_other.id.desc()).limit(1).scalar_subquery()
 _AFTER = _OF_TASK.where(_other.id > _run.id).order_by(_other.id).limit(1).scalar_subquery()
 _retry = t.runs.alias()
-_RETRIED = select(_BEFORE, _run.id).where(_run.id.in_(_IDS), _run.attempt > 1)
+_try = t.runs.alias()
+# Where runs have been pruned, a neighbour need not be the attempt before or after.
+_RETRIED = (
+    select(_try.c.id, _run.id)
+    .join_from(t.runs, _try, _try.c.id == _BEFORE.correlate(t.runs))
+    .where(_run.id.in_(_IDS), _run.attempt > 1, _try.c.attempt == _run.attempt - 1)
+    .where(_try.c.state != "succeeded")
+)
 _RETRIES = (
     select(_run.id, _retry.c.id)
     .join_from(t.runs, _retry, _retry.c.id == _AFTER.correlate(t.runs))
-    .where(_run.id.in_(_IDS), _run.state != "succeeded", _retry.c.attempt > 1)
+    .where(_run.id.in_(_IDS), _run.state != "succeeded", _retry.c.attempt == _run.attempt + 1)
 )
 
 

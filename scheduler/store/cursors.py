@@ -1,12 +1,29 @@
 """How far each reader that passes events on has come."""
 
-from sqlalchemy import Connection, select
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, select
 
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
 from scheduler.store.prepared import upsert
 
 _CURSOR = t.cursors.c
+
+
+class Post(NamedTuple):
+    """Events that someone has yet to pass on."""
+
+    kinds: Collection[str]
+    after_id: int = 0
+    before_id: int | None = None
+
+    @property
+    def condition(self) -> ColumnElement[bool]:
+        event = t.events.c
+        is_owed = event.kind.in_(self.kinds) & (event.id > self.after_id)
+        return is_owed & (event.id < self.before_id) if self.before_id else is_owed
 
 
 def position(connection: Connection, name: str) -> int | None:

@@ -19,7 +19,7 @@ _BY_KEY = _RUNS.where(_RUN.key == bindparam("key"))
 _BY_PARENT = _RUNS.where(_RUN.parent == bindparam("key")).order_by(_RUN.id)
 _UPDATED = [name for name in ExternalRun.__struct_fields__ if name not in ("id", "key")]
 _PUT = replacing(t.external_runs, *_UPDATED, key=["key"])
-_PUT_SHAPE = replacing(t.external_shapes)
+_PUT_SHAPE = replacing(t.external_shapes, "used_at")
 _SHAPES = (
     select(_SHAPE.shape)
     .where(_SHAPE.digest.in_(bindparam("digests", expanding=True)))
@@ -59,7 +59,7 @@ def save(tx: Transaction, run: ExternalRun) -> None:
 
 def save_shape(tx: Transaction, shape: Shape) -> str:
     digest = xxhash.xxh3_128_hexdigest(msgspec.json.encode(shape))
-    _PUT_SHAPE.write(tx.connection, [{"digest": digest, "shape": shape}])
+    _PUT_SHAPE.write(tx.connection, [{"digest": digest, "shape": shape, "used_at": tx.now}])
     return digest
 
 

@@ -59,7 +59,7 @@ _PUT_DATASET = replacing(
 )
 _PUT_TASK = replacing(t.tasks, "standing", "memory", "changed_in")
 _PUT_JOB = replacing(t.job_states, "memory", "changed_in")
-_PUT_REQUEST = replacing(t.requests, "request", "answer")
+_PUT_REQUEST = replacing(t.requests, "request", "answer", "answered_at")
 
 #: Ends come before starts, or the unique indexes would see two of a kind.
 _ORDER = (
@@ -72,7 +72,7 @@ _ORDER = (
 def save(tx: Transaction, journal: Journal, dataset_ids: Mapping[str, int]) -> None:
     batch = _Batch(tx, dataset_ids)
     for request in journal.requests.values():
-        batch.add(_PUT_REQUEST, id=request.id, request=request, answer=None)
+        batch.add(_PUT_REQUEST, id=request.id, request=request, answer=None, answered_at=None)
     for fact in journal.facts:
         batch.add_fact(fact)
     for dataset, paths in journal.datasets.items():
@@ -132,7 +132,8 @@ class _Batch:
                 self._waived(fact)
             case Answered(request, answer):
                 self._tx.event(f"request.{answer.verdict}", request.summary)
-                self.add(_PUT_REQUEST, id=request.id, request=request, answer=answer)
+                ending = {"answer": answer, "answered_at": self._tx.now}
+                self.add(_PUT_REQUEST, id=request.id, request=request, **ending)
 
     def add_dataset(self, dataset: Dataset, changed_paths: set[str]) -> None:
         about, memory = self._about(dataset), dataset.memory

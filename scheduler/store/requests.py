@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection, insert, select
 
+from scheduler.core.errors import NotFoundError
 from scheduler.core.requests import Answer, Backfill, Request, Wish
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
@@ -43,7 +44,10 @@ def run_ids_for(connection: Connection, request: Request, limit: int) -> list[in
 
 
 def answer_to(connection: Connection, request_id: int) -> Answer | None:
-    answer: Answer | None = connection.scalar(
-        select(t.requests.c.answer).where(t.requests.c.id == request_id)
-    )
+    query = select(t.requests.c.answer).where(t.requests.c.id == request_id)
+    if not (row := connection.execute(query).first()):
+        raise NotFoundError(
+            f"request {request_id} was answered, and has been pruned since. See `sched status`."
+        )
+    answer: Answer | None = row.answer
     return answer

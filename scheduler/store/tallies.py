@@ -5,6 +5,7 @@ from typing import get_args
 from sqlalchemy import Connection, func, select, text
 
 from scheduler.core.records import Ending
+from scheduler.store import retention
 from scheduler.store import tables as t
 
 _RUN = t.runs.c
@@ -12,11 +13,13 @@ _HAS_ENDED = _RUN.ended_at.is_not(None)
 
 
 def endings(connection: Connection) -> dict[str, int]:
-    """How many runs have ended in each way."""
+    """How many runs have ended in each way, with those that have been pruned."""
     bad = select(_RUN.state, func.count()).where(text(t.UNSUCCESSFUL)).group_by(_RUN.state)
     counts = dict.fromkeys(get_args(Ending), 0) | dict(connection.execute(bad).all())
     ended = connection.execute(select(func.count()).where(_HAS_ENDED)).scalar_one()
-    return counts | {"succeeded": ended - sum(counts.values())}
+    counts["succeeded"] = ended - sum(counts.values())
+    pruned = retention.load(connection).endings
+    return {ending: count + pruned.get(ending, 0) for ending, count in counts.items()}
 
 
 def last_successes(connection: Connection) -> dict[str, tuple[float, float]]:

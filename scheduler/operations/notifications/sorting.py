@@ -15,6 +15,7 @@ from scheduler.operations.notifications.picking import KINDS, Pick, picks
 from scheduler.operations.notifications.receivers import Receiver, receivers
 from scheduler.operations.workspace import Workspace
 from scheduler.store import alarms, cursors, history, mailboxes
+from scheduler.store.cursors import Post
 from scheduler.store.history import Event, moment
 from scheduler.store.mailboxes import Letter
 
@@ -35,6 +36,13 @@ def has_news(connection: Connection) -> bool:
         or alarms.any_news(connection, done, [*KINDS, *_MOVES])
         or bool(alarms.steady_streams(connection, time.time() - STEADY_S))
     )
+
+
+def unsorted(connection: Connection) -> list[Post]:
+    """What pruning has to spare. With no news, or nobody to tell, the cursor rests."""
+    if not (mailboxes.has_receivers(connection) and has_news(connection)):
+        return []
+    return [Post([*KINDS, *alarms.ENDS, *_MOVES], cursors.position(connection, CURSOR) or 0)]
 
 
 def sort(workspace: Workspace) -> None:

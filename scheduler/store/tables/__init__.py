@@ -1,7 +1,8 @@
 """The schema. Change it only together with a migration in `alembic/versions`.
 
 History is append-only: definitions, runs, versions, members and events. Only a run that never
-began is deleted. Start-up reads the present, and none of the past. Times are seconds since the
+began is deleted, until `pruning` takes what is old; a new table needs a place in its lists.
+Start-up reads the present, and none of the past. Times are seconds since the
 epoch, ids are never reused, and names are labels.
 """
 
@@ -31,6 +32,7 @@ from scheduler.store.tables.profiles import profiles as profiles
 from scheduler.store.tables.registry import schema_heads as schema_heads
 from scheduler.store.tables.registry import schema_readings as schema_readings
 from scheduler.store.tables.registry import schemas as schemas
+from scheduler.store.tables.retention import retention as retention
 from scheduler.store.tables.scheduling import FLAWED as FLAWED
 from scheduler.store.tables.scheduling import PARTITIONED as PARTITIONED
 from scheduler.store.tables.scheduling import STEERING as STEERING

@@ -88,4 +88,6 @@ external_shapes = Table(
     metadata,
     Column("digest", Text, primary_key=True),
     Column("shape", Json(Shape), nullable=False),
+    # When an event last had it.
+    Column("used_at", Double, nullable=False),
 )

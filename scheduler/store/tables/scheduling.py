@@ -84,6 +84,7 @@ requests = Table(
     Column("id", Id, primary_key=True, autoincrement=False),
     Column("request", Json(Request), nullable=False),
     Column("answer", Json(Answer)),
+    Column("answered_at", Double),
     partial_index("open_requests", "id", where="answer IS NULL"),
 )
 

@@ -51,7 +51,7 @@ export function schemaHistoryCard(subject) {
     draw(
       pager(
         ["Newer", upTo && turn(upTo > newest ? null : upTo + PAGE_VERSIONS)],
-        ["Older", oldest > 1 && turn(oldest - 1)]),
+        ["Older", oldest > 1 && versions.length === PAGE_VERSIONS && turn(oldest - 1)]),
       error && failure(error, readAgain),
       hasHistory && versions.map((each) => h("div.schema-version", { "data-key": each.version },
         line(each, each === opened, () => change({ schema: each === opened ? 0 : each.version })),

@@ -57,7 +57,8 @@ function some(items, most, show) {
 }
 
 function runOf(text) {
-  const [, id, task] = text.match(/^run (\d+) of (.*)$/s);
+  const [, id, task] = text.match(/^run (\d+) of (.*)$/s) ?? [];
+  if (!id) return h("span.muted", text); // it has been pruned
   return [runLink(id), " ", h("span.name", task)];
 }
 

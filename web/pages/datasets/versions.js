@@ -90,7 +90,7 @@ function barOf({ version, partition, at, size_bytes: bytes, run, job }) {
         ["Partition", partition],
         ["When", moment(at)],
         ["Size", size(bytes)],
-        ["Made by", run ? `run ${run} of ${job}` : "a change from outside"],
+        ["Made by", run ? `run ${run}${job ? ` of ${job}` : ""}` : "a change from outside"],
       ]),
     ],
   };

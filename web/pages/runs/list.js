@@ -1,7 +1,8 @@
 // All runs, newest first.
 
+import { get } from "../../lib/api.js";
 import { h, isShortcut, patch } from "../../lib/dom.js";
-import { counted } from "../../lib/format.js";
+import { counted, moment } from "../../lib/format.js";
 import { live, on, watch } from "../../lib/live.js";
 import { badge } from "../../lib/states.js";
 import { firstJob, notice, refusal } from "../../ui/blocks.js";
@@ -40,6 +41,7 @@ class RunList {
   #news = h("button.button.primary.run-news", { hidden: true, onclick: () => this.#toTop() });
   #filtering = new AbortController();
   #ledger = null;
+  #prunedBefore = null;
   #reload;
   #aimedAt = -Infinity;
   element = h("div.run-list", this.#scroller, this.#news);
@@ -79,7 +81,8 @@ class RunList {
   }
 
   async #load(ledger) {
-    await ledger.reload();
+    const [kept] = await Promise.all([get("retention", {}, this.#page.signal), ledger.reload()]);
+    this.#prunedBefore = kept.history_from;
     this.#ledger = ledger;
     this.#show();
   }
@@ -101,7 +104,10 @@ class RunList {
     this.#news.hidden = !ledger.waiting.size;
     const count = ledger.hasOverflowed ? "Many new runs" : counted(ledger.waiting.size, "new run");
     patch(this.#news, icon("up"), count);
-    patch(this.#note, ledger.runs.length ? ending(ledger) : emptiness(this.#page.params));
+    patch(this.#note,
+      ledger.runs.length ? ending(ledger) : emptiness(this.#page.params),
+      this.#prunedBefore && !ledger.hasMore &&
+        h("p.muted", `Most runs from before ${moment(this.#prunedBefore)} have been pruned.`));
     const isNearEnd = this.#scroller.scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
     if (!isNearEnd || !ledger.hasMore || ledger.isLoading) return;
     // If it fails, the next second tries again.

@@ -18,6 +18,8 @@ const REST_MS = 40;
 const REST_AFTER_ERROR_MS = 2000;
 
 export class Lanes {
+  /** In milliseconds, or null while nothing has been pruned. */
+  prunedBefore = null;
   #lanes = new Map();
   #signal;
   #onChange;
@@ -76,6 +78,7 @@ export class Lanes {
     const answer = await get("timeline", naming(jobs), this.#signal);
     const [from, to, first, last] = [answer.from, answer.to, answer.first_at, answer.last_at]
       .map((time) => time && millisecondsOf(time));
+    this.#noteHorizon(answer);
     // Its bars do for the first frame. Having no step of ours, they are loaded again after it.
     const window = { from, to, stepMs: null };
     for (const lane of answer.lanes.filter(({ job }) => !this.get(job))) {
@@ -89,6 +92,7 @@ export class Lanes {
     const params = { ...naming(jobs), from, to, resolution_s: window.stepMs / 1000 };
     const missed = (this.#missed = []);
     const answer = await get("timeline", params, this.#signal).finally(() => (this.#missed = null));
+    this.#noteHorizon(answer);
     const fresh = new Map(
       answer.lanes.map((lane) => [lane.job, new Lane(lane, window, answer.last_event)]));
     for (const news of missed) {
@@ -98,6 +102,10 @@ export class Lanes {
     for (const job of fresh.keys()) this.#lanes.delete(job);
     this.#lanes = new Map([...this.#lanes, ...fresh].slice(-MOST_KEPT));
     this.#onChange(null);
+  }
+
+  #noteHorizon({ pruned_before: before }) {
+    this.prunedBefore = before && millisecondsOf(before);
   }
 
   #rest(ms) {

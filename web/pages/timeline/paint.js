@@ -10,6 +10,7 @@ import { paintMarks } from "./paint-marks.js";
 
 /** How much of what is no part of the selected chain shows. */
 const DIMMED = 0.28;
+const PRUNED_SHADE = 0.12;
 
 export function paint(context, scene) {
   const { view, selection, hovered } = scene;
@@ -17,6 +18,7 @@ export function paint(context, scene) {
   context.textBaseline = "middle";
   context.font = scene.fonts.caption;
   paintBackground(context, scene, times);
+  paintHorizon(context, scene);
   context.globalAlpha = selection.bars.size ? DIMMED : 1;
   for (const { row, y } of scene.rows) {
     const lane = row.job && scene.lanes.get(row.key);
@@ -49,6 +51,22 @@ function paintBackground(context, { view, rows, heightPx, cursor }, times) {
     context.fillStyle = colour(isMajor ? "line" : "timeline-grid");
     context.fillRect(Math.round(view.xOf(at)), AXIS_PX, 1, heightPx);
   }
+}
+
+/** An empty stretch must not look like a quiet one. */
+function paintHorizon(context, { view, lanes, heightPx, fonts }) {
+  const x = lanes.prunedBefore ? Math.round(view.xOf(lanes.prunedBefore)) : 0;
+  if (x <= 0) return;
+  const edge = Math.min(x, view.widthPx);
+  context.save();
+  context.fillStyle = colour("text-muted");
+  context.globalAlpha = PRUNED_SHADE;
+  context.fillRect(0, AXIS_PX, edge, heightPx);
+  context.globalAlpha = 1;
+  context.fillRect(x, AXIS_PX, 1, heightPx);
+  Object.assign(context, { font: fonts.major, textAlign: "right" });
+  context.fillText("Older history is pruned", edge - 8, AXIS_PX + ROW_PX / 2);
+  context.restore();
 }
 
 function paintRow(context, y, widthPx, token) {

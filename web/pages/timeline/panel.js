@@ -114,7 +114,8 @@ export class Panel {
     const distinct = [...new Map(own.map((link) => [link[far] ?? link.dataset, link])).values()];
     const shown = distinct.slice(0, MOST_RELATIVES).map((link) => {
       const bar = bars.get(link[far]);
-      if (!bar) return h("span", datasetLink(link.dataset), h("span.muted", " from outside"));
+      const maker = link[far] ? ` from run ${link[far]}, which was pruned` : " from outside";
+      if (!bar) return h("span", datasetLink(link.dataset), h("span.muted", maker));
       const onclick = () => this.#actions.visit(bar);
       return h("button.timeline-relative", { onclick }, glyph(bar.state),
         h("span.name", link.dataset ? bar.job : `attempt ${bar.attempt}`),

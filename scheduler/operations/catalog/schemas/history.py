@@ -23,6 +23,7 @@ from scheduler.operations.catalog import sources
 from scheduler.operations.catalog.protobuf.links import why_without_fields
 from scheduler.operations.catalog.schemas import readings, registry
 from scheduler.operations.naming import find_declared
+from scheduler.operations.pruning import horizon
 from scheduler.operations.workspace import Workspace
 from scheduler.store import schemas
 from scheduler.store.history import moment
@@ -84,7 +85,14 @@ def schema(
             f"the schema of {name} has no version {version}. Its latest is {latest.version}."
         )
     with workspace.store.read() as connection:
-        found, *before = schemas.history(connection, latest.dataset, version, 2)
+        kept = schemas.history(connection, latest.dataset, version, 2)
+    if not kept or (diff and _has_lost_its_past(kept)):
+        lost = kept[0].version - 1 if kept else version
+        note = horizon.note_on_history(workspace)
+        raise NotFoundError(
+            f"version {lost} of the schema of {name} is no longer on record. {note}"
+        )
+    found, *before = kept
     completed = with_message(found.fields, message.fields if message else ())
     described = registry.described(workspace.catalog(), name, completed)
     fields = [Field(each.path, each.type, each.description) for each in described]
@@ -117,6 +125,7 @@ def versions(
             _changes(old, new),
         )
         for new, old in zip_longest(found, found[1:])
+        if old or not _has_lost_its_past([new])
     ]
     return Versions(name, _error(workspace, name), listings[:most])
 
@@ -136,6 +145,11 @@ def refresh(workspace: Workspace, written: str, *, imported_too: bool = True) ->
     if not sources.is_known(workspace, name) and not workspace.caller.has("admin"):
         raise RefusedError(f"{name} is a file that no definition names. Only an admin can read it.")
     return readings.read_now(workspace, name)
+
+
+def _has_lost_its_past(newest_first: Sequence[Schema]) -> bool:
+    """Its changes cannot be told once the version before it has been pruned."""
+    return len(newest_first) == 1 and newest_first[0].version > 1
 
 
 def _name(workspace: Workspace, written: str) -> str:

@@ -1,0 +1,1 @@
+"""Removing old logs and history: on request, and by itself."""

@@ -1,0 +1,55 @@
+"""One pass over the store, and the fate of each table."""
+
+from collections.abc import Sequence
+
+from scheduler.store import retention
+from scheduler.store import tables as t
+from scheduler.store.cursors import Post
+from scheduler.store.pruning import catalog, events, lineage, versions
+from scheduler.store.pruning.broom import Broom
+from scheduler.store.pruning.cuts import Cut
+from scheduler.store.pruning.runs import RunSweep, removed_jobs
+
+#: A test requires every table to be in one of these two.
+PRUNED = (
+    *(t.runs, t.run_versions, t.versions, t.members, t.events, t.requests, t.tasks, t.job_states),
+    *(t.check_results, t.profiles, t.profile_columns, t.schemas),
+    *(t.incidents, t.announcements, t.views, t.external_runs, t.external_shapes, t.links),
+)
+KEPT = {
+    "one row, or one for each reader": (t.workspace, t.lease, t.retention, t.cursors),
+    "what users have declared": (
+        t.jobs,
+        t.definitions,
+        t.datasets,
+        t.pools,
+        t.connections,
+        t.items,
+    ),
+    "the present of each dataset": (t.dataset_states, t.schema_heads, t.schema_readings),
+    "the present of each check and receiver": (t.check_states, t.mailboxes, t.alarms),
+    "what imports have found, until they are forgotten": (t.sighted, t.inventory),
+    "rows go by themselves, once delivered or expired": (t.letters, t.credentials),
+    "rows go with their run or worker": (t.claims, t.workers),
+}
+
+
+def sweep(broom: Broom, cut: Cut, posts: Sequence[Post]) -> int:
+    """Returns how many old runs stay because their events have yet to be passed on."""
+    if not broom.is_dry:
+        # First, so that no reader takes a half-pruned past for a whole one.
+        with broom.writing() as tx, retention.changing(tx) as state:
+            state.history_from = max(state.history_from, cut.at)
+            state.last_run = max(state.last_run, cut.last_run)
+    undelivered = events.runs_in(broom, cut, posts)
+    runs = RunSweep(broom, cut, undelivered | events.sweep_requests(broom, cut))
+    runs.sweep()
+    for (job_id,) in broom.rows(removed_jobs(cut)):
+        for table in (t.tasks, t.job_states):
+            broom.sweep(table, table.c.job_id == job_id)
+    versions.sweep(broom, cut, runs.kept)
+    catalog.sweep(broom, cut, runs.kept)
+    lineage.sweep(broom, cut)
+    # Last, since the next pass finds its cut by them.
+    events.sweep(broom, cut, posts, undelivered, runs.kept)
+    return len(undelivered)
