@@ -16,6 +16,8 @@ def upgrade() -> None:
         sa.Column("state", sa.Text, nullable=False),
     )
     op.add_column("workspace", sa.Column("epoch", ID, nullable=False, server_default="0"))
+    op.add_column("workspace", sa.Column("identity", sa.Text))
+    op.add_column("workspace", sa.Column("restored", sa.Text))
     lease = op.create_table(
         "lease",
         sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),

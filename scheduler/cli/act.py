@@ -10,7 +10,7 @@ from scheduler.core.errors import RefusedError
 from scheduler.core.reasons import STATES
 from scheduler.core.units import listed
 from scheduler.operations.naming import Filter
-from scheduler.server.api import act
+from scheduler.server.api import act, status
 
 _jobs = options.job("names", nargs=-1, metavar="[JOB]...")
 _every = click.option("--all", "every", is_flag=True, help="Every job.")
@@ -58,9 +58,14 @@ def pause_command(
 def resume_command(
     names: tuple[str, ...], every: bool, only: Filter, partitions: tuple[str, ...], as_json: bool
 ) -> None:
-    """What changed in the meantime makes one run."""
-    resumed = context.ask(act.resume, _choice(names, every, only, partitions)).changed
+    """What changed in the meantime makes one run. After a restore, --all ends the pause that
+    the restore began, and jobs that were paused before it stay paused."""
+    choice = _choice(names, every, only, partitions)
+    was_restored = context.ask(status.scheduler).restored
+    resumed = context.ask(act.resume, choice).changed
     _report("resumed", resumed, "Resumed {}.", "No such job was paused.", as_json)
+    if was_restored and not as_json:
+        output.remark(_after_restore())
 
 
 @options.command("cancel", "sched cancel payers", "sched cancel 42")
@@ -99,6 +104,12 @@ def accept_command(name: str, partitions: tuple[str, ...], as_json: bool) -> Non
         _report("accepted", accepted, "Accepted {} as it stands.", "It is gone.", as_json)
     if accepted and not as_json and not context.target().is_attended():
         output.remark("No scheduler is up. What it blocked runs with `sched run` or `sched up`.")
+
+
+def _after_restore() -> str:
+    if context.ask(status.scheduler).restored:
+        return "The other jobs, and all notifications, wait for `sched resume --all`."
+    return "The pause after the restore is over. Jobs that were paused before it still are."
 
 
 def _choice(

@@ -82,6 +82,8 @@ COMMANDS = {
         "worker": ("workers", "Run the commands of some queues, for a scheduler elsewhere."),
         "workers": ("workers", "List the workers."),
         "prune": ("prune", "Remove old logs and history."),
+        "backup": ("backups", "Write the store, the settings and the logs to one file."),
+        "restore": ("backups", "Fill an empty store from a backup. It comes up paused."),
         "token": ("tokens", "Make, list and revoke tokens for the HTTP API."),
     },
 }

@@ -26,13 +26,20 @@ _PATIENCE_S = 0.5
 
 
 @options.command("init", "sched init")
+@click.option(
+    "--join",
+    is_flag=True,
+    help="Take over the PostgreSQL store of a workspace whose own .sched/ is gone.",
+)
 @options.as_json
-def init_command(as_json: bool) -> None:
+def init_command(join: bool, as_json: bool) -> None:
     """Everything that sched keeps lies in .sched/, which is private to you and ignored by git."""
     workspace = context.workspace_here()
-    created = workspace.create()
+    created = workspace.create(join=join)
     if as_json:
         output.json({"workspace": str(workspace.root), "created": created})
+    elif join:
+        output.say(f"{workspace.root} now has its store in {workspace.store.name}.")
     elif created:
         output.say(f"Made a workspace in {workspace.root}. Add a job with `sched register`.")
     else:
@@ -87,6 +94,8 @@ class _Terminal:
         means = "workers" if self.workspace.settings.broker_url else f"{self.slots} slots"
         words = f"sched is ready: watching {self.workspace.root} with {means}"
         self._print(output.say, words + self._at(url))
+        if service.condition(self.workspace).restored:
+            self._print(output.say, service.RESTORED)
 
     def happened(self, events: list[Event]) -> None:
         for event in () if self.is_quiet else events:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from scheduler.cli import context, failures, options, output
 from scheduler.core.reasons import STATES
 from scheduler.core.units import listed
-from scheduler.operations import states
+from scheduler.operations import service, states
 from scheduler.operations.catalog import freshness
 from scheduler.operations.naming import Filter
 from scheduler.server.api import status
@@ -31,6 +31,8 @@ def status_command(
         output.json(context.ask(status.status, filters, Paging(ALL), names, partitions).items)
         return
     report = context.ask(status.status_report, filters, names, partitions)
+    if context.ask(status.scheduler).restored:
+        output.say(f"{service.RESTORED}\n")
     _present_late(report.late)
     if not report.tasks and not report.unlisted:
         output.remark("No job matches." if only else "No jobs yet. Add one with `sched register`.")

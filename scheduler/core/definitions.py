@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from copy import copy
 from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Struct, field
@@ -376,6 +377,21 @@ class Definition(Struct, frozen=True):
     #: When its cron times were last set. None is owed from before.
     scheduled_at: float = 0
     paused_partitions: tuple[str, ...] = ()
+    #: Whether it is `paused` only because the workspace was restored.
+    paused_by_restore: bool = False
+
+    @property
+    def paused_by_hand(self) -> bool:
+        return self.paused and not self.paused_by_restore
+
+
+class Restored(Struct, frozen=True):
+    """The pause that follows a restore. It lasts until no job is left that it holds."""
+
+    #: The event that tells of the restore. Earlier requests to run wait as well.
+    event: int
+    #: The jobs that have been resumed since.
+    resumed: frozenset[int] = frozenset()
 
 
 class Catalog(Struct, frozen=True):
@@ -394,6 +410,7 @@ class Catalog(Struct, frozen=True):
     origins: dict[tuple[ItemKind, str], str] = {}
     #: By number. Like a pause, a hold reaches the scheduler with the definitions.
     incidents: dict[int, HoldingIncident] = {}
+    restored: Restored | None = None
 
     def items(self, kind: ItemKind) -> dict[str, Any]:
         section: dict[str, Any] = getattr(self, SECTIONS[kind])
@@ -404,7 +421,7 @@ class Catalog(Struct, frozen=True):
         return next((space.owner for space in spaces if space and space.owner), "")
 
     def copy(self) -> "Catalog":
-        return Catalog(*map(dict, astuple(self)))
+        return Catalog(*map(copy, astuple(self)))
 
 
 #: Each kind of item, and its section in a job file and in the catalog.

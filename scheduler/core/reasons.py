@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, get_args
 from scheduler.core import causes, cron
 from scheduler.core import decisions as d
 from scheduler.core.causes import names_of
+from scheduler.core.definitions import Definition
 from scheduler.core.queue import Locked, NoSlot, NoWorker, Queue, Unchecked, Unsettled
 from scheduler.core.rosters import Roster
 from scheduler.core.tasks import Dataset, Hold, Task
@@ -43,7 +44,7 @@ def explain(task: Task, queue: Queue, now: float) -> Status:
         case d.Paused():
             failure = task.memory.failure
             failed = f", and run {failure.run_id} failed: {failure.error}" if failure else ""
-            return _with("paused", f"It is paused{failed}", "Resume it", "resume", task.name)
+            return _paused(task.definition, failed)
         case d.Blocked(roots, holds):
             in_order = sorted(roots, key=lambda root: root.rank)
             return _held(holds, in_order) if holds else _blocked(in_order)
@@ -66,7 +67,7 @@ def explain_job(roster: Roster, wiring: Wiring, now: float) -> Status:
     """For a partitioned job that has no task to speak for it."""
     definition = roster.definition
     if definition.paused:
-        return _with("paused", "It is paused", "Resume it", "resume", definition.name)
+        return _paused(definition)
     for dataset in held_up_inputs(roster, wiring):
         why = _sentence(dataset.error or dataset.unreadable or "")
         return Status("waiting", f"It waits for {dataset.name.text}: {why}")
@@ -84,6 +85,13 @@ def held_up_inputs(roster: Roster, wiring: Wiring) -> list[Dataset]:
     families = (wiring.families[template.family] for template in roster.layout.creators)
     datasets = (d for family in families for d in (family.head, *family.datasets.values()))
     return [d for d in datasets if (d.error or d.unreadable) and not d.readers]
+
+
+def _paused(definition: Definition, more: str = "") -> Status:
+    if definition.paused_by_restore:
+        what = f"It is paused since the workspace was restored{more}"
+        return _with("paused", what, "Go on", "resume --all")
+    return _with("paused", f"It is paused{more}", "Resume it", "resume", definition.name)
 
 
 def _held(holds: Sequence[Hold], failed: Sequence[Task]) -> Status:

@@ -50,13 +50,18 @@ class Desk:
         #: By request: the last run before each of its last looks.
         self._last_looks: dict[int, list[int]] = {}
         self._looking: set[int] = set()
+        #: Those to run or rerun from before a restore. Paused jobs would be passed over for good.
+        self.postponed: set[int] = set()
 
     def take(self, request: Request) -> None:
         self.unanswered[request.id] = request
         self.last_request_id = request.id
         match request.wish:
             case r.Update() | r.Rerun():
-                if self._take_work:
+                restored = self._board.catalog.restored
+                if restored and request.id < restored.event:
+                    self.postponed.add(request.id)
+                elif self._take_work:
                     self._prepare(request)
             case r.Notify() as wish:
                 self._notify(request, wish)
@@ -72,6 +77,12 @@ class Desk:
                 self._recheck(request, self._at_keys(datasets))
             case r.Baseline(keys):
                 self._vouching.baseline(request, keys, lambda names: self._answer(request, names))
+
+    def follow_definitions(self) -> None:
+        if self._take_work and not self._board.catalog.restored:
+            for request_id in sorted(self.postponed & self.unanswered.keys()):
+                self._prepare(self.unanswered[request_id])
+            self.postponed.clear()
 
     def answer_served(self, now: float) -> None:
         for scope in list(self._board.scopes.values()):

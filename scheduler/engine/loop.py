@@ -205,6 +205,7 @@ class Engine:
         self._senses.poller.follow_definitions()
         if self._vigil:
             self._vigil.follow_definitions()
+        self._desk.follow_definitions()
 
     def _tidy(self) -> None:
         """At a quiet moment, let go of the partitions that have come to rest."""
@@ -246,7 +247,7 @@ class Engine:
             return self._draining and all(run.definition.job.streaming for run in running)
         if self._has_work_in_hand() or self._executor.busy or self._board.journal:
             return False
-        unanswered = self._desk.unanswered.values()
+        unanswered = [r for r in self._desk.unanswered.values() if r.id not in self._desk.postponed]
         if self._leader.mode == "brief":
             return all(isinstance(request.wish, Work) for request in unanswered)
         return not self._runner.cancelling and all(r.id > self._until_request for r in unanswered)

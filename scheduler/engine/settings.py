@@ -16,6 +16,8 @@ from scheduler.core.fields import Field, fields_of
 from scheduler.core.retention import Keeping, parse_age
 from scheduler.core.units import parse_size
 
+CONFIG_FILE = "config.toml"
+
 _SMALLEST_LOG_LIMIT = 4096
 _SHORTEST_WORKER_TIMEOUT_S = 3
 _BROKER = re.compile(
@@ -152,9 +154,9 @@ class Settings(Struct, frozen=True):
 
 def load_settings(state_dir: Path, environ: Mapping[str, str]) -> Settings:
     entries = fields_of(Settings)
-    config = state_dir / "config.toml"
+    config = state_dir / CONFIG_FILE
     values = {}
-    for key, value in _read(config).items():
+    for key, value in read_config(config).items():
         if key not in entries:
             remedy = nearest(key, entries, f"The settings are {', '.join(entries)}.")
             raise RefusedError(f'{config}: there is no setting "{key}". {remedy}')
@@ -173,7 +175,7 @@ def load_settings(state_dir: Path, environ: Mapping[str, str]) -> Settings:
     return Settings(**values)
 
 
-def _read(config: Path) -> dict[str, Any]:
+def read_config(config: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(config.read_text(encoding="utf-8-sig"))
     except FileNotFoundError:

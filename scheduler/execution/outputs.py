@@ -86,7 +86,7 @@ class Outputs:
             target = _target(name)
             if not os.path.lexists(target) or os.lstat(target).st_ino != inode:
                 _move_into_place(self._staged(name), target)
-                _flush(os.path.dirname(target))
+                flush(os.path.dirname(target))
 
     def clear_staging(self) -> None:
         for name in self._names if self.is_atomic else ():
@@ -115,10 +115,10 @@ class Outputs:
     def _record_intent(self) -> None:
         self.verify()
         for staged in self.locations():
-            _flush(staged)
+            flush(staged)
             for folder, _, leaves in os.walk(staged):
                 for leaf in (*leaves, "."):
-                    _flush(f"{folder}/{leaf}")
+                    flush(f"{folder}/{leaf}")
         inodes = [os.lstat(staged).st_ino for staged in self.locations()]
         _write_durably(self._intent, json.dumps(inodes).encode())
 
@@ -167,11 +167,11 @@ def _exchange(one: str, other: str) -> bool:
 def _write_durably(path: Path, data: bytes) -> None:
     draft = path.with_suffix(".draft")
     draft.write_bytes(data)
-    _flush(str(draft))
+    flush(str(draft))
     draft.replace(path)
 
 
-def _flush(path: str) -> None:
+def flush(path: str) -> None:
     if os.path.islink(path) or not (os.path.isfile(path) or os.path.isdir(path)):
         return
     descriptor = os.open(path, os.O_RDONLY)

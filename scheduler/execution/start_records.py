@@ -89,6 +89,16 @@ def remove_stale_locks(live: LiveFolder) -> None:
                     os.unlink(file.name)
 
 
+def has_keepers(live: LiveFolder) -> bool:
+    """Whether a scheduler, a worker or a command that they left still uses the folder."""
+    for name in os.listdir(live.folder) if os.path.isdir(live.folder) else ():
+        if name.endswith(".lock"):
+            with suppress(FileNotFoundError), open(f"{live.folder}/{name}", "rb") as file:
+                if _is_locked(file.fileno()):
+                    return True
+    return False
+
+
 def _create_lock(live: LiveFolder) -> tuple[str, int]:
     live.create()
     while True:

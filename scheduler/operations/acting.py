@@ -22,7 +22,7 @@ from scheduler.operations.naming import Filter, find_datasets, find_either, find
 from scheduler.operations.snapshot import snapshot
 from scheduler.operations.states import jobs_matching
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog, memory
+from scheduler.store import catalog, memory, restored
 
 
 @needs("reporter")
@@ -47,7 +47,10 @@ def set_paused(
     partitions: Sequence[str],
     paused: bool,
 ) -> list[str]:
-    """Returns the jobs or partitions that this changes. Resuming a job resumes all of it."""
+    """Returns the jobs or partitions that this changes. Resuming a job resumes all of it.
+
+    After a restore, what was paused before it is resumed only by name.
+    """
     only.check(workspace.catalog())
     chosen = jobs_matching(workspace, names, only)
     held: dict[int, set[str]] = {definition.job_id: set() for definition in chosen}
@@ -55,8 +58,15 @@ def set_paused(
         held[task.key.job_id].add(task.key.partition)
     changed, labels = [], []
     with workspace.store.write(workspace.author) as tx:
-        for old in catalog.load(tx.connection).jobs.values():
-            if old.job_id in held and (new := _paused(old, held[old.job_id], paused)) != old:
+        current = catalog.load(tx.connection)
+        jobs = [each for each in current.jobs.values() if each.job_id in held]
+        if current.restored and not (paused or partitions):
+            freed = jobs if names else [each for each in jobs if each.paused_by_restore]
+            restored.resume(tx, current, freed)
+            labels = [each.name for each in freed if each.paused_by_restore]
+            jobs = [each for each in freed if not each.paused_by_restore]
+        for old in jobs:
+            if (new := _paused(old, held[old.job_id], paused)) != old:
                 catalog.set_paused(tx, old, new)
                 changed.append(new)
                 parts = sorted({*old.paused_partitions} ^ {*new.paused_partitions})
@@ -136,9 +146,8 @@ def _selected(
 
 def _paused(old: Definition, partitions: set[str], paused: bool) -> Definition:
     if not partitions:
-        return replace(
-            old, paused=paused, paused_partitions=old.paused_partitions if paused else ()
-        )
+        kept = old.paused_partitions if paused else ()
+        return replace(old, paused=paused, paused_partitions=kept, paused_by_restore=False)
     if old.paused and not paused:
         raise RefusedError(f'all of job "{old.name}" is paused. Resume it without --partition.')
     held = (

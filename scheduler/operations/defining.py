@@ -234,7 +234,7 @@ def _store(tx: Transaction, plan: Plan) -> dict[str, int]:
             old, new = before.jobs[name], after.jobs[name]
             defined += [(new, "job.changed", what)] if new.job != old.job else []
             moved += [new] if (new.origin, new.local_env) != (old.origin, old.local_env) else []
-            if new.paused != old.paused:
+            if new.paused_by_hand != old.paused_by_hand:
                 catalog.set_paused(tx, old, new)
             if (new.job.cron, new.job.timezone) != (old.job.cron, old.job.timezone):
                 catalog.reschedule(tx, new)

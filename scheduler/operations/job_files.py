@@ -74,7 +74,7 @@ def export(catalog: Catalog, folder: Folder, only: Filter) -> dict[str, Any]:
             jobs[name].pop("cwd", None)
             if (cwd := folder.spell_path(definition.job.cwd)) != ".":
                 jobs[name]["cwd"] = cwd
-            if definition.paused:
+            if definition.paused_by_hand:
                 jobs[name]["paused"] = True
     datasets = {
         folder.spell_dataset(name): _spelled(settings, folder)

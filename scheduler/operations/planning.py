@@ -93,7 +93,9 @@ def _read_job(
     job = replace(job, owner=owner)
     if not job.timezone and (job.cron or Layout(job).grain):
         job = replace(job, timezone=old.job.timezone or local_zone())
-    return replace(definition, job=job, paused=old.paused or actions.paused), actions
+    if actions.paused:
+        definition = replace(definition, paused=True, paused_by_restore=False)
+    return replace(definition, job=job), actions
 
 
 def _check_connection(written: Written, job: Job, connections: Mapping[str, Connection]) -> None:
@@ -147,8 +149,8 @@ def _job_change(old: Definition | None, new: Definition) -> Change:
     if old is None:
         return Change("job", new.name, "added")
     changed = differences(old.job, new.job)
-    if new.paused != old.paused:
-        changed.append(Difference("paused", old.paused, new.paused))
+    if new.paused_by_hand != old.paused_by_hand:
+        changed.append(Difference("paused", old.paused_by_hand, new.paused_by_hand))
     return Change("job", new.name, "changed" if changed else "unchanged", changed)
 
 

@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from scheduler.core.errors import StoreError
 from scheduler.operations.workspace import Workspace
-from scheduler.store import cursors, history
+from scheduler.store import cursors, history, restored
 from scheduler.store.history import Event
 
 LOOK_INTERVAL_S = 0.2
@@ -98,6 +98,8 @@ class Relay:
     def _pass_on(self) -> bool:
         """One batch. True if it went well, and there may be more."""
         with self._store.read() as connection:
+            if restored.pause(connection):
+                return False
             last = history.last_event_id(connection)
             events = history.events(
                 connection, after_id=self._done, kinds=self._kinds, first=_BATCH

@@ -18,8 +18,13 @@ from scheduler.operations.following import BATCH_S, Leading
 from scheduler.operations.pruning.duty import publish_settings
 from scheduler.operations.steward import Steward
 from scheduler.operations.workspace import Workspace
-from scheduler.store import history, memory
+from scheduler.store import history, memory, restored
 from scheduler.store.history import Event
+
+RESTORED = (
+    "The workspace is paused since it was restored, and sends no notifications. "
+    "Go on with `sched resume --all`."
+)
 
 _STANDBY_INTERVAL_S = 0.25
 #: Between tries at a store that is out of order.
@@ -30,6 +35,8 @@ class Condition(Struct, frozen=True):
     #: "foreground" is a command such as `sched run`, which starts only what it was asked for.
     state: Literal["up", "draining", "foreground", "absent"]
     slots: int
+    #: Whether the workspace is still paused after a restore.
+    restored: bool = False
 
 
 class Audience(Protocol):
@@ -159,7 +166,7 @@ def ask_to_stop(workspace: Workspace, *, drain: bool) -> None:
 @needs("viewer")
 def condition(workspace: Workspace) -> Condition:
     with workspace.store.read() as connection:
-        leader = memory.leader(connection)
+        leader, is_restored = memory.leader(connection), bool(restored.pause(connection))
     if not leader or leader.mode == "brief" or not workspace.is_led():
-        return Condition("absent", 0)
-    return Condition("draining" if leader.draining else leader.mode, leader.slots)
+        return Condition("absent", 0, is_restored)
+    return Condition("draining" if leader.draining else leader.mode, leader.slots, is_restored)

@@ -21,6 +21,7 @@ import msgspec
 
 from scheduler.core.errors import RefusedError
 from scheduler.operations.workspace import Workspace
+from scheduler.store import restored
 
 #: Modules, each of which is a `Duty`.
 DUTIES: tuple[str, ...] = (
@@ -80,6 +81,9 @@ class Steward:
 
     def _look(self) -> None:
         with suppress(RefusedError):  # the loop tells of trouble with the store
+            with self._store.connect() as connection:
+                if restored.pause(connection):
+                    return
             commits, now = self._store.counters().commits, time.time()
             for each in self._rounds:
                 if each.claim(commits, now):

@@ -21,8 +21,9 @@ from scheduler.engine.loading import graph_of
 from scheduler.engine.settings import Settings, load_settings
 from scheduler.operations.access import Caller
 from scheduler.operations.memo import Memo
-from scheduler.store import catalog, memory
+from scheduler.store import belonging, catalog, memory
 from scheduler.store.database import Store
+from scheduler.store.file_systems import refuse_network
 from scheduler.store.migrations import ensure_current
 from scheduler.store.sqlite import SqliteStore
 
@@ -57,10 +58,23 @@ class Workspace:
             return cls(folder, here)
         return None
 
-    def create(self) -> bool:
-        """Make it, or finish making it. False if it was there already."""
+    def create(self, *, join: bool = False) -> bool:
+        """Make it, or finish making it. False if it was there already.
+
+        With `join`, it takes a shared store over from the `.sched/` that it was made with.
+        """
         existed = self.state_dir.is_dir()
-        _ = self.settings  # refused before anything is made
+        store = self.bare_store if join else self.unmigrated_store()  # before anything is made
+        if join and not store.is_shared:
+            raise RefusedError("--join is for a store on PostgreSQL. Set SCHED_DATABASE_URL.")
+        self.make_folder()
+        if join:
+            self._migrate()
+            belonging.bind(store, self.state_dir)
+        _ = self.store
+        return not existed
+
+    def make_folder(self) -> None:
         try:
             self.state_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
             (self.state_dir / ".gitignore").write_text("*\n")
@@ -69,8 +83,6 @@ class Workspace:
                 f"{self.root}: cannot make a workspace: {error.strerror}. "
                 "Choose a folder that you may write to."
             ) from None
-        _ = self.store
-        return not existed
 
     @property
     def state_dir(self) -> Path:
@@ -83,7 +95,17 @@ class Workspace:
     @cached_property
     def store(self) -> Store:
         self.upgrade()
+        return self.bare_store
+
+    @property
+    def bare_store(self) -> Store:
+        """The one that the settings name, be it missing, another's or of another release."""
         return self._parts[0]
+
+    def unmigrated_store(self) -> Store:
+        """Refuses one that is not this workspace's."""
+        _ = self._is_bound
+        return self.bare_store
 
     @property
     def store_as_it_is(self) -> Store:
@@ -93,17 +115,37 @@ class Workspace:
     @property
     def leadership(self) -> Leadership:
         """It works on a store that awaits an upgrade, too."""
+        self.unmigrated_store()
+        return self.bare_leadership
+
+    @property
+    def bare_leadership(self) -> Leadership:
         return self._parts[1]
 
     def upgrade(self) -> None:
+        store = self.unmigrated_store()
+        self._migrate()
+        if not self._is_bound:
+            belonging.bind(store, self.state_dir)
+            del self._is_bound
+
+    def _migrate(self) -> None:
         store, leadership = self._parts
         is_up = leadership.is_served if store.is_shared else leadership.is_led
         ensure_current(store, self.state_dir, is_up)
 
     @cached_property
+    def _is_bound(self) -> bool:
+        if not isinstance(store := self.bare_store, SqliteStore):
+            return belonging.check_shared(store, self.state_dir)
+        belonging.check_file(store)
+        refuse_network(store.path)
+        return True
+
+    @cached_property
     def _parts(self) -> tuple[Store, Leadership]:
         if not (url := self.settings.database_url):
-            file = SqliteStore(self.state_dir / "sched.db")
+            file = SqliteStore(self.state_dir / belonging.STORE_FILE)
             return file, FileLeadership(file)
         try:
             from scheduler.engine.lease_lead import LeaseLeadership

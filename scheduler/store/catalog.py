@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from msgspec.structs import replace
 from sqlalchemy import Connection, bindparam, func, insert, null, select, update
 
 from scheduler.core import definitions
 from scheduler.core.definitions import Catalog, DatasetSettings, Definition
 from scheduler.core.partitions import family_of
 from scheduler.core.units import listed
-from scheduler.store import incidents, items
+from scheduler.store import incidents, items, restored
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
 from scheduler.store.prepared import upsert
@@ -40,7 +41,12 @@ def load(connection: Connection) -> Catalog:
         pools=dict(connection.execute(select(t.pools).order_by(t.pools.c.name)).all()),
         connections=connections(connection),
         incidents=incidents.holding(connection),
+        restored=restored.pause(connection),
     )
+    if pause := catalog.restored:
+        for name, each in catalog.jobs.items():
+            if not each.paused and each.job_id not in pause.resumed:
+                catalog.jobs[name] = replace(each, paused=True, paused_by_restore=True)
     items.load_into(catalog, connection)
     return catalog
 
@@ -125,10 +131,11 @@ def reschedule(tx: Transaction, definition: Definition) -> None:
 
 def set_paused(tx: Transaction, old: Definition, new: Definition) -> None:
     before, after = set(old.paused_partitions), set(new.paused_partitions)
-    word = "paused" if new.paused > old.paused or after > before else "resumed"
-    partitions = f" {listed(sorted(before ^ after))}" if new.paused == old.paused else ""
+    was_paused, is_paused = old.paused_by_hand, new.paused_by_hand
+    word = "paused" if is_paused > was_paused or after > before else "resumed"
+    partitions = f" {listed(sorted(before ^ after))}" if is_paused == was_paused else ""
     tx.definition_event(f"job.{word}", word + partitions, job_id=new.job_id)
-    values = {"paused": new.paused, "paused_partitions": new.paused_partitions}
+    values = {"paused": is_paused, "paused_partitions": new.paused_partitions}
     tx.connection.execute(_UPDATE_JOB, {"of": new.job_id, **values})
 
 

@@ -4,7 +4,7 @@ import copy
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, ClassVar, NamedTuple, Self
 
 from sqlalchemy import Connection, Engine, insert, select, update
@@ -180,6 +180,10 @@ class Store(ABC):
         """Begin to write, wait for the workspace's row, and give what `LOCK` reads of it."""
         self._begin_writing(connection)
         return LOCK.read_one(connection)
+
+    @abstractmethod
+    def reshaping(self) -> AbstractContextManager[Connection]:
+        """Like `exclusive`, for changing tables or replacing all their rows."""
 
     @abstractmethod
     def _begin_reading(self, connection: Connection) -> None: ...

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _MIGRATING = 0x7363686D  # an advisory lock
 #: The store of every release has these tables.
 _MARKS = {"alembic_version", "workspace", "run_versions"}
+_REVISION = text("SELECT version_num FROM alembic_version")
 
 
 def ensure_current(store: Store, state_dir: Path, scheduler_is_up: Callable[[], bool]) -> None:
@@ -40,7 +41,7 @@ def revision_of(store: Store) -> str | None:
             )
         if "alembic_version" not in present:
             return None
-        revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+        revision: str | None = connection.scalar(_REVISION)
         return revision
 
 
@@ -48,40 +49,50 @@ def migrate(
     store: Store, state_dir: Path, scripts: Path, scheduler_is_up: Callable[[], bool]
 ) -> None:
     """Run the migrations that the store lacks, in one transaction and after a backup."""
-    from alembic.script import ScriptDirectory
-
-    every = ScriptDirectory.from_config(_config(scripts)).walk_revisions()
-    newest_first = [each.revision for each in every]
     with _turn_to_migrate(store):
         found = revision_of(store)
-        if found == newest_first[0]:
+        if not is_behind(store.name, found, scripts):
             return
         if found is not None:
-            if found not in newest_first:
-                raise RefusedError(
-                    f"{store.name}: this store was written by a newer release of sched. "
-                    "Upgrade sched."
-                )
             if scheduler_is_up():
                 raise RefusedError(
                     f"{store.name}: the store needs upgrading, but an older scheduler is using it. "
                     "Run `sched down` first; running commands carry on."
                 )
-            copy_to_file(store, state_dir / f"backup-{found}.db", scripts)
-        with store.exclusive() as connection:
-            _upgrade(connection, scripts, "head")
+            draft = state_dir / "backup.tmp"
+            copy_to_file(store, draft, scripts)
+            draft.replace(state_dir / f"backup-{found}.db")
+        with upgrading(store, scripts) as connection:
             connection.commit()
+
+
+def is_behind(name: str, revision: str | None, scripts: Path) -> bool:
+    """Refuses a revision that is ahead."""
+    from alembic.script import ScriptDirectory
+
+    every = ScriptDirectory.from_config(_config(scripts)).walk_revisions()
+    newest_first = [each.revision for each in every]
+    if revision is not None and revision not in newest_first:
+        raise RefusedError(f"{name} was written by a newer release of sched. Upgrade sched.")
+    return revision != newest_first[0]
+
+
+@contextmanager
+def upgrading(store: Store, scripts: Path) -> Iterator[Connection]:
+    """A transaction in which the store is of the newest revision. The caller commits it."""
+    with store.reshaping() as connection:
+        _upgrade(connection, scripts, "head")
+        yield connection
 
 
 def copy_to_file(store: Store, path: Path, scripts: Path) -> None:
     """As of one moment, and as a SQLite store whichever kind it is."""
+    path.unlink(missing_ok=True)
     if isinstance(store, SqliteStore):
         store.copy_to(path)
         return
-    path.unlink(missing_ok=True)
-    with closing(SqliteStore(path)) as copy, copy.exclusive() as target, store.read() as source:
-        _upgrade(target, scripts, revision_of(store) or "head")
-        target.exec_driver_sql("PRAGMA defer_foreign_keys = ON")
+    with closing(SqliteStore(path)) as copy, copy.reshaping() as target, store.read() as source:
+        _upgrade(target, scripts, source.execute(_REVISION).scalar_one())
         copy_rows(source, target)
         target.commit()
 

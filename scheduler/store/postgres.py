@@ -6,6 +6,7 @@ import secrets
 import select
 import socket
 import threading
+import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,17 +14,18 @@ from functools import cached_property
 from typing import Any
 
 import psycopg
-from psycopg import sql
+from psycopg import errors, sql
 from psycopg.adapt import Dumper
 from psycopg.conninfo import make_conninfo
-from sqlalchemy import Connection, Integer, create_engine, event, func, make_url
+from sqlalchemy import Connection, Integer, create_engine, event, func, inspect, make_url
 from sqlalchemy import select as selecting
 from sqlalchemy.dialects.postgresql.base import PGCompiler
-from sqlalchemy.exc import ArgumentError, DisconnectionError
+from sqlalchemy.exc import ArgumentError, DisconnectionError, OperationalError
 
-from scheduler.core.errors import RefusedError
+from scheduler.core.errors import RefusedError, StoreError
 from scheduler.store.database import LOCK, Store
 from scheduler.store.postgres_faults import POOLER, explained
+from scheduler.store.tables import metadata
 
 #: A server that has gone silent is given up within about ten seconds. The URL may say otherwise.
 _PATIENCE = {
@@ -48,6 +50,9 @@ _SESSION = {
 MOST_THREADS = 8
 #: A thread goes ahead after all, since those before it may be waiting for a lock that it holds.
 _LONGEST_QUEUE_S = 2.0
+#: Well under the second after which the server would end one of the two sides of a deadlock.
+_LOCK_TIMEOUT_MS = 200
+_RESHAPING_PATIENCE_S = 600
 
 # It logs the errors that follow from a first one, which is raised.
 logging.getLogger("psycopg").setLevel(logging.ERROR)
@@ -120,6 +125,18 @@ class PostgresStore(Store):
             pooled.detach()
             connection.execute(sql.SQL("LISTEN {}").format(name))
         return Listener(self, connection)
+
+    @contextmanager
+    def reshaping(self) -> Iterator[Connection]:
+        """With every table locked first. One by one, it could deadlock with any reader."""
+        deadline_s = time.monotonic() + _RESHAPING_PATIENCE_S
+        while time.monotonic() < deadline_s:
+            with self.exclusive() as connection:
+                if _lock_tables(connection):
+                    yield connection
+                    return
+            time.sleep(_LOCK_TIMEOUT_MS / 1000)
+        raise StoreError(f"{self.name}: another session keeps its tables in use. End that session.")
 
     def _begin_reading(self, connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
@@ -202,6 +219,24 @@ class Listener:
     def close(self) -> None:
         with suppress(psycopg.Error):
             self._connection.close()
+
+
+def _lock_tables(connection: Connection) -> bool:
+    # Writers begin at the workspace's row, so those that have begun finish, and others wait there.
+    ours = metadata.tables.keys() & inspect(connection).get_table_names()
+    names = ", ".join(f'"{name}"' for name in sorted(ours, key=lambda name: name != "workspace"))
+    if not names:
+        return True
+    try:
+        connection.exec_driver_sql(
+            f"SET LOCAL lock_timeout = {_LOCK_TIMEOUT_MS}; LOCK TABLE {names}; "
+            "SET LOCAL lock_timeout = 0"
+        )
+    except OperationalError as error:
+        if isinstance(error.orig, errors.LockNotAvailable | errors.DeadlockDetected):
+            return False
+        raise
+    return True
 
 
 def _refuse_if_ended(connection: psycopg.Connection[Any], *_: object) -> None:

@@ -1,7 +1,8 @@
 """The store in a file of the workspace."""
 
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, QueuePool, create_engine
@@ -11,14 +12,15 @@ from scheduler.store.database import Store
 
 #: Writers wait their turn for this long, which no honest transaction comes near.
 BUSY_TIMEOUT_S = 600
+IF_DAMAGED = "Move the file away, and run `sched restore FILE` with your latest backup."
 
 _REMEDIES = {
     sqlite3.SQLITE_CANTOPEN: "Check that you may write to the file and its folder.",
     sqlite3.SQLITE_READONLY: "Check that you may write to the file and its folder.",
     sqlite3.SQLITE_FULL: "Free some space on its disk.",
     sqlite3.SQLITE_IOERR: "Check its disk, and the space left on it.",
-    sqlite3.SQLITE_CORRUPT: "Put back a copy of the file.",
-    sqlite3.SQLITE_NOTADB: "Put back a copy of the file.",
+    sqlite3.SQLITE_CORRUPT: IF_DAMAGED,
+    sqlite3.SQLITE_NOTADB: IF_DAMAGED,
     sqlite3.SQLITE_BUSY: "Another process holds it. End that process.",
 }
 
@@ -39,8 +41,39 @@ class SqliteStore(Store):
             connection.execute("PRAGMA journal_mode = WAL")
 
     def copy_to(self, path: Path) -> None:
-        with closing(self._connect()) as source, closing(sqlite3.connect(path)) as target:
+        """In one step, so that it reads one view and holds up no writer."""
+        copy = SqliteStore(path)  # whose disk it is, if one is full
+        with (
+            self.explaining_faults(),
+            closing(self._connect()) as source,
+            copy.explaining_faults(),
+            closing(copy._connect()) as target,
+        ):
             source.backup(target)
+
+    def damage(self) -> str | None:
+        """The first fault in the file, if it has any. This reads all of it."""
+        with self.explaining_faults():
+            try:
+                with closing(self._connect()) as connection:
+                    (said,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
+                    if said != "ok":
+                        return str(said).rpartition("\n")[2]
+                    orphan = connection.execute("PRAGMA foreign_key_check").fetchone()
+            except sqlite3.DatabaseError as error:
+                if _REMEDIES.get(error.sqlite_errorcode & 0xFF) != IF_DAMAGED:
+                    raise
+                return str(error)
+        return f"a row of {orphan[0]} refers to none in {orphan[2]}" if orphan else None
+
+    @contextmanager
+    def reshaping(self) -> Iterator[Connection]:
+        with self.connect() as connection:
+            connection.detach()
+            # A table is altered by making it anew, and dropping the old would delete or refuse.
+            connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+            self._begin_writing(connection)
+            yield connection
 
     def _begin_reading(self, connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN")

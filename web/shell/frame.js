@@ -15,6 +15,12 @@ import { listenForShortcuts, showShortcuts } from "./shortcuts.js";
 
 const CONDITIONS = {
   up: { word: "Live", tone: "ok" },
+  restored: {
+    word: "Paused",
+    tone: "paused",
+    banner: "The workspace is paused since it was restored: no job starts, and no notification " +
+      "is sent. Go on with `sched resume --all`.",
+  },
   draining: {
     word: "Draining",
     tone: "outdated",
@@ -46,7 +52,8 @@ export function frame(body) {
   const main = h("main", { tabindex: -1 });
 
   function update() {
-    const condition = live.connected ? live.scheduler.state : "offline";
+    const { state, restored } = live.scheduler;
+    const condition = !live.connected ? "offline" : restored && state === "up" ? "restored" : state;
     const { word, tone, banner: text } = CONDITIONS[condition];
     patch(nav, SECTIONS.map(tab));
     patch(pulse, h(`span.tone-${tone}`, { title: counted(live.scheduler.slots, "slot") }, word));

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from scheduler.core.errors import StoreError
 from scheduler.operations.workspace import Workspace
-from scheduler.store import mailboxes
+from scheduler.store import mailboxes, restored
 
 LOOK_INTERVAL_S = 0.5
 #: How long a command stays for its messages, with no scheduler up.
@@ -65,7 +65,7 @@ def _send_courier(workspace: Workspace) -> bool:
 
 def _due_at(workspace: Workspace) -> float:
     with workspace.store.read() as connection:
-        if not mailboxes.has_receivers(connection):
+        if not mailboxes.has_receivers(connection) or restored.pause(connection):
             return float("inf")
         from scheduler.operations.notifications import sorting
 

@@ -13,6 +13,7 @@ from sqlalchemy import (
     false,
 )
 
+from scheduler.core.definitions import Restored
 from scheduler.core.records import (
     Clearance,
     Figures,
@@ -50,6 +51,10 @@ workspace = Table(
     Column("last_lineage_event", Id, nullable=False, server_default="0"),
     # That of the latest leader. No earlier one may write.
     Column("epoch", Id, nullable=False, server_default="0"),
+    # Of a shared store, by which its `.sched/` knows it.
+    Column("identity", Text),
+    # Set from a restore until the workspace is resumed.
+    Column("restored", Json(Restored)),
 )
 
 #: One row, used only where the store is shared. It is apart so that no writer holds up a renewal.

@@ -1,0 +1,1 @@
+"""Backing a workspace up, and restoring it into either kind of store."""
