@@ -10,7 +10,7 @@ from scheduler.core.errors import RefusedError
 from scheduler.core.reasons import STATES
 from scheduler.core.units import listed
 from scheduler.operations.naming import Filter
-from scheduler.server.api import act, status
+from scheduler.server.api import act, service
 
 _jobs = options.job("names", nargs=-1, metavar="[JOB]...")
 _every = click.option("--all", "every", is_flag=True, help="Every job.")
@@ -61,7 +61,7 @@ def resume_command(
     """What changed in the meantime makes one run. After a restore, --all ends the pause that
     the restore began, and jobs that were paused before it stay paused."""
     choice = _choice(names, every, only, partitions)
-    was_restored = context.ask(status.scheduler).restored
+    was_restored = context.ask(service.scheduler).restored
     resumed = context.ask(act.resume, choice).changed
     _report("resumed", resumed, "Resumed {}.", "No such job was paused.", as_json)
     if was_restored and not as_json:
@@ -107,7 +107,7 @@ def accept_command(name: str, partitions: tuple[str, ...], as_json: bool) -> Non
 
 
 def _after_restore() -> str:
-    if context.ask(status.scheduler).restored:
+    if context.ask(service.scheduler).restored:
         return "The other jobs, and all notifications, wait for `sched resume --all`."
     return "The pause after the restore is over. Jobs that were paused before it still are."
 

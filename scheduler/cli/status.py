@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from scheduler.cli import context, failures, options, output
 from scheduler.core.reasons import STATES
 from scheduler.core.units import listed
-from scheduler.operations import service, states
+from scheduler.operations import states
+from scheduler.operations.service import RESTORED
 from scheduler.operations.catalog import freshness
 from scheduler.operations.naming import Filter
-from scheduler.server.api import status
+from scheduler.server.api import service, status
 from scheduler.server.api.parameters import ALL, JobFilters, Paging
 
 #: In a longer list, the jobs that are up to date are only counted.
@@ -31,8 +32,8 @@ def status_command(
         output.json(context.ask(status.status, filters, Paging(ALL), names, partitions).items)
         return
     report = context.ask(status.status_report, filters, names, partitions)
-    if context.ask(status.scheduler).restored:
-        output.say(f"{service.RESTORED}\n")
+    if context.ask(service.scheduler).restored:
+        output.say(f"{RESTORED}\n")
     _present_late(report.late)
     if not report.tasks and not report.unlisted:
         output.remark("No job matches." if only else "No jobs yet. Add one with `sched register`.")

@@ -52,7 +52,7 @@ def check_shared(store: Store, state_dir: Path) -> bool:
         identity = connection.scalar(_IDENTITY) if is_made else None
     if identity and (note := note or read_note(state_dir)) and note.identity == identity:
         return True
-    if note and (identity or not is_made):
+    if note and (identity or not is_made or note.store != store.name):
         what = "holds another workspace" if identity else "is empty"
         raise RefusedError(
             f"{store.name} {what}, and the store of {state_dir.parent} was made in {note.store}. "

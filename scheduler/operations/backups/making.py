@@ -43,11 +43,11 @@ class Backup(Struct, frozen=True):
 def back_up(workspace: Workspace, path: Path, *, overwrite: bool = False) -> Backup:
     """It leaves a store of an earlier release as it is, so that it can precede an upgrade."""
     _check_target(workspace, path, overwrite)
-    manifest = archive.Manifest(archive.FORMAT, __version__, time.time())
     # Beside the target: it can be renamed from there, and does not fill the store's own disk.
     with TemporaryDirectory(".tmp", ".sched-backup-", path.parent) as scratch:
         copy, draft = Path(scratch, STORE_FILE), Path(scratch, "draft")
         contents = _copy_store(workspace, copy)
+        manifest = archive.Manifest(archive.FORMAT, __version__, time.time())
         with archive.writing(draft, manifest) as writer:
             writer.add_file(STORE_FILE, copy)
             copy.unlink()

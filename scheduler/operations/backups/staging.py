@@ -1,6 +1,5 @@
 """Getting a backup ready in a scratch folder: unpacked, checked, migrated and paused."""
 
-import os
 import shutil
 from contextlib import closing
 from pathlib import Path
@@ -9,6 +8,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, delete, select, update
 
 from scheduler.execution.live import LiveFolder
+from scheduler.execution.outputs import flush
 from scheduler.execution.protocol import Exit
 from scheduler.operations.backups import archive
 from scheduler.operations.backups.making import Contents, contents_of, files_to_keep
@@ -43,12 +43,11 @@ def stage(path: Path, staged: Path, state_dir: Path, author: str) -> Staged:
         contents = contents_of(store)
         with store.write(author) as tx:
             last_news = _last_news(tx.connection)
-            _lose_running(tx, staged)
+            _lose_running(tx, staged, at)
             unsent = _pause(tx, f"from a backup of {history.moment(at):%Y-%m-%d %H:%M:%S %Z}")
     for name in files_to_keep(state_dir, contents.last_run) if is_bare else ():
         (staged / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(state_dir / name, staged / name)
-    os.sync()  # once, and not for each of a million logs
     return Staged(at, contents, unsent, last_news)
 
 
@@ -76,12 +75,13 @@ def _bring_up_to_date(store: SqliteStore, path: Path) -> None:
             connection.commit()
 
 
-def _lose_running(tx: Transaction, staged: Path) -> None:
+def _lose_running(tx: Transaction, staged: Path, at: float) -> None:
     """Each gets a result, so that a leader ends it like any other, and does not launch it."""
     live = LiveFolder(str(staged))
     for run_id in memory.live_run_ids(tx.connection).values():
         live.create()
-        live.write_result(Exit.without_status(run_id, "lost", _LOST))
+        live.write_result(Exit.without_status(run_id, "lost", _LOST)._replace(ended_at=at))
+        flush(live.path(run_id, "exit"))
 
 
 def _pause(tx: Transaction, text: str) -> int:
