@@ -10,12 +10,13 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
-from sqlalchemy import Connection, inspect, select, update
+from sqlalchemy import Connection, select, update
 
 from scheduler.core.errors import RefusedError
 from scheduler.store import tables as t
 from scheduler.store.copying import is_empty
 from scheduler.store.database import Store
+from scheduler.store.migrations import revision_of
 from scheduler.store.sqlite import SqliteStore
 
 STORE_FILE = "sched.db"
@@ -47,8 +48,8 @@ def check_shared(store: Store, state_dir: Path) -> bool:
     """Before it is migrated. False if the two are new, and have yet to be bound."""
     # In this order, or a first command that binds them meanwhile would look like a mistake.
     note = read_note(state_dir)
-    with store.read() as connection:
-        is_made = inspect(connection).has_table(t.workspace.name)
+    is_made = revision_of(store) is not None
+    with store.connect() as connection:
         identity = connection.scalar(_IDENTITY) if is_made else None
     if identity and (note := note or read_note(state_dir)) and note.identity == identity:
         return True

@@ -69,8 +69,7 @@ def _copy_in(target: Connection, into: Table, batches: Iterable[Sequence[Sequenc
     with cursor.copy(f"COPY {name} ({columns}) FROM STDIN") as copy:
         for rows in batches:
             for row in rows:
-                # PostgreSQL's text cannot hold a NUL.
-                copy.write_row([v.replace("\0", "\ufffd") if type(v) is str else v for v in row])
+                copy.write_row(row)
     cursor.execute(f"ANALYZE {name}")
 
 

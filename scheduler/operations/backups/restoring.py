@@ -106,7 +106,8 @@ def _refuse_if_in_use(workspace: Workspace) -> None:
     if isinstance(store, SqliteStore):
         if belonging.has_content(store.path):
             raise _not_empty(store)
-    else:
+    elif revision := migrations.revision_of(store):
+        migrations.is_behind(store.name, revision, resource_folder("alembic"))
         with store.read() as connection:
             if not is_empty(connection):
                 raise _not_empty(store)

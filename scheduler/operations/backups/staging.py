@@ -1,12 +1,13 @@
 """Getting a backup ready in a scratch folder: unpacked, checked, migrated and paused."""
 
 import shutil
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from msgspec import Struct
 from sqlalchemy import Connection, delete, select, update
 
+from scheduler.core.errors import RefusedError
 from scheduler.execution.live import LiveFolder
 from scheduler.execution.outputs import flush
 from scheduler.execution.protocol import Exit
@@ -67,7 +68,10 @@ def _bring_up_to_date(store: SqliteStore, path: Path) -> None:
     scripts = resource_folder("alembic")
     if damage := store.damage():
         raise archive.damaged(path, damage)
-    if (revision := migrations.revision_of(store)) is None:
+    revision = None
+    with suppress(RefusedError):
+        revision = migrations.revision_of(store)
+    if revision is None:
         raise archive.damaged(path, "its store is not one of sched's")
     store.prepare()
     if migrations.is_behind(str(path), revision, scripts):
