@@ -80,7 +80,7 @@ def test_a_restored_workspace_does_nothing_until_it_is_resumed(folder, hook):
     copy.until(lambda: copy.states()["fresh"] == "ok")
     assert (copy.ran()[3:], hook.taken) == (["fresh"], {})
 
-    assert "Still paused: resting." in copy.sched("resume", "--all").stderr
+    assert "is over" in copy.sched("resume", "--all").stderr
     copy.until_reads("end", "2")  # the request from before the backup
     copy.until(lambda: len(hook.titles()) >= 2 and len(hook.taken) == 2)
     assert len(hook.titles()) == 2, "the incident, and the new failure"

@@ -91,6 +91,8 @@ def _lose_running(tx: Transaction, staged: Path, at: float) -> None:
 def _pause(tx: Transaction, text: str) -> int:
     """Returns how many notifications it drops."""
     tx.connection.execute(update(t.workspace), {"leader": None, "epoch": 0, "identity": None})
+    for of_the_original in (t.workers, t.claims):
+        tx.connection.execute(delete(of_the_original))
     restored.begin(tx, text)
     pass_over_events(tx)
     return tx.connection.execute(delete(t.letters)).rowcount
