@@ -108,11 +108,6 @@ class Workspace:
         return self.bare_store
 
     @property
-    def store_as_it_is(self) -> Store:
-        """Neither made nor upgraded."""
-        return self._parts[0]
-
-    @property
     def leadership(self) -> Leadership:
         """It works on a store that awaits an upgrade, too."""
         self.unmigrated_store()
