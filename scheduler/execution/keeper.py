@@ -1,7 +1,7 @@
 """The keeper: a detached process that runs one scheduler's commands, and outlives it.
 
 It reads launches on its standard input and answers on its standard output. Each result is also
-left in a file, for a successor. It exits when its input is closed and no command is running.
+left in a file, for a successor. It exits when its input is closed and it has nothing left to do.
 
 It has one thread, and imports only the standard library and those of its siblings that do too.
 """
@@ -44,6 +44,7 @@ class Keeper:
         self._captures: dict[int, Capture] = {}  # By file descriptor.
         self._in_slots: set[int] = set()  # Run ids.
         self._waiting: deque[tuple[Launch, float]] = deque()  # Each with its deadline.
+        self._unwritten: list[Exit] = []
         self._patrol_at_s = 0.0
         self._poller = select.poll()
         self._poller.register(self._inbox.fd, select.POLLIN)
@@ -52,7 +53,7 @@ class Keeper:
 
     def serve(self) -> None:
         remove_stale_locks(self._live)
-        while self._commands or not self._inbox.is_closed:
+        while self._has_work or not self._inbox.is_closed:
             for fd in self._wait():
                 if fd == self._signal_fd:
                     self._reap()
@@ -70,9 +71,13 @@ class Keeper:
             self._launch_waiting()
         self._claims.close()
 
+    @property
+    def _has_work(self) -> bool:
+        return bool(self._commands or self._unwritten)
+
     def _wait(self) -> list[int]:
         """Sleep until something is ready, or the next patrol. An idle keeper never wakes."""
-        timeout_ms = max(0, self._patrol_at_s - time.monotonic()) * 1000 if self._commands else None
+        timeout_ms = max(0, self._patrol_at_s - time.monotonic()) * 1000 if self._has_work else None
         has_backlog = self._outbox.has_backlog
         if has_backlog:
             self._poller.register(self._outbox.fd, select.POLLOUT)
@@ -113,12 +118,16 @@ class Keeper:
                 self._outbox.send("taken", run_id)
             elif self._live.has(run_id, "cancel"):
                 self._publish(Exit.without_status(run_id, "cancelled"))
-            elif has_slot and time.monotonic() < (launch.not_after_s or math.inf):
+            elif has_slot and self._is_still_wanted(launch):
                 self._start(launch)
             else:
                 self._publish(Exit.without_status(run_id, "deferred"))
         except (StartError, OSError, ValueError) as error:  # ValueError: a NUL in a string.
             self._publish(Exit.without_status(run_id, "unstarted", f"cannot start: {error}"))
+
+    def _is_still_wanted(self, launch: Launch) -> bool:
+        """Asked after the claim. A successor that found none may have taken the run back."""
+        return self._inbox.has_writer and time.monotonic() < (launch.not_after_s or math.inf)
 
     def _start(self, launch: Launch) -> None:
         masker = Masker(launch.secrets)
@@ -155,6 +164,10 @@ class Keeper:
                     tree.stop(table)
             for command in commands:
                 self._finish_if_ended(command)
+        unwritten, self._unwritten = self._unwritten, []
+        for result in unwritten:
+            if self._live.has(result.run_id, "start"):  # Or else the store has it.
+                self._write_result(result)
         self._patrol_at_s = time.monotonic() + PATROL_INTERVAL_S
 
     def _finish_if_ended(self, command: Command) -> None:
@@ -176,9 +189,15 @@ class Keeper:
     def _publish(self, result: Exit) -> None:
         self._hatches.close(result.run_id)
         # The file comes first, or it could appear after the scheduler had tidied the run away.
-        with suppress(OSError):  # On a full disk the pipe still delivers.
-            self._live.write_result(result)
+        self._write_result(result)
         self._outbox.send("exit", result)
+
+    def _write_result(self, result: Exit) -> None:
+        try:
+            self._live.write_result(result)
+        except OSError:
+            # The pipe still delivers, but on a full disk the scheduler cannot store it either.
+            self._unwritten.append(result)
 
 
 def _set_up_signals() -> int:

@@ -6,6 +6,7 @@ deadlock, and a message cut short by its sender's death is simply never delivere
 
 import json
 import os
+import select
 import time
 from typing import Any, Literal, NamedTuple
 
@@ -114,6 +115,13 @@ class Inbox:
         self.fd = fd
         self.is_closed = False
         self._unfinished = bytearray()
+        self._hang_ups = select.poll()
+        self._hang_ups.register(fd, select.POLLHUP)
+
+    @property
+    def has_writer(self) -> bool:
+        """Unlike `is_closed`, it knows before all that was sent has been read."""
+        return not self._hang_ups.poll(0)
 
     def receive(self) -> list[tuple[Kind, Any]]:
         """The messages that one more read completes."""

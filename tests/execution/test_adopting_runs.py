@@ -1,3 +1,4 @@
+import resource
 import shutil
 import signal
 import subprocess
@@ -14,14 +15,16 @@ SLEEP = "echo $$ > pid; exec sleep 600"
 
 # It dies part of the way through its second launch, which is larger than a pipe.
 DOOMED_SCHEDULER = """
-import os, sys
+import os, sys, time
 from pathlib import Path
-from scheduler.execution.local import LocalExecutor
+from scheduler.execution.local import LocalExecutor, has_begun
 from scheduler.execution.protocol import Launch
 
 executor = LocalExecutor(Path(".sched"), 1000)
 launch = Launch(1, ["bash", "-c", sys.argv[1]], os.getcwd(), {}, [], None, [], [], [])
 executor.launch(launch)
+while not has_begun(Path(".sched"), 1):
+    time.sleep(0.01)
 executor.launch(launch._replace(run_id=2, inputs=["name"] * 2_000_000))
 os.kill(os.getpid(), 9)
 """
@@ -58,7 +61,7 @@ def test_a_command_outlives_a_killed_scheduler_with_its_exit_code_and_log(bench)
 
 
 def test_a_result_waits_for_the_next_scheduler(bench):
-    bench.start('echo rows=5 > "$SCHED_REPORT"')
+    start_and_record(bench, 'echo rows=5 > "$SCHED_REPORT"')
     bench.restart()
     wait_until(lambda: has_ended(bench.state_dir, 1))
     assert bench.executor.adopt(1)
@@ -81,12 +84,39 @@ def test_a_run_that_nobody_claimed_is_neither_adopted_nor_ended(bench):
 
 def test_a_run_sent_to_two_keepers_runs_once(bench):
     script = f"echo ran >> count; {UNTIL_GO}; exit 4"
-    bench.start(script)
+    start_and_record(bench, script)
     bench.restart()
     bench.start(script)
     bench.go()
     assert bench.exit_of().exit_code == 4
     assert (bench.folder / "count").read_text() == "ran\n"
+
+
+def test_a_stalled_keeper_starts_nothing_for_a_scheduler_that_has_gone(bench):
+    bench.run("true", 1)
+    stalled = bench.keeper()
+    stalled.suspend()
+    bench.start("touch ran", 2)
+    bench.restart()
+    # The successor finds it unclaimed, takes it back, and may now run the task under another id.
+    assert bench.run("touch ran", 2, slots=0).ending == "deferred"
+    bench.executor.forget(2)
+    stalled.resume()
+    wait_until(lambda: not is_alive(stalled))
+    assert not (bench.folder / "ran").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it sets another process's limit")
+def test_a_result_that_met_a_full_disk_is_written_once_there_is_room(bench):
+    start_and_record(bench, f"{UNTIL_GO}; exit 3")
+    keeper = bench.keeper()
+    keeper.rlimit(resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
+    bench.go()
+    assert bench.exit_of().exit_code == 3
+    bench.restart()  # as when the store could not take it either
+    keeper.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    wait_until(lambda: not is_alive(keeper))
+    assert LiveFolder(str(bench.state_dir)).read_result(1).exit_code == 3
 
 
 @pytest.mark.parametrize("is_adopted", [False, True])
