@@ -48,7 +48,10 @@ class Blows:
         self._standing = standing
         has_hit = self._kinds[name][1]()
         for process in self._standing.values():
-            _thaw(process)
+            if self._chance.random() < 0.3:
+                self._later(1, partial(_thaw, process))  # it is slow to hear of the blow
+            else:
+                _thaw(process)
         return has_hit
 
     def undo_due(self) -> None:

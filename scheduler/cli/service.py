@@ -88,7 +88,7 @@ class _Terminal:
             self._print(output.say, f"Standing by while another scheduler leads{self._at(url)}")
         else:
             words = "Waiting for the command that leads this workspace to end"
-            output.remark(words + self._at(url))
+            self._print(output.remark, words + self._at(url))
 
     def ready(self, url: str | None) -> None:
         means = "workers" if self.workspace.settings.broker_url else f"{self.slots} slots"
@@ -117,6 +117,8 @@ class _Terminal:
         except BrokenPipeError:
             with open(os.devnull, "wb") as nowhere:
                 os.dup2(nowhere.fileno(), sys.stdout.fileno())
+        except OSError:
+            pass  # its log is on a full disk, and the events have it all
 
 
 @options.command("down", "sched down --drain")

@@ -8,6 +8,7 @@ from scheduler.core import summons
 from scheduler.core.gate import Gate
 from scheduler.core.journal import Journal
 from scheduler.core.queue import Queue
+from scheduler.core.retries import SMALLEST_CLOCK_STEP_S, longest_wait_s
 from scheduler.core.scope import Scope
 from scheduler.core.tasks import QUIET, Ask, Dataset, Signal, Task
 from scheduler.core.wiring import Wiring
@@ -64,6 +65,7 @@ class Agenda:
                 task.roster.note_standing(task)
                 journal.tasks[task] = None
             _note_first_change(task, journal)
+            _bring_retry_near(task, now, journal)
             self._follow(task, d.decide(task, now, autonomous=self._autonomous), now)
         self.gate.next_turn()
         self._queue.next_turn()
@@ -152,6 +154,16 @@ def _alarm_at(decision: d.Decision | None) -> float | None:
     if isinstance(decision, d.RetryLater):
         return decision.at
     return decision.deadline_at if isinstance(decision, d.AwaitAll | d.Failed) else None
+
+
+def _bring_retry_near(task: Task, now: float, journal: Journal) -> None:
+    """One that was timed before the clock was set back must not wait for it to catch up."""
+    if (retry_at := task.memory.retry_at) is None:
+        return
+    latest = now + longest_wait_s(task.job, task.memory.attempt)
+    if retry_at > latest + SMALLEST_CLOCK_STEP_S:
+        task.memory.retry_at = latest
+        journal.tasks[task] = None
 
 
 def _note_first_change(task: Task, journal: Journal) -> None:

@@ -1,5 +1,6 @@
 """When a run that has ended, or a check that could not run, is tried again."""
 
+from scheduler.core.definitions import Job
 from scheduler.core.records import Clearance, Outcome, Run
 
 LONGEST_RETRY_DELAY_S = 3600
@@ -8,6 +9,8 @@ LONGEST_RESTART_DELAY_S = 60
 SHORTEST_RESTART_DELAY_S = 0.1
 FIRST_CHECK_DELAY_S = 5
 LONGEST_CHECK_DELAY_S = 900
+#: A clock that is set by less only makes something that much late.
+SMALLEST_CLOCK_STEP_S = 1.0
 
 
 def next_attempt(run: Run, outcome: Outcome) -> tuple[int, float | None]:
@@ -22,6 +25,13 @@ def next_attempt(run: Run, outcome: Outcome) -> tuple[int, float | None]:
         return run.attempt, None
     delay_s = _backoff(job.retry_delay_s, run.attempt, LONGEST_RETRY_DELAY_S)
     return run.attempt, outcome.ended_at + delay_s
+
+
+def longest_wait_s(job: Job, attempt: int) -> float:
+    """No retry lies further ahead than this, unless the clock has been set back."""
+    return _backoff(
+        max(job.retry_delay_s, SHORTEST_RESTART_DELAY_S), attempt, LONGEST_RETRY_DELAY_S
+    )
 
 
 def next_check_at(clearance: Clearance) -> float:

@@ -40,5 +40,9 @@ class Alarms:
         for new in schedules - self._crons.keys():
             self._crons[new] = self._clock.add_job(self._post, CronTrigger(*new), [call])
 
+    def wake(self) -> None:
+        """Ring those that are overdue. It sleeps by a clock that is never set."""
+        self._clock.wakeup()
+
     def close(self) -> None:
         self._clock.shutdown()

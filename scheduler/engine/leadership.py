@@ -66,3 +66,7 @@ class Leadership(Protocol):
 
 class TakenError(Exception):
     pass
+
+
+class TermOverError(Exception):
+    """The leader has to begin afresh from the store. The text says why."""

@@ -287,3 +287,5 @@ class Engine:
                         tx.event("scheduler.draining", "it stops once the running jobs have ended")
             self._rang, self._rang_at = True, time.monotonic()
         self._lead.check()
+        if self._vigil and not (self._draining or self._stopping):
+            self._vigil.check_clock()

@@ -6,11 +6,14 @@ from collections.abc import Callable, Mapping
 from scheduler.core import clock
 from scheduler.core.board import Board
 from scheduler.core.names import Name
+from scheduler.core.retries import SMALLEST_CLOCK_STEP_S
 from scheduler.core.tasks import Dataset
+from scheduler.core.units import format_duration
 from scheduler.datasets.writing import Writes
 from scheduler.engine.alarms import Alarms
 from scheduler.engine.background import Background
 from scheduler.engine.first_looks import FirstLooks
+from scheduler.engine.leadership import TermOverError
 from scheduler.engine.lookout import Lookout
 from scheduler.engine.observer import Observer
 from scheduler.engine.poller import Poller
@@ -45,8 +48,7 @@ class Vigil:
         on_links = self._follow_links if settings.watch else None
         self._lookout = Lookout(board, self.senses, writes, background, on_links)
         self._alarms.every(settings.scan_interval_s, self._lookout.scan)
-        # A timer that was set before the machine slept, or its clock was set, rings late.
-        self._alarms.every(clock.ON_TIME_S / 2, self._strike)
+        self._clock_lead_s = time.time() - time.monotonic()
 
     def follow_definitions(self) -> None:
         """Look at each dataset that is new, or is now to be seen in another way."""
@@ -62,6 +64,16 @@ class Vigil:
         self.senses.refresh(changed, self._strike if self._has_looked else self._wake)
         self._has_looked = True
         self.first_looks.follow_definitions()
+
+    def check_clock(self) -> None:
+        """Notice that the clock was set, or that the machine slept."""
+        before_s, self._clock_lead_s = self._clock_lead_s, time.time() - time.monotonic()
+        step_s = self._clock_lead_s - before_s
+        if step_s > SMALLEST_CLOCK_STEP_S:
+            self._alarms.wake()
+        elif step_s < -SMALLEST_CLOCK_STEP_S:
+            # Every scan, poll and look that is pending would be that much late.
+            raise TermOverError(f"the clock was set back by {format_duration(round(-step_s))}.")
 
     def close(self) -> None:
         self._alarms.close()

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from scheduler.core.errors import RefusedError, StoreError
 from scheduler.core.records import Leader
-from scheduler.engine.leadership import DRAIN, STOP, Lead, Post, TakenError
+from scheduler.engine.leadership import DRAIN, STOP, Lead, Post, TakenError, TermOverError
 from scheduler.operations.access import needs
 from scheduler.operations.following import BATCH_S, Leading
 from scheduler.operations.pruning.duty import publish_settings
@@ -94,7 +94,7 @@ class Service:
             if lead := self._await_lead(post):
                 self._lead(post, lead)
             self._stopping.set()
-        except StoreError as error:
+        except (StoreError, TermOverError) as error:
             if str(error) != self._problem:
                 self._audience.troubled(str(error))
             self._problem = str(error)

@@ -1,9 +1,21 @@
 """Commands outlive their scheduler, and whoever comes next finishes the story."""
 
+import os
+import resource
+import sys
+
+import psutil
 import pytest
 
 from tests.engine.stage import endings, reader, seen, step, until_seen
 from tests.project import gate
+
+#: For `sitecustomize`: the clock is an hour behind once the workspace has a file `.back`.
+SETTABLE_CLOCK = """
+import os, time
+real = time.time
+time.time = lambda: real() - 3600 * os.path.exists(".back")
+"""
 
 
 def crash_during(project, job, **others):
@@ -135,3 +147,31 @@ def test_what_a_crash_left_of_a_finished_run_is_tidied_away(project):
     project.write(".sched/live/1.exit", "{}")
     project.sched("run")
     assert project.read(".sched/live/1.exit") is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it sets another process's limit")
+def test_a_scheduler_outlasts_a_full_disk_that_its_own_log_is_on(project):
+    project.write("raw", "1")
+    project.define({"job": step("raw", "out", gate("g"))})
+    up = project.up()
+    project.reach("g")
+    (keeper,) = project.children_of(up)
+    psutil.Process(up.pid).rlimit(resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
+    project.open("g")
+    project.until_reads("out", "1")
+    if not project.env.get("SCHED_DATABASE_URL"):
+        project.until(lambda: set(project.children_of(up)) - {keeper})  # it has tried again
+    psutil.Process(up.pid).rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    project.write("raw", "2")
+    project.until_reads("out", "2")
+    assert up.poll() is None
+
+
+def test_a_clock_that_is_set_back_holds_up_no_retry(project, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(SETTABLE_CLOCK)
+    fails_once = '[ "$SCHED_ATTEMPT" = 2 ] || { touch .back; exit 1; }'
+    project.define({"job": step("raw", "out", fails_once, retries=1, retry_delay="0.1s")})
+    up = project.up(env={"PYTHONPATH": f"{tmp_path}:{os.environ.get('PYTHONPATH', '')}"})
+    project.write("raw", "1")
+    project.until_printed(up, "the clock was set back by 1h")
+    project.until_reads("out", "1")
