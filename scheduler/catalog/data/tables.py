@@ -1,5 +1,6 @@
 """A table or view in a database, with its schema."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -23,7 +24,7 @@ from sqlalchemy import (
     table,
     types,
 )
-from sqlalchemy.exc import CompileError, NoSuchTableError
+from sqlalchemy.exc import CompileError, NoSuchTableError, SAWarning
 
 from scheduler.catalog.data.sessions import Database
 from scheduler.catalog.data.shapes import Column, Data, Kind, exact
@@ -66,7 +67,9 @@ def table_data(source: Source, database: Database) -> Data:
     named = table_of(source.parsed, source.connection.default_schema)
     assert named
     is_duckdb = database.dialect == "duckdb"
-    found = database.work(partial(_in_duckdb if is_duckdb else _reflected, source, named))
+    # A type that SQLAlchemy does not know is left empty, which needs no warning.
+    with warnings.catch_warnings(action="ignore", category=SAWarning):
+        found = database.work(partial(_in_duckdb if is_duckdb else _reflected, source, named))
 
     def data_of(rows: FromClause) -> Data:
         if is_duckdb:
