@@ -15,7 +15,7 @@ from scheduler.operations.access import needs
 from scheduler.operations.following import RUN_EVENTS, Following
 from scheduler.operations.snapshot import present
 from scheduler.operations.workspace import Workspace
-from scheduler.store import history, requests
+from scheduler.store import history, requests, retention
 from scheduler.store.history import Event, RunSpan
 
 #: Beyond these, a request's runs are left out.
@@ -151,7 +151,8 @@ def withdraw(workspace: Workspace, request_id: int) -> None:
 def _found(connection: Connection, request_id: int) -> tuple[Request, Work, Answer | None]:
     request, answer = requests.find(connection, request_id)
     if not request or not isinstance(request.wish, Work):
-        raise NotFoundError(f"there is no request {request_id} to run, rerun or backfill.")
+        gone = " It may have been pruned." * bool(retention.load(connection).history_from)
+        raise NotFoundError(f"there is no request {request_id} to run, rerun or backfill.{gone}")
     return request, request.wish, answer
 
 

@@ -1,7 +1,6 @@
 """Pruning unasked: as a duty of `sched up`, and after commands where there is none."""
 
 import subprocess
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -49,7 +48,7 @@ def prune_if_due(workspace: Workspace) -> None:
     """With no scheduler up, in a process that nobody waits for."""
     with suppress(StoreError, OSError):  # the command has done what it was asked
         # On a shared store this may be a laptop, and the logs are elsewhere.
-        if workspace.store.is_shared or not agenda(workspace, time.time()).due:
+        if workspace.store.is_shared or not agenda(workspace, workspace.store.clock()).due:
             return
         if not workspace.is_led():
             argv, nothing = child_command(__name__, workspace), subprocess.DEVNULL

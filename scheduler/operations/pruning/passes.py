@@ -1,7 +1,6 @@
 """One pass of pruning."""
 
 import math
-import time
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -63,7 +62,7 @@ def prune(
     dry_run: bool = False,
     trust_clock: bool = False,
 ) -> Pruned:
-    broom, now = Broom(workspace.store, dry_run=dry_run), time.time()
+    broom, now = Broom(workspace.store, dry_run=dry_run), workspace.store.clock()
     with workspace.store.read() as connection:
         ages = (asked or Keeping()).over(keeping_of(workspace, connection)).ages
         by_clock = [cuts.find(connection, age_s, now, math.inf) for age_s in ages]

@@ -56,10 +56,10 @@ def find(
 
 def _middle(connection: Connection, low: int, high: int) -> _Point | None:
     """Pruning leaves gaps, so the upper half may be empty."""
-    half = (low + high) // 2
+    half = (low + high - 1) // 2
     if found := _first_between(connection, half, high):
         return found
-    return _middle(connection, low, half + 1) if half + 1 < high else None
+    return _middle(connection, low, half + 1) if half > low else None
 
 
 def _first_between(connection: Connection, low: int, high: int) -> _Point | None:
