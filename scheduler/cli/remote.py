@@ -45,12 +45,13 @@ class Remote:
     follow_interval_s = _FOLLOW_INTERVAL_S
 
     def __init__(self, here: Path, named: Path | None) -> None:
-        self.here = here.resolve()
-        self._known_root = named.resolve() if named else marked_root(self.here)
-        self._root = self._known_root or self.here
-        is_inside = self.here.is_relative_to(self._root)
-        folder = self.here.relative_to(self._root) if is_inside else self.here
-        self._client = Client(transport(os.environ), str(folder), output.remark)
+        self._here = here.resolve()
+        self._known_root = named.resolve() if named else marked_root(self._here)
+        self._root = self._known_root or self._here
+        #: Where the server reads paths from. It has nothing that lies beside the root here.
+        self._base = self._here if self._here.is_relative_to(self._root) else self._root
+        folder = str(self._base.relative_to(self._root))
+        self._client = Client(transport(os.environ), folder, output.remark)
 
     def ask(
         self, handler: Callable[Concatenate[Workspace, P], R], /, *args: P.args, **kwargs: P.kwargs
@@ -58,12 +59,15 @@ class Remote:
         return self._client.ask(handler, *args, **kwargs)
 
     def path(self, written: str) -> str:
-        real = Path(written).parent.resolve() / Path(written).name
-        is_ours = os.path.isabs(written) and real.is_relative_to(self._root)
-        return os.path.relpath(real, self.here) if is_ours else written
+        whole = Path(os.path.normpath(self._here / written))
+        for path in (whole, whole.resolve()):
+            if path.is_relative_to(self._root):
+                relative = os.path.relpath(path, self._base)
+                return written if os.path.normpath(written) == relative else relative
+        return written if written == "-" else str(whole)
 
     def check_prunable(self, written: str) -> None:
-        if not self._known_root and self.here.is_relative_to((self.here / written).resolve()):
+        if not self._known_root and self._here.is_relative_to((self._here / written).resolve()):
             raise RefusedError(
                 f'--prune: "{written}" would stand for the whole workspace, as this is no git '
                 "checkout. Name the folder here that stands for its root in SCHED_WORKSPACE."

@@ -44,7 +44,7 @@ def run_command(names: tuple[str, ...], partitions: tuple[str, ...], **how: Any)
     """Runs what has new input, has failed, is outdated or has lost its outputs, and exits.
     With names, it does so for those jobs and what they need, whatever their --when.
     Ctrl-C cancels the runs that only it asked for."""
-    _carry_out(partial(context.ask, requests.run, names or None, partitions), **how)
+    _carry_out(partial(context.ask, requests.run, names or None, partitions), **how, cancels=True)
 
 
 @options.command("rerun", "sched rerun payments", "sched rerun --failed --dry-run")
@@ -101,7 +101,9 @@ def _carry_out(
     dry_run: bool,
     no_wait: bool,
     as_json: bool,
+    cancels: bool = False,
 ) -> None:
+    """`cancels` says whether Ctrl-C takes the request back."""
     slot_count = slots and options.setting(Settings(), "slots", slots)
     placed = ask(dry_run=dry_run)
     if not as_json:
@@ -117,7 +119,7 @@ def _carry_out(
         else:
             output.say("Nothing has failed.")
     elif not no_wait:
-        _follow(placed, placed.request, slot_count or None, as_json)
+        _follow(placed, placed.request, slot_count or None, as_json, cancels)
     elif as_json:
         output.json({"request": placed.request, "changes": placed.changes})
     else:
@@ -137,8 +139,9 @@ def _rehearsal(steps: Sequence[Step], changes: Sequence[Change]) -> None:
         output.say(", ".join(f"{action}: {count:,}" for action, count in counts.items()))
 
 
-def _follow(placed: requests.Placed, request_id: int, slots: int | None, as_json: bool) -> None:
-    extent = context.ask(requests.request_extent, request_id)
+def _follow(
+    placed: requests.Placed, request_id: int, slots: int | None, as_json: bool, cancels: bool
+) -> None:
     progress = Progress(
         lambda: context.ask(requests.request_extent, request_id),
         lambda: context.ask(requests.request_holdup, request_id),
@@ -148,7 +151,7 @@ def _follow(placed: requests.Placed, request_id: int, slots: int | None, as_json
         try:
             answer = following.answer(progress.update)
         except KeyboardInterrupt:
-            if extent.kind == "run":
+            if cancels:
                 output.remark("\nCancelling. Press Ctrl-C again to leave at once.")
                 following.withdraw(progress.update)
             else:
@@ -164,6 +167,7 @@ def _follow(placed: requests.Placed, request_id: int, slots: int | None, as_json
     if as_json:
         output.json(_summary(placed, answer, progress.run_ids, obstacles))
     elif answer.verdict != "stored":
+        extent = context.ask(requests.request_extent, request_id)
         _sum_up(extent, answer, progress, obstacles.failures)
         if obstacles.holds:
             output.say()

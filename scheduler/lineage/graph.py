@@ -140,12 +140,13 @@ class LineageGraph:
         )
 
     def part(self, nodes: Collection[Node]) -> Lineage:
+        ordered = sorted(nodes)
         edges = [
             Edge(start.name, end.name, data["source"], data["role"], start.kind, end.kind)
-            for start, end, data in self._graph.edges(nodes, data=True)
+            for start, end, data in self._graph.edges(ordered, data=True)
             if end in nodes
         ]
-        return Lineage([self.listing(node) for node in sorted(nodes)], edges)
+        return Lineage([self.listing(node) for node in ordered], edges)
 
     def listing(self, node: Node) -> NodeListing:
         if node.kind == "job" and (job := self._declared.jobs.get(node.name)):

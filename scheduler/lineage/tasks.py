@@ -29,6 +29,7 @@ def around(board: Board, start: list[Task], *, up: bool, down: bool, depth: int 
         edges += [
             _edge(job, _node(d), "output" if d in task.writes else "overlap") for d in outputs
         ]
+    edges.sort(key=lambda edge: edge.nodes)
     return Lineage([NodeListing(*node, owner) for node, owner in sorted(nodes.items())], edges)
 
 

@@ -117,7 +117,7 @@ def extent(workspace: Workspace, request_id: int) -> Extent:
 def news(workspace: Workspace, request_id: int, after_id: int) -> News:
     with workspace.store.read() as connection:
         # Before the events, so that an answer never comes without the last of them.
-        answer = requests.answer_to(connection, request_id)
+        _, _, answer = _found(connection, request_id)
         events = history.events(
             connection, after_id=max(after_id, request_id), kinds=RUN_EVENTS, first=_MOST_NEWS
         )

@@ -24,7 +24,7 @@ _RETRY_INTERVAL_S = 0.5
 
 
 class Client:
-    """`folder` is where paths are read from: relative to the workspace's root, or absolute."""
+    """`folder` is where paths are read from: relative to the workspace's root."""
 
     def __init__(
         self, transport: Transport, folder: str = ".", tell: Callable[[str], None] = lambda _: None

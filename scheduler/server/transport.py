@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from scheduler import __version__
-from scheduler.core.errors import ForbiddenError, NotFoundError, RefusedError
+from scheduler.core.errors import ForbiddenError, LostTouchError, NotFoundError, RefusedError
 from scheduler.core.units import printable
 from scheduler.server.routes import VERSION_HEADER
 from scheduler.server.uploads import SEND_LESS
@@ -128,6 +128,8 @@ class Transport:
                 return ForbiddenError(f"{words} Set SCHED_TOKEN to a token with that role.")
             case HTTPStatus.NOT_FOUND:
                 return NotFoundError(words)
+            case HTTPStatus.INTERNAL_SERVER_ERROR:
+                return LostTouchError(f"{self.address} failed at it. See what `sched up` printed.")
             case status if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
                 what = f"{self.address} could not serve it: {words.rstrip('.')}"
                 return UnavailableError(what, may_have_arrived=True)
