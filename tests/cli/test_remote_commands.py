@@ -15,7 +15,16 @@ from tests.project import Project
 from tests.served import Served
 
 #: With SCHED_SERVER set these refuse. Any other command has to be in the story below.
-BOUND_TO_THE_MACHINE = ["demo", "init", "up", "down", "login", "worker"]
+BOUND_TO_THE_MACHINE = [
+    "demo",
+    "init",
+    "up",
+    "down",
+    "login",
+    "worker",
+    "backup a",
+    "restore .sched",
+]
 
 FILES = {
     "raw.csv": "id,amount\n1,5\n2,\n",
