@@ -21,6 +21,7 @@ const PAGES = {
   "/glossary": () => import("./pages/directory/group.js"),
   "/search": () => import("./pages/search/page.js"),
   "/notifications": () => import("./pages/subscriptions.js"),
+  "/workers": () => import("./pages/workers.js"),
   "/datasets": () => import("./pages/datasets/list.js"),
   "/dataset": () => import("./pages/datasets/page.js"),
 };

@@ -190,7 +190,7 @@ def _run(run: dict[str, Any]) -> None:
         [
             *(
                 (key.replace("_", " "), run[key])
-                for key in ("cause", "attempt", "exit_code", "error")
+                for key in ("cause", "attempt", "worker", "exit_code", "error")
             ),
             *((key, output.when(run[f"{key}_at"])) for key in ("queued", "started", "ended")),
             *(("read", f"{v.label}, {_version(v)}") for v in run["inputs"]),

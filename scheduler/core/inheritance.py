@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from scheduler.core.definitions import Catalog
-from scheduler.core.passwords import VARIABLE
+from scheduler.core.passwords import VARIABLE, without_passwords
 
 #: A receiver's URL may name these, and commands still need them.
 _NO_SECRETS = {"HOME", "HOSTNAME", "LOGNAME", "PATH", "USER"}
@@ -15,5 +15,7 @@ def inherited(environ: Mapping[str, str], catalog: Catalog) -> dict[str, str]:
     urls = [url for owner in catalog.owners.values() for url in owner.contacts]
     urls += [each.url for each in catalog.subscriptions.values() if each.url]
     withheld |= {name for url in urls for name in VARIABLE.findall(url)} - _NO_SECRETS
+    if (url := environ.get("SCHED_DATABASE_URL")) and without_passwords(url) == url:
+        withheld.add("PGPASSWORD")  # then that is the store's
     withheld |= {"VIRTUAL_ENV", "PWD", "OLDPWD"}
     return {k: v for k, v in environ.items() if not k.startswith("SCHED_") and k not in withheld}

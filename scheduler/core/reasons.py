@@ -36,6 +36,11 @@ def command(verb: str, *names: str) -> str:
     return " ".join(["sched", verb, *map(_quoted, names)])
 
 
+def starting_a_worker(queue: str) -> tuple[str, ...]:
+    """The words of the command."""
+    return ("worker",) if queue == DEFAULT_QUEUE else ("worker", "--queue", queue)
+
+
 def explain(task: Task, queue: Queue, now: float) -> Status:
     match task.decision:
         case d.Running(run):
@@ -143,7 +148,7 @@ def _queued(task: Task, cause: d.Cause, queue: Queue) -> Status:
 
 
 def _no_worker(due: str, lack: NoWorker) -> Status:
-    starting = ("worker",) if lack.queue == DEFAULT_QUEUE else ("worker", "--queue", lack.queue)
+    starting = starting_a_worker(lack.queue)
     if lack.slots:
         what = f"{due} and waits for a worker of queue {lack.queue} ({counted(lack.slots, 'slot')})"
         return _with("queued", what, "Add one", *starting)

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -164,8 +165,13 @@ class Runner:
             self._board.defer(task)
             self.cancelling.pop(run.id, None)
             self._ended.append(run)
+            return
+        outcome, outputs = outcome_of(run, exit_, self._state_dir), self._outputs(run)
+        if outcome.worker:
+            vet = partial(self._vet, task, run, outcome)
+            self._background.do(outputs.revalidate, lambda _: vet(), quick=outputs.are_files)
         else:
-            self._vet(task, run, outcome_of(run, exit_, self._state_dir))
+            self._vet(task, run, outcome)
 
     def _vet(self, task: Task, run: Run, outcome: Outcome) -> None:
         job, coverage = run.definition.job, self._board.clearances.coverage

@@ -1,7 +1,11 @@
 """Following runs through their files, when no pipe leads to their keeper."""
 
+import os
 import threading
 import time
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
 
 from scheduler.execution.live import LiveFolder
 from scheduler.execution.process_table import living_processes
@@ -67,3 +71,14 @@ class AbandonedRun(AdoptedRun):
 
     def _is_kept(self) -> bool:
         return False
+
+
+def stop_orphans(state_dir: Path, run_ids: Iterable[int]) -> None:
+    """End those of the runs whose keeper died on this machine, where no leader can reach them."""
+    live = LiveFolder(os.path.realpath(state_dir))
+    runs = (AdoptedRun(live, run_id) for run_id in run_ids if recorded_leader(live, run_id))
+    for run in [run for run in runs if run.is_orphaned]:
+        while not (result := run.poll()):
+            time.sleep(POLL_INTERVAL_S)
+        with suppress(OSError):  # the leader gives it up in any case
+            live.write_result(result)

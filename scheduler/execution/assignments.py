@@ -62,6 +62,10 @@ class Assignment(Struct, frozen=True):
         # Unlike msgspec's, this JSON carries the names of files that are not UTF-8.
         return json.dumps(msgspec.to_builtins(self))
 
+    def input_paths(self) -> list[str]:
+        given = (v for name, v in self.locations.items() if name.startswith("SCHED_INPUT"))
+        return [path for value in given for path in value.split("\n") if path.startswith("/")]
+
     def moved_to(self, root: str) -> "Assignment":
         """For a machine that has the workspace mounted elsewhere."""
         if root == self.root:

@@ -4,6 +4,7 @@ Each side talks to the broker in a thread of its own, so that neither ever waits
 """
 
 import socket
+import ssl
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -25,6 +26,11 @@ _HEARTBEAT_S = 10
 #: RabbitMQ drops a queue that has had no worker for this long.
 _UNUSED_QUEUE_S = 3600
 _LARGEST_RUN_ID = 2**63 - 1
+#: Left to itself, Celery would take any certificate.
+_VERIFIED_TLS: dict[str, dict[str, object]] = {
+    "rediss": {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True},
+    "amqps": {"cert_reqs": ssl.CERT_REQUIRED, "server_hostname": None},  # None: the URL's
+}
 
 
 class Broker:
@@ -55,7 +61,10 @@ class Broker:
         self.app = Celery("sched", set_as_current=False, fixups=[], config_source=settings)
 
     def connection(self, heartbeat_s: float = 0) -> Connection:
-        return self.app.connection_for_write(self._url, heartbeat=heartbeat_s)
+        tls = _VERIFIED_TLS.get(self._url.partition(":")[0])
+        return self.app.connection_for_write(
+            self._url, heartbeat=heartbeat_s, ssl=dict(tls) if tls else False
+        )
 
     def queue(self, name: str) -> Queue:
         return Queue(f"{self._prefix}.{name}", expires=_UNUSED_QUEUE_S)

@@ -45,6 +45,10 @@ class Capture:
         while not self.at_end and left_bytes > 0 and (copied_bytes := self.copy_chunk()):
             left_bytes -= copied_bytes
         self._log.write(self._masker.flush())
+        self._log.share()
+
+    def share(self) -> None:
+        self._log.share()
 
     def close(self) -> None:
         os.close(self.fd)

@@ -18,6 +18,7 @@ from scheduler.execution.crew import Crew
 from scheduler.execution.environment import Environment
 from scheduler.execution.live import LiveFolder
 from scheduler.execution.protocol import Exit
+from scheduler.execution.revalidation import revalidate
 from scheduler.store import claims, workers
 from scheduler.store.database import Transaction
 from scheduler.store.postgres import PostgresStore
@@ -69,9 +70,6 @@ class Dispatcher:
 
     def warm_up(self) -> None:
         pass
-
-    def has(self, run_id: int) -> bool:
-        return run_id in self._runs or run_id in self._inherited
 
     def adopt(self, run_id: int) -> bool:
         if row := self._inherited.pop(run_id, None):
@@ -230,10 +228,12 @@ class Dispatcher:
 
     def _look_after(self, run_id: int, name: str) -> None:
         """A keeper that outlives its worker still leaves a result in a file."""
-        if not (worker := self._crew.roll.get(name)):
-            self._untidy.add(run_id)
+        if (worker := self._crew.roll.get(name)) and worker.state != "silent":
+            return
+        self._untidy.add(run_id)
+        revalidate(self._live.path(run_id, "exit"))
+        if not worker:
             error = f"its worker {name} went silent, and was given up"
             self._abandoned[run_id] = AbandonedRun(self._live, run_id, error)
-        elif worker.state == "silent" and (result := self._live.read_result(run_id)):
-            self._untidy.add(run_id)
+        elif result := self._live.read_result(run_id):
             self._end(results.as_of_now(result)._replace(worker=name))

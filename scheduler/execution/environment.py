@@ -39,8 +39,7 @@ class Environment:
         return inherited(self._environ, self._catalog)
 
     def launch_for(self, assignment: Assignment) -> Launch:
-        root, definition = self._root, assignment.definition
-        assignment, job = assignment.moved_to(root), definition.job
+        root, definition, job = self._root, assignment.definition, assignment.definition.job
         secrets = self._secrets(job)
         env = {
             **self._programs(definition),

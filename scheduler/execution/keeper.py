@@ -157,6 +157,7 @@ class Keeper:
         commands = list(self._commands.values())
         for command in commands:
             command.stop_if_due()
+            command.capture.share()
         if trees := [command.stopping for command in commands if command.stopping]:
             with suppress(OSError):  # Out of processes or files: the next patrol tries again.
                 table = living_processes()

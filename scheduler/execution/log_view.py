@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
 from scheduler.execution.log_files import TIME_NOTE, LogFiles
+from scheduler.execution.revalidation import revalidate
 
 _MOST_LISTINGS = 3
 
@@ -98,6 +99,7 @@ class LogView:
 @contextmanager
 def viewing(files: LogFiles) -> Iterator[LogView]:
     """A log that does not exist is empty."""
+    revalidate(files.segment(0))
     with ExitStack() as stack:
         for _ in range(_MOST_LISTINGS):
             # Listed before measured: a segment is complete once it has a successor.

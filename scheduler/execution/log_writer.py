@@ -18,7 +18,7 @@ class LogWriter:
         self._head_bytes = max(1, limit_bytes // 2)
         self._segment_bytes = max(1, self._head_bytes // TAIL_SEGMENTS)
         self._tail_bytes = self._segment_bytes * TAIL_SEGMENTS
-        self._offset = 0
+        self._offset = self._shared_offset = 0
         self._open: _Segment | None = None
         self._closed_tail: list[_Segment] = []
 
@@ -36,6 +36,13 @@ class LogWriter:
         except OSError:
             self.close()
             self._offset = end
+
+    def share(self) -> None:
+        """Let other machines see what is written. NFS sends it when any descriptor is closed."""
+        if self._open and self._shared_offset != self._offset:
+            self._shared_offset = self._offset
+            with suppress(OSError):
+                os.close(os.dup(self._open.fd))
 
     def close(self) -> None:
         """End the current segment. A later write starts another."""

@@ -17,6 +17,8 @@ from scheduler.core.checks import CheckResult
 from scheduler.core.layout import names_in_run
 from scheduler.core.names import Kind, Name
 from scheduler.core.records import Run
+from scheduler.execution.revalidation import revalidate, revalidate_below
+from scheduler.store.file_systems import network_kind
 
 _AT_FDCWD = -100
 _RENAME_EXCHANGE = 2
@@ -56,6 +58,17 @@ class Outputs:
     def staged_paths(self) -> dict[str, str]:
         """By its real path, where each output lies until it is published."""
         return {_target(name): self._staged(name) for name in self._names if self.is_atomic}
+
+    @property
+    def are_files(self) -> bool:
+        return all(name.kind is Kind.FILE or not name.is_local for name in self._names)
+
+    def revalidate(self) -> None:
+        """Before any look at what a worker wrote."""
+        for name in filter(lambda name: name.is_local, self._names):
+            revalidate(path := self._staged(name) if self.is_atomic else name.base_path)
+            if name.kind is not Kind.FILE and network_kind(path):
+                revalidate_below(path)
 
     def verify(self) -> None:
         """That the command has written what it declares."""

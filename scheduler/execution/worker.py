@@ -16,12 +16,14 @@ from sqlalchemy import Connection
 from scheduler.core.errors import RefusedError, StoreError
 from scheduler.core.workers import WorkerState
 from scheduler.execution import results
+from scheduler.execution.adoption import stop_orphans
 from scheduler.execution.assignments import Assignment
 from scheduler.execution.broker import Broker, Intake
 from scheduler.execution.enrolment import Enrolment, Terms
 from scheduler.execution.environment import Environment
 from scheduler.execution.local import LocalExecutor
 from scheduler.execution.protocol import Exit, Lease
+from scheduler.execution.revalidation import revalidate
 from scheduler.store import catalog, claims, workers
 from scheduler.store.database import counters_in
 from scheduler.store.postgres import Listener, PostgresStore
@@ -45,6 +47,7 @@ class Worker:
         on_change: OnChange,
     ) -> None:
         self._store = store
+        self._state_dir = state_dir
         self._root = str(state_dir.parent)
         self._broker_url = broker_url
         self._terms = terms
@@ -76,6 +79,8 @@ class Worker:
             cleanup.callback(self._hang_up)
             with self._store.connect() as connection:
                 broker = Broker(self._broker_url, workers.store_identity(connection))
+                claimed = [row.run_id for row in claims.live(connection) if row.worker]
+            stop_orphans(self._state_dir, claimed)
             intake = Intake(broker, self._terms.queues, self._wake)
             self._intake = cleanup.enter_context(closing(intake))
             self._executor.warm_up()
@@ -172,7 +177,9 @@ class Worker:
         for as_of, text in claims.claim(connection, name, run_ids, queues, REVISION):
             if as_of > self._definition_event:
                 self._read_definitions()
-            assignment = Assignment.from_text(text)
+            assignment = Assignment.from_text(text).moved_to(self._root)
+            for path in assignment.input_paths():
+                revalidate(path)
             self._running[assignment.run_id] = not assignment.definition.job.streaming
             lease = self._enrolment.lease
             self._executor.start(assignment, None, lease.until_s, lease)

@@ -5,11 +5,12 @@ from collections import Counter
 from msgspec import Struct
 
 from scheduler.core.reasons import STATES
-from scheduler.operations import service
+from scheduler.operations import service, workers
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.freshness import Freshness, standings
 from scheduler.operations.naming import Filter
 from scheduler.operations.overview import overview
+from scheduler.operations.workers import QueueRecord, WorkerRecord
 from scheduler.operations.workspace import Workspace
 from scheduler.store import tallies
 
@@ -27,6 +28,9 @@ class Metrics(Struct, frozen=True):
     #: By job, when its last successful run ended and how many seconds it took.
     last_successes: dict[str, tuple[float, float]]
     freshness: list[Freshness]
+    workers: list[WorkerRecord]
+    #: Empty unless commands run on workers.
+    queues: list[QueueRecord]
 
 
 @needs("viewer")
@@ -45,4 +49,6 @@ def metrics(workspace: Workspace) -> Metrics:
         job_states=[(job.name, job.owner, job.state) for job in jobs],
         last_successes=last_successes,
         freshness=standings(workspace, Filter()),
+        workers=workers.listed(workspace),
+        queues=workers.queues(workspace) if condition.has_workers else [],
     )

@@ -30,13 +30,17 @@ _STANDBY_INTERVAL_S = 0.25
 #: Between tries at a store that is out of order.
 _RETRY_INTERVAL_S = 1.0
 
+_State = Literal["up", "draining", "foreground", "absent"]
+
 
 class Condition(Struct, frozen=True):
     #: "foreground" is a command such as `sched run`, which starts only what it was asked for.
-    state: Literal["up", "draining", "foreground", "absent"]
+    state: _State
     slots: int
     #: Whether the workspace is still paused after a restore.
     restored: bool = False
+    #: Whether commands run on workers, whose slots those are.
+    has_workers: bool = False
 
 
 class Audience(Protocol):
@@ -169,4 +173,5 @@ def condition(workspace: Workspace) -> Condition:
         leader, is_restored = memory.leader(connection), bool(restored.pause(connection))
     if not leader or leader.mode == "brief" or not workspace.is_led():
         return Condition("absent", 0, is_restored)
-    return Condition("draining" if leader.draining else leader.mode, leader.slots, is_restored)
+    state: _State = "draining" if leader.draining else leader.mode
+    return Condition(state, leader.slots, is_restored, leader.staffing is not None)

@@ -1,10 +1,12 @@
 """Workers: being one, and listing them."""
 
+from collections import Counter
 from datetime import datetime
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from scheduler.core import reasons
 from scheduler.core.errors import RefusedError
 from scheduler.core.workers import WorkerState
 from scheduler.operations.access import needs
@@ -32,6 +34,16 @@ class WorkerRecord(Struct, frozen=True):
     unseen_s: float
 
 
+class QueueRecord(Struct, frozen=True):
+    name: str
+    jobs: int
+    #: Those that are ready, and their slots, which they may share with other queues.
+    workers: int
+    slots: int
+    #: If it has no such worker, the command that starts one.
+    remedy: str | None
+
+
 @needs("viewer")
 def listed(workspace: Workspace) -> list[WorkerRecord]:
     """Those that have neither left nor been given up."""
@@ -49,6 +61,18 @@ def listed(workspace: Workspace) -> list[WorkerRecord]:
         )
         for each in roll
     ]
+
+
+@needs("viewer")
+def queues(workspace: Workspace) -> list[QueueRecord]:
+    """Those that a job or a worker names."""
+    jobs = Counter(definition.job.queue for definition in workspace.catalog().jobs.values())
+    every, found = listed(workspace), []
+    for name in sorted({*jobs, *(queue for each in every for queue in each.queues)}):
+        slots = [each.slots for each in every if each.state == "ready" and name in each.queues]
+        remedy = None if slots else reasons.command(*reasons.starting_a_worker(name))
+        found.append(QueueRecord(name, jobs[name], len(slots), sum(slots), remedy))
+    return found
 
 
 def new_worker(

@@ -26,6 +26,7 @@ PAGES = {
     "/glossary": "pages/directory/group.js",
     "/search": "pages/search/page.js",
     "/notifications": "pages/subscriptions.js",
+    "/workers": "pages/workers.js",
     "/datasets": "pages/datasets/list.js",
     "/dataset": "pages/datasets/page.js",
 }

@@ -1,12 +1,15 @@
 """`/metrics`, in Prometheus' text format."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import get_args
 
 from flask import Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from scheduler.core.workers import WorkerState
 from scheduler.operations.catalog.freshness import Freshness
 from scheduler.operations.metrics import Metrics
 
@@ -40,6 +43,7 @@ class _Figures(Collector):
             {job: took_s for job, (_, took_s) in figures.last_successes.items()},
         )
         yield from _freshness(figures.freshness)
+        yield from _workers(figures)
 
 
 def exposition(figures: Metrics) -> Response:
@@ -65,6 +69,18 @@ def _freshness(standings: Sequence[Freshness]) -> Iterator[Metric]:
         "dataset",
         {each.dataset: each.fresh_until.timestamp() for each in standings},
     )
+
+
+def _workers(figures: Metrics) -> Iterator[Metric]:
+    states = Counter(worker.state for worker in figures.workers)
+    by_state = {str(state): states[state] for state in get_args(WorkerState)}
+    yield _gauge("sched_workers", "Workers by state.", "state", by_state)
+    slots = {worker.name: worker.slots for worker in figures.workers}
+    yield _gauge("sched_worker_slots", "Each worker's slots.", "worker", slots)
+    in_use = {worker.name: worker.in_use for worker in figures.workers}
+    yield _gauge("sched_worker_slots_in_use", "Those that run a command.", "worker", in_use)
+    ready = {queue.name: queue.workers for queue in figures.queues}
+    yield _gauge("sched_queue_workers", "The workers that are ready for it.", "queue", ready)
 
 
 def _job_states(states: Iterable[tuple[str, str, str]]) -> Metric:

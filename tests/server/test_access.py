@@ -25,6 +25,7 @@ MAY_USE = {
         GET /runs/{run}, GET /diff, GET /events, GET /events/stream, GET /cron, GET /jobs, GET /job,
         GET /checks, GET /checks/results,
         GET /search, GET /search/counts,
+        GET /workers, GET /queues,
         GET /external/jobs, GET /external/runs/{run},
         GET /schema, GET /schema/versions,
         GET /directory, GET /directory/group, GET /directory/members,

@@ -55,7 +55,8 @@ export function frame(body) {
     const { state, restored } = live.scheduler;
     const condition = !live.connected ? "offline" : restored && state === "up" ? "restored" : state;
     const { word, tone, banner: text } = CONDITIONS[condition];
-    patch(nav, SECTIONS.map(tab));
+    const sections = SECTIONS.filter((each) => live.scheduler.has_workers || !each.needsWorkers);
+    patch(nav, sections.map(tab));
     patch(pulse, h(`span.tone-${tone}`, { title: counted(live.scheduler.slots, "slot") }, word));
     patch(banner, text && h(`p.tone-${tone}`, prose(text)));
     const [name, other] = isDark() ? ["sun", "light"] : ["moon", "dark"];

@@ -10,4 +10,5 @@ export const SECTIONS = [
     title: "Catalog", key: "c",
     paths: ["/catalog", "/owner", "/namespace", "/glossary", "/search"],
   },
+  { title: "Workers", key: "w", paths: ["/workers"], needsWorkers: true },
 ];

@@ -45,6 +45,7 @@ function settingsOf(job) {
     ["Timeout", job.timeout],
     ["Priority", job.priority || null],
     ["Pool", job.pool],
+    ["Queue", job.queue !== "default" && job.queue],
     ["Type", job.type],
     ["Connection", job.connection],
     ["Folder", job.cwd !== "." && lines([job.cwd])],

@@ -41,6 +41,7 @@ export function summaryCard({ run, runs, attempts, causes, effects }) {
       ["Started", [time(run.started_at), aside(since(run.started_at))]],
       ["Ended", run.ended_at && [time(run.ended_at), exitCode]],
       [run.ended_at ? "Took" : "So far", h("span.run-took.numeric", took(run))],
+      ["Worker", run.worker && h("a.name", { href: "/workers" }, run.worker)],
       ["Attempt", attempts.length > 1 ? attemptLinks(run, attempts, runs) : run.attempt],
     ]),
   );
