@@ -240,6 +240,47 @@ class Redis(Server):
             return client.ping()
 
 
+class RabbitMQ(Server):
+    """With an epmd of its own. It comes back empty too, since no message is persistent."""
+
+    stop_signal = signal.SIGTERM
+
+    def __exit__(self, *_):
+        super().__exit__()
+        if epmd := getattr(self, "_epmd", None):
+            epmd.kill()
+            epmd.wait()
+
+    def _install(self):
+        server = _program("/usr/lib/rabbitmq/bin/rabbitmq-server")  # the one on PATH calls su
+        self.url = f"amqp://sched:{quote(PASSWORD, safe='')}@127.0.0.1:{self.port}//"
+        epmd_port = free_port()
+        self._epmd = self._spawn(
+            [_program("epmd"), "-address", "127.0.0.1", "-port", str(epmd_port)]
+        )
+        self._write(
+            "rabbitmq.conf",
+            f"listeners.tcp.1 = 127.0.0.1:{self.port}\n"
+            "distribution.listener.interface = 127.0.0.1\n"
+            f"default_user = sched\ndefault_pass = {PASSWORD}\n",
+        )
+        files = {"CONFIG_FILE": "rabbitmq.conf", "ENABLED_PLUGINS_FILE": "plugins"}
+        files |= {"MNESIA_BASE": "data", "LOG_BASE": "logs", "CONF_ENV_FILE": "none"}
+        return [
+            *("env", f"HOME={self.folder}", f"ERL_EPMD_PORT={epmd_port}"),
+            *("ERL_EPMD_ADDRESS=127.0.0.1", f"RABBITMQ_DIST_PORT={free_port()}"),
+            "RABBITMQ_NODENAME=sched@localhost",
+            "RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS=-start_epmd false +sbwt none",
+            *(f"RABBITMQ_{name}={self.folder}/{leaf}" for name, leaf in files.items()),
+            server,
+        ]
+
+    def _answers(self):
+        kombu = _require_module("kombu")
+        with suppress(OSError), kombu.Connection(self.url) as connection:
+            return connection.transport.establish_connection().close() is None
+
+
 @pytest.fixture(scope="session")
 def redis_server():
     with Redis() as server:

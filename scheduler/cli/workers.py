@@ -13,6 +13,8 @@ from scheduler.core.units import counted, format_elapsed, listed
 from scheduler.core.workers import DEFAULT_QUEUE, WorkerState
 from scheduler.engine.settings import Settings
 from scheduler.operations import workers
+from scheduler.server.api.parameters import ALL, Paging
+from scheduler.server.api.workers import list_workers
 
 _DOINGS: dict[WorkerState, str] = {
     "joining": "waits for a scheduler to see that the two share this workspace.",
@@ -40,8 +42,7 @@ def worker_command(queues: tuple[str, ...], slots: str | None) -> None:
 
     def tell(name: str, state: WorkerState, trouble: str | None) -> None:
         if trouble:
-            place = "the broker" if state == "no broker" else "a server"
-            doing = f"cannot reach {place}, and keeps trying: {without_passwords(trouble)}"
+            doing = f"keeps trying, but {without_passwords(trouble)}"
         elif state == "ready":
             doing = f"is ready: {counted(count, 'slot')} for {listed(served)}, in {workspace.root}"
         elif not (doing := _DOINGS.get(state, "")):
@@ -59,7 +60,7 @@ def worker_command(queues: tuple[str, ...], slots: str | None) -> None:
 @options.as_json
 def workers_command(as_json: bool) -> None:
     """One that has gone silent stays in the list until the scheduler gives it up."""
-    found = workers.listed(context.workspace())
+    found = context.ask(list_workers, Paging(ALL)).items
     if as_json:
         output.json(found)
         return

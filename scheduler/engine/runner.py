@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -141,7 +140,7 @@ class Runner:
     def collect(self) -> None:
         for exit_ in self._executor.poll():
             self._pace.note(exit_.ended_at - exit_.started_at if exit_.started_at else None)
-            self._finish(exit_)
+            self._look_afresh(exit_)
         queue = self._board.queue
         queue.ahead = self._pace.ahead if self._executor.can_launch_ahead else 0
         queue.vacancies = self._executor.vacancies()
@@ -152,6 +151,16 @@ class Runner:
         if run.id not in self._outputs_by_run:
             self._outputs_by_run[run.id] = Outputs(run, self._board.root, self._state_dir)
         return self._outputs_by_run[run.id]
+
+    def _look_afresh(self, exit_: Exit) -> None:
+        """What another machine wrote may not show here yet."""
+        if exit_.worker and (run := self._running[exit_.run_id].run):
+            outputs = self._outputs(run)
+            self._background.do(
+                outputs.revalidate, lambda _: self._finish(exit_), quick=outputs.are_files
+            )
+        else:
+            self._finish(exit_)
 
     def _finish(self, exit_: Exit) -> None:
         task = self._running.pop(exit_.run_id)
@@ -165,13 +174,8 @@ class Runner:
             self._board.defer(task)
             self.cancelling.pop(run.id, None)
             self._ended.append(run)
-            return
-        outcome, outputs = outcome_of(run, exit_, self._state_dir), self._outputs(run)
-        if outcome.worker:
-            vet = partial(self._vet, task, run, outcome)
-            self._background.do(outputs.revalidate, lambda _: vet(), quick=outputs.are_files)
         else:
-            self._vet(task, run, outcome)
+            self._vet(task, run, outcome_of(run, exit_, self._state_dir))
 
     def _vet(self, task: Task, run: Run, outcome: Outcome) -> None:
         job, coverage = run.definition.job, self._board.clearances.coverage

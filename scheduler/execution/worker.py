@@ -120,10 +120,15 @@ class Worker:
             self._store_trouble = None
         except StoreError as error:
             self._hang_up()
-            self._store_trouble, self._renew_at_s = str(error), 0
+            self._store_trouble, self._renew_at_s = f"cannot reach the store: {error}", 0
         self._heed_stops()
         self._intake.allow(self._room)
-        trouble = self._store_trouble or self._intake.trouble or None
+        self._tell()
+
+    def _tell(self) -> None:
+        trouble = self._store_trouble
+        if not trouble and (unheard := self._intake.trouble):
+            trouble = f"cannot reach the broker: {unheard}. Check it and SCHED_BROKER_URL."
         news = self._enrolment.name, self._state, trouble
         if news != self._told:
             self._told = news
