@@ -12,7 +12,7 @@ from functools import partial
 import psutil
 from sqlalchemy.exc import DBAPIError
 
-from benchmarks.faults.site import Site
+from benchmarks.faults.site import WORKER_TIMEOUT_S, Site
 from scheduler.engine.lease_lead import LEASE_S
 from tests.servers import execute
 
@@ -28,15 +28,18 @@ class Blows:
         self._undoings: list[tuple[float, Callable[[], None]]] = []
         #: The process that stands at a step, and its role.
         self._standing: dict[str, psutil.Process] = {}
-        has_postgres = site.set_up.has_postgres
+        has_postgres, has_workers = site.set_up.has_postgres, bool(site.set_up.workers)
         #: By name: how often it is chosen, and what deals it.
         self._kinds: dict[str, tuple[int, Callable[[], bool]]] = {
             "kill-scheduler": (2, partial(self._kill, "scheduler")),
             "kill-keeper": (4, partial(self._kill, "keeper")),
+            "kill-worker": (2 * has_workers, partial(self._kill, "worker")),
             "kill-command": (2, partial(self._kill, "command")),
             "kill-everything": (1, self._kill_everything),
             "freeze-scheduler": (2, partial(self._freeze, "scheduler", LEASE_S * has_postgres)),
-            "freeze-keeper": (1, partial(self._freeze, "keeper", 0)),
+            "freeze-keeper": (1, partial(self._freeze, "keeper", WORKER_TIMEOUT_S * has_workers)),
+            "freeze-worker": (2 * has_workers, partial(self._freeze, "worker", WORKER_TIMEOUT_S)),
+            "restart-redis": (2 * has_workers, self._restart_redis),
             "restart-postgres": (2 * has_postgres, self._restart_postgres),
             "fill-disk": (3, self._fill_disk),
             "clock-forward": (2, partial(self._jump_clock, 1)),
@@ -47,8 +50,8 @@ class Blows:
     def deal(self, name: str, standing: dict[str, psutil.Process]) -> bool:
         self._standing = standing
         has_hit = self._kinds[name][1]()
-        for process in self._standing.values():
-            if self._chance.random() < 0.3:
+        for role, process in self._standing.items():
+            if role == "keeper" and self._chance.random() < 0.5:
                 self._later(1, partial(_thaw, process))  # it is slow to hear of the blow
             else:
                 _thaw(process)
@@ -116,6 +119,16 @@ class Blows:
         site.postgres.stop_signal = self._chance.choice([signal.SIGINT, signal.SIGQUIT])
         site.postgres.stop()
         self._later(0, start)
+        return True
+
+    def _restart_redis(self) -> bool:
+        """It saves nothing, so its queues are lost."""
+        redis = self._site.redis
+        if any(undo == redis.start for _, undo in self._undoings):
+            return False
+        redis.stop_signal = signal.SIGKILL
+        redis.stop()
+        self._later(0, redis.start)
         return True
 
     def _fill_disk(self) -> bool:

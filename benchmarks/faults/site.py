@@ -8,7 +8,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from glob import glob
 from multiprocessing import forkserver
 from multiprocessing.process import BaseProcess
@@ -21,13 +21,14 @@ import psutil
 from benchmarks.faults import steps
 from benchmarks.faults.ledger import Ledger
 from benchmarks.tools import BenchmarkError
-from tests.servers import Postgres
+from tests.servers import Postgres, Redis
 
-_SLOTS = "4"
+#: Far below the default, since every lost worker is waited out.
+WORKER_TIMEOUT_S = 9
 #: Forking from a process that has done these imports saves a second of each restart.
 _PRELOADED = (
     *("cli.main", "cli.service", "cli.run", "cli.act", "engine.loop", "engine.vigil"),
-    *("engine.lease_lead", "operations.catalog.checks_duty", "operations.catalog.profiles_duty"),
+    *("engine.lease_lead", "execution.dispatcher", "execution.worker", "cli.workers"),
 )
 _context = multiprocessing.get_context("forkserver")
 
@@ -38,7 +39,11 @@ class SetUp(NamedTuple):
     workers: int = 0
 
 
-SET_UPS = {"sqlite": SetUp(1), "standby": SetUp(2, has_postgres=True)}
+SET_UPS = {
+    "sqlite": SetUp(1),
+    "standby": SetUp(2, has_postgres=True),
+    "workers": SetUp(1, has_postgres=True, workers=2),
+}
 
 
 @dataclass
@@ -51,21 +56,21 @@ class Service:
     process: BaseProcess | None = None
     #: It was killed, or may have found the store out of order as it started.
     may_end: bool = False
-    started_at_s: float = field(default_factory=time.monotonic)
 
 
 class Site:
-    def __init__(self, folder: Path, set_up: SetUp, postgres: Any) -> None:
+    def __init__(self, folder: Path, set_up: SetUp, postgres: Any, redis: Any) -> None:
         self.folder = folder
         self.root = folder / "workspace"
         self.set_up = set_up
         self.postgres = postgres
+        self.redis = redis
         self.store_url = postgres.url if postgres else f"sqlite:///{self.root}/.sched/sched.db"
         self.ledger = Ledger(folder)
         self.services = [
-            Service(f"scheduler-{n}", "scheduler", ("up", "--no-web", "-j", _SLOTS))
+            Service(f"scheduler-{n}", "scheduler", ("up", "--no-web", "-j", "4"))
             for n in range(set_up.schedulers)
-        ]
+        ] + [Service(f"worker-{n}", "worker", ("worker", "-j", "3")) for n in range(set_up.workers)]
         #: The faults that are keeping the store out of order.
         self.outages: set[str] = set()
         self._scaffolding: set[psutil.Process] = set()
@@ -149,6 +154,9 @@ class Site:
         }
         if self.postgres:
             env["SCHED_DATABASE_URL"] = self.store_url
+        if self.redis:
+            env["SCHED_BROKER_URL"] = self.redis.url
+            env["SCHED_WORKER_TIMEOUT"] = f"{WORKER_TIMEOUT_S}s"
         _context.set_forkserver_preload([__name__, *(f"scheduler.{m}" for m in _PRELOADED)])
         with mock.patch.dict(os.environ, env, clear=True):
             forkserver.ensure_running()
@@ -162,8 +170,9 @@ def opened(folder: Path, set_up: SetUp) -> Iterator[Site]:
         (folder / name).mkdir(parents=True)
     with ExitStack() as cleanup:
         postgres = cleanup.enter_context(Postgres()) if set_up.has_postgres else None
+        redis = cleanup.enter_context(Redis()) if set_up.workers else None
         cleanup.enter_context(_collecting_errors(folder))
-        site = Site(folder, set_up, postgres)
+        site = Site(folder, set_up, postgres, redis)
         site._start_forkserver()
         try:
             yield site

@@ -5,13 +5,13 @@ file to say who it is, and stops itself. The keeper loads this, with only the st
 """
 
 import functools
-import importlib
 import os
 import select
 import signal
 import time
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple
+from importlib import import_module
+from typing import Literal, NamedTuple
 
 Role = Literal["scheduler", "worker", "keeper"]
 
@@ -22,43 +22,50 @@ TRIAL = "TRIAL"
 class Step(NamedTuple):
     role: Role
     when: Literal["before", "after"]
-    #: Below `scheduler`.
-    module: str
-    function: str
+    #: Below `scheduler`, each as MODULE:FUNCTION, with spaces between them.
+    functions: str
 
+
+_LAUNCH = "execution.local:LocalExecutor.start"
+_LAUNCH_OR_SEND = f"{_LAUNCH} execution.dispatcher:Dispatcher.start"
 
 #: In the order in which a run passes them.
 STEPS = {
-    "request-read": Step("scheduler", "after", "engine.desk", "Desk.take"),
-    "chosen": Step("scheduler", "after", "core.board", "Board.start"),
-    "recorded": Step("scheduler", "before", "engine.runner", "Runner._launch"),
-    "sent": Step("scheduler", "after", "engine.runner", "Runner._launch"),
-    "received": Step("keeper", "before", "execution.start_records", "Claims.claim"),
-    "claimed": Step("keeper", "after", "execution.start_records", "Claims.claim"),
-    "spawned": Step("keeper", "after", "execution.spawning", "Spawner.spawn"),
-    "noted": Step("keeper", "after", "execution.start_records", "Claims.note_leader"),
-    "exited": Step("keeper", "before", "execution.live", "LiveFolder.write_result"),
-    "result-written": Step("keeper", "after", "execution.live", "LiveFolder.write_result"),
-    "result-heard": Step("scheduler", "before", "engine.runner", "Runner._finish"),
-    "checked": Step("scheduler", "before", "execution.outputs", "Outputs.keep_results"),
-    "checks-kept": Step("scheduler", "after", "execution.outputs", "Outputs.keep_results"),
-    "staged": Step("scheduler", "before", "execution.outputs", "Outputs._record_intent"),
-    "intent-recorded": Step("scheduler", "after", "execution.outputs", "Outputs._record_intent"),
-    "renamed": Step("scheduler", "after", "execution.outputs", "_move_into_place"),
-    "published": Step("scheduler", "before", "engine.finishing", "Finishing._fingerprint"),
-    "fingerprinted": Step("scheduler", "after", "core.board", "Board.finish"),
-    "committed": Step("scheduler", "before", "execution.outputs", "Outputs.forget"),
-    "half-tidied": Step("scheduler", "after", "execution.outputs", "Outputs.forget"),
+    "request-read": Step("scheduler", "after", "engine.desk:Desk.take"),
+    "chosen": Step("scheduler", "after", "core.board:Board.start"),
+    "recorded": Step("scheduler", "before", _LAUNCH_OR_SEND),
+    "sent": Step("scheduler", "after", _LAUNCH_OR_SEND),
+    "offer-heard": Step("worker", "before", "store.claims:claim"),
+    "offer-taken": Step("worker", "before", _LAUNCH),
+    "handed-over": Step("worker", "after", _LAUNCH),
+    "received": Step("keeper", "before", "execution.start_records:Claims.claim"),
+    "claimed": Step("keeper", "after", "execution.start_records:Claims.claim"),
+    "spawned": Step("keeper", "after", "execution.spawning:Spawner.spawn"),
+    "noted": Step("keeper", "after", "execution.start_records:Claims.note_leader"),
+    "exited": Step("keeper", "before", "execution.live:LiveFolder.write_result"),
+    "result-written": Step("keeper", "after", "execution.live:LiveFolder.write_result"),
+    "reporting": Step("worker", "before", "store.claims:report"),
+    "reported": Step("worker", "after", "store.claims:report"),
+    "result-heard": Step("scheduler", "before", "engine.runner:Runner._finish"),
+    "checked": Step("scheduler", "before", "execution.outputs:Outputs.keep_results"),
+    "checks-kept": Step("scheduler", "after", "execution.outputs:Outputs.keep_results"),
+    "staged": Step("scheduler", "before", "execution.outputs:Outputs._record_intent"),
+    "intent-recorded": Step("scheduler", "after", "execution.outputs:Outputs._record_intent"),
+    "renamed": Step("scheduler", "after", "execution.outputs:_move_into_place"),
+    "published": Step("scheduler", "before", "engine.finishing:Finishing._fingerprint"),
+    "fingerprinted": Step("scheduler", "after", "core.board:Board.finish"),
+    "committed": Step("scheduler", "before", "execution.outputs:Outputs.forget"),
+    "half-tidied": Step("scheduler", "after", "execution.outputs:Outputs.forget"),
 }
 
 
 def rig(role: Role) -> None:
     """Make this process stop at those of its steps that are armed, and its keepers too."""
     for name, step in STEPS.items():
-        if step.role == role:
-            owner: Any = importlib.import_module(f"scheduler.{step.module}")
-            *classes, function = step.function.split(".")
-            owner = functools.reduce(getattr, classes, owner)
+        for place in step.functions.split() if step.role == role else ():
+            module, path = place.split(":")
+            *classes, function = path.split(".")
+            owner = functools.reduce(getattr, classes, import_module(f"scheduler.{module}"))
             setattr(owner, function, _stopping(name, getattr(owner, function)))
     if role != "keeper":
         from scheduler.execution import keeper_process

@@ -64,7 +64,9 @@ class _Trial:
         self._pipeline = Pipeline(plan.jobs, chance("graph"))
         self._users = Users(where, self._pipeline, chance("users"))
         self._blows = Blows(where, chance("blows"))
-        self._steps = self._shuffled(list(STEPS))
+        self._steps = self._shuffled(
+            [n for n, step in STEPS.items() if step.role != "worker" or where.set_up.workers]
+        )
         self._kinds = self._shuffled(list(Counter(self._blows.weights).elements()))
         self._are_users_active = False
 
