@@ -22,6 +22,7 @@ COMMANDS = {
         "init": ("service", "Make a workspace in the current folder."),
         "up": ("service", "Start the scheduler and the dashboard."),
         "down": ("service", "Stop the scheduler."),
+        "doctor": ("doctor", "Examine the store, the machine, connections and workers."),
         "login": ("tokens", "Print a link that signs a browser in to the dashboard."),
     },
     "Define": {

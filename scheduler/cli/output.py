@@ -27,6 +27,8 @@ COLOURS = {
         ("waiting", "outdated", "warned", "missing", "late", "changed", "waits"), "yellow"
     ),
     **dict.fromkeys(("paused", "skipped"), "blue"),
+    "warning": "yellow",
+    "problem": "red",
 }
 
 

@@ -49,8 +49,9 @@ def init_command(join: bool, as_json: bool) -> None:
 @options.command("up", "sched up", "sched up -j 16 --port 9000")
 @options.fields(Settings)
 @click.option("--no-web", is_flag=True, help="Serve nothing.")
+@click.option("--no-link", is_flag=True, help="Print no login link, as into a shared log.")
 @click.option("-q", "--quiet", is_flag=True, help="Print nothing once it is ready.")
-def up_command(no_web: bool, quiet: bool, **flags: str | None) -> None:
+def up_command(no_web: bool, no_link: bool, quiet: bool, **flags: str | None) -> None:
     """Jobs now run when their inputs change.
     It stays in the foreground and prints what happens. Stopping it, by Ctrl-C or otherwise,
     leaves running commands running, and the next scheduler adopts them. On PostgreSQL, a second
@@ -67,7 +68,7 @@ def up_command(no_web: bool, quiet: bool, **flags: str | None) -> None:
     def server() -> AbstractContextManager[str | None]:
         return nullcontext() if no_web else serving(workspace.root, host, port, url)
 
-    terminal = _Terminal(workspace, slots, quiet, lambda: scheduler.is_leaving)
+    terminal = _Terminal(workspace, slots, quiet, not no_link, lambda: scheduler.is_leaving)
     scheduler: service.Service = service.Service(workspace, slots, terminal)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: scheduler.stop())
@@ -81,6 +82,7 @@ class _Terminal:
     workspace: Workspace
     slots: int
     is_quiet: bool
+    gives_link: bool
     is_leaving: Callable[[], bool]
 
     def waiting(self, url: str | None) -> None:
@@ -105,8 +107,10 @@ class _Terminal:
         self._print(output.say, f"Not leading, and trying again: {without_passwords(problem)}")
 
     def _at(self, url: str | None) -> str:
-        link = credentials.login_link(self.workspace, url=url) if url else None
-        return f", serving {url}\nSign in to the dashboard, once: {link}" if link else ""
+        if not (url and self.gives_link):
+            return f", serving {url}" if url else ""
+        link = credentials.login_link(self.workspace, url=url)
+        return f", serving {url}\nSign in to the dashboard, once: {link}"
 
     def _print(self, present: Callable[[T], None], news: T) -> None:
         while not select.select([], [sys.stdout], [], 0 if self.is_leaving() else _PATIENCE_S)[1]:

@@ -53,8 +53,13 @@ class Guarded:
         except Exception as error:
             # A new error, without the old as its cause, which may show a password.
             kind = BusyError if isinstance(error, BusyError) else SensorError
-            secrets = [*secrets_in(self._url, os.environ), *secrets_among(os.environ)]
-            outcome.set_exception(kind(one_line(without(secrets, _described(error)))))
+            outcome.set_exception(kind(safe_line(error, self._url)))
+
+
+def safe_line(error: Exception, url: str = "", also: Iterable[str] = ()) -> str:
+    """What it says, less the passwords of the URL and of the environment."""
+    secrets = [*secrets_in(url, os.environ), *secrets_among(os.environ), *also]
+    return one_line(without(secrets, _described(error)))
 
 
 def secrets_among(environ: Mapping[str, str], also: Iterable[str] = ()) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, ClassVar, NamedTuple, Self
 
-from sqlalchemy import Connection, Engine, insert, select, update
+from sqlalchemy import Connection, Engine, column, insert, select, table, update
 from sqlalchemy.exc import DBAPIError
 
 from scheduler.core.errors import RefusedError, StoreError
@@ -25,7 +25,11 @@ class Counters(NamedTuple):
     commits: int
 
 
-LOCK = Prepared(select(t.workspace.c.epoch, *t.workspace.c[Counters._fields]).with_for_update())
+#: The store's, which an upgrade may change under any process.
+REVISION_NOW = select(table("alembic_version", column("version_num")).c[0]).scalar_subquery()
+LOCK = Prepared(
+    select(REVISION_NOW, t.workspace.c.epoch, *t.workspace.c[Counters._fields]).with_for_update()
+)
 _READ_COUNTERS = Prepared(select(*t.workspace.c[Counters._fields]))
 _COUNT = Prepared(update(t.workspace))
 _ADD_EVENTS = Prepared(insert(t.events))
@@ -42,7 +46,11 @@ class Transaction:
         self.connection = connection
         self.author = author
         self.now = now
-        self.epoch, *counted = locked
+        revision, self.epoch, *counted = locked
+        if revision != t.REVISION:
+            raise StoreError(
+                "the store has been upgraded under this process. Start it again with that release."
+            )
         counters = Counters(*counted)
         self.last_event, self.last_run = counters.last_event, counters.last_run
         self.last_definition_event = counters.last_definition_event

@@ -5,13 +5,13 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, func, inspect, select, text
+from sqlalchemy import Connection, func, inspect, select
 
 from scheduler.core.errors import RefusedError
 from scheduler.core.units import listed
 from scheduler.resources import resource_folder
 from scheduler.store.copying import copy_rows
-from scheduler.store.database import Store
+from scheduler.store.database import REVISION_NOW, Store
 from scheduler.store.sqlite import SqliteStore
 from scheduler.store.tables import REVISION, metadata
 
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _MIGRATING = 0x7363686D  # an advisory lock
 #: The store of every release has these tables.
 _MARKS = {"alembic_version", "workspace", "run_versions"}
-_REVISION = text("SELECT version_num FROM alembic_version")
+_REVISION = select(REVISION_NOW)
 
 
 def ensure_current(store: Store, state_dir: Path, scheduler_is_up: Callable[[], bool]) -> None:

@@ -53,6 +53,8 @@ _LONGEST_QUEUE_S = 2.0
 #: Well under the second after which the server would end one of the two sides of a deadlock.
 _LOCK_TIMEOUT_MS = 200
 _RESHAPING_PATIENCE_S = 600
+#: A worker that could not renew its claims during a long upgrade would stop its commands.
+_RENEWED = {"workers", "claims"}
 
 # It logs the errors that follow from a first one, which is raised.
 logging.getLogger("psycopg").setLevel(logging.ERROR)
@@ -223,7 +225,7 @@ class Listener:
 
 def _lock_tables(connection: Connection) -> bool:
     # Writers begin at the workspace's row, so those that have begun finish, and others wait there.
-    ours = metadata.tables.keys() & inspect(connection).get_table_names()
+    ours = (metadata.tables.keys() - _RENEWED) & {*inspect(connection).get_table_names()}
     names = ", ".join(f'"{name}"' for name in sorted(ours, key=lambda name: name != "workspace"))
     if not names:
         return True

@@ -3,10 +3,11 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, column, delete, func, insert, select, table, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
 from scheduler.core.workers import WorkerState
 from scheduler.store import tables as t
+from scheduler.store.database import REVISION_NOW
 from scheduler.store.server_clock import SERVER_NOW
 
 #: The leader listens here, for results and for workers that come and go.
@@ -14,9 +15,6 @@ LEADER_CHANNEL = "sched_leader"
 RESULTS, ROLL = "r", "w"
 #: Workers listen here, for cancels and for the leader's word on their files.
 WORKER_CHANNEL = "sched_workers"
-
-#: The store's, which an upgrade may change under a worker.
-REVISION_NOW = select(table("alembic_version", column("version_num")).c[0]).scalar_subquery()
 
 _WORKER = t.workers.c
 _LONGEST_RENEWAL_INTERVAL_S = 2.0

@@ -56,6 +56,7 @@ MAY_USE = {
         GET /runs/{run}/log, GET /runs/{run}/log/search, GET /runs/{run}/log/marks,
         POST /announce, GET /runs/{run}/log/download""",
     frozenset(ADMINS): """
+        GET /doctor,
         GET /subscriptions, PUT /subscription, DELETE /subscription, POST /subscription/test,
         POST /import/queries, POST /import/spark-plan, POST /import/tableau, POST /import/database,
         DELETE /dataset, PATCH /owner, DELETE /owner, PATCH /namespace, DELETE /namespace,

@@ -223,6 +223,7 @@ def test_an_older_store_is_backed_up_as_it_is_and_migrated_when_restored(
     for module in ("making", "staging"):
         name = f"scheduler.operations.backups.{module}.resource_folder"
         monkeypatch.setattr(name, lambda _: later_scripts)
+    monkeypatch.setattr("scheduler.store.tables.REVISION", "later")
     original = Workspace(backup.parent, backup.parent)
     back_up(original, file := tmp_path / "b.tar.gz")
     restore(Workspace(tmp_path, tmp_path), file)

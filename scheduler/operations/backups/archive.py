@@ -26,7 +26,7 @@ FORMAT = 1
 #: What lies in `.sched/` and means nothing elsewhere, or is a copy of something itself.
 _LOCAL = (
     *(f"{STORE_FILE}*", f"{NOTE_FILE}*", MANIFEST, ".gitignore", "live", "*.lock", "*.tmp"),
-    *("keeper.log", "reading-schemas", "backup-*.db*", "replaced-*"),
+    *("workers", "keeper.log", "reading-schemas", "backup-*.db*", "replaced-*"),
 )
 _LARGEST_MANIFEST_BYTES = 2**16
 _CHUNK_BYTES = 2**20

@@ -1,0 +1,1 @@
+"""Examining a workspace and its machine, and saying how to mend what is wrong."""
