@@ -14,7 +14,7 @@ from scheduler.operations.backups.making import Contents
 _file = click.argument("file", type=click.Path(path_type=Path))
 
 
-@options.command("backup", "sched backup /backups/sched-$(date +%F).tar.gz")
+@options.command("backup", "sched backup /backups/monday.tar.gz")
 @_file
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 @options.as_json

@@ -53,7 +53,7 @@ def stage(path: Path, staged: Path, state_dir: Path, author: str) -> Staged:
 
 
 def holds_all_of(other: Connection, staged: Staged) -> bool:
-    """Whether nothing has happened in the store since the backup, but for its scheduler's end."""
+    """Whether nothing has happened in the store since the backup, but for its own upkeep."""
     return _last_news(other) == staged.last_news
 
 
@@ -99,6 +99,7 @@ def _pause(tx: Transaction, text: str) -> int:
 
 
 def _last_news(connection: Connection) -> tuple[int, float] | None:
-    news = select(_EVENT.id, _EVENT.at).where(~_EVENT.kind.startswith("scheduler."))
+    is_upkeep = _EVENT.kind.startswith("scheduler.") | (_EVENT.kind == "history.pruned")
+    news = select(_EVENT.id, _EVENT.at).where(~is_upkeep)
     last = connection.execute(news.order_by(_EVENT.id.desc()).limit(1)).first()
     return (last.id, last.at) if last else None

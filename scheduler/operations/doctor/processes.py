@@ -68,7 +68,7 @@ def secrets(patient: Patient) -> Iterator[Finding]:
     if not needing:
         return
     places = list(_places(patient))
-    lacking = defaultdict(list)
+    lacking: dict[tuple[str, str], list[str]] = defaultdict(list)
     for name, job in needing.items():
         for place, queues, environ in places:
             if queues is None or (job.queue or DEFAULT_QUEUE) in queues:
