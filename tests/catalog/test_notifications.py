@@ -107,12 +107,12 @@ def test_a_source_that_fails_several_checks_is_one_hold_and_one_message(project,
     project.write("raw", "1")
     project.write("good", "1")
     checks = {"raw": ["shell: exit 1", "shell: exit 2"]}
-    project.define(CHAIN, checks=checks, subscriptions=[hook.url()])
+    project.define(CHAIN, checks=checks, owners={"ops": {"contacts": hook.url()}})
     assert project.sched("run", code=1).stdout.count("Held by") == 1
     assert "exited with 1 (and 1 more check)" in project.sched("show", "raw").stdout
     [failure] = hook.taken["hook"]
     assert failure["text"].splitlines()[3:] == [
-        "Blocked: plot and sum (finance); load (ops)",
+        "Blocked: load (ops); plot and sum (finance)",
         "To clear it: sched accept raw",
     ]
     project.sched("accept", "raw")

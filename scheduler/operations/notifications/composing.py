@@ -52,7 +52,11 @@ class Composer:
             return None
         subjects = self._subjects(event)
         told = self.downstream(event.dataset) if meaning.spreads and event.dataset else []
-        if not receiver.is_about(subjects, [share.owner for share in told if share.owner]):
+        concerned = [share.owner for share in told if share.owner]
+        if event.dataset and meaning.tone != "plain" and not subjects[0].owners:
+            # Or nobody would hear of trouble with a source that nobody owns.
+            concerned += (self._graph.jobs[name].owner for name in self._readers(event.dataset))
+        if not receiver.is_about(subjects, concerned):
             return None
         held = self._held(pick)
         is_harm = meaning.tone == "bad" and not held
@@ -121,13 +125,21 @@ class Composer:
             return None
         return f"dataset:{event.dataset}" if event.dataset in self._graph.jobs else event.dataset
 
+    def _readers(self, dataset: str) -> set[str]:
+        shared = self._graph.overlaps.get(dataset, ())
+        return {job for name in shared for job in self._readers_by_name.get(name, ())}
+
+    @cached_property
+    def _readers_by_name(self) -> dict[str, list[str]]:
+        readers = defaultdict(list)
+        for name, job in self._graph.jobs.items():
+            for text in job.reads:
+                readers[family_of(text)].append(name)
+        return readers
+
     def _blocked_by(self, failed: str | None, held: str | None) -> list[Share]:
         graph = self._graph
-        if failed:
-            first = graph.downstream.get(failed, [])
-        else:
-            shared = set(graph.overlaps.get(held or "", ()))
-            first = [n for n, job in graph.jobs.items() if shared & {*map(family_of, job.reads)}]
+        first = graph.downstream.get(failed, []) if failed else self._readers(held or "")
         below = reach(first, graph.downstream.__getitem__)
         jobs = ((name, graph.jobs[name]) for name in sorted(below))
         return _shares((name, job.owner) for name, job in jobs if not job.streaming)
