@@ -141,7 +141,7 @@ def _row(check: CheckListing) -> tuple[str, ...]:
     last = check.last
     words = f"{output.when(last.ended_at)}: {last.summary}" if last else ""
     if check.failing_partitions:
-        words += f"; not passed on {listed(reversed(check.failing_partitions))}"
+        words += f"; it has not passed for {listed(reversed(check.failing_partitions))}"
     return (
         check.dataset,
         check.name if check.name == check.rule else f"{check.name} = {check.rule[:60]}",

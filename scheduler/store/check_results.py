@@ -63,20 +63,29 @@ def save(
     is_held = any(result.is_grave and result.check.is_preventive for result in results)
     ids, quiet = [], defaultdict(list)
     for result in results:
-        key = _key(result.check, result.partition)
-        before = tx.connection.scalar(select(_STATE.outcome).filter_by(**key))
+        before, version_before = _last(tx.connection, result)
         ids.append(_add(tx, result, {"cause": cause, "run_id": run_id, "version": version}))
         if result.has_passed and not is_held:
             set_baseline(tx, result.check, result.partition, result.ruling.measured)
+        is_unrun = result.ruling.outcome == "error"
         if result.has_passed and before in (None, "passed"):
             quiet[result.check.dataset, result.partition].append(result)
-        else:
+        # One that cannot run is tried again and again on one version, which is no news.
+        elif not (version and (before, version_before) == ("error", version) and is_unrun):
             kind = "check.recovered" if result.has_passed else "check.failed"
             _tell(tx, kind, result, _graded(result), run_id, job_id)
     for passed in quiet.values():
         text = f"{counted(len(passed), 'check')} passed"
         _tell(tx, "check.passed", passed[0], text, run_id, job_id)
     return ids
+
+
+def _last(connection: Connection, result: CheckResult) -> tuple[str | None, int | None]:
+    """How that check came out before, and on which version."""
+    latest = select(_STATE.result_id).filter_by(**_key(result.check, result.partition))
+    query = select(_RESULT.outcome, _RESULT.version).where(_RESULT.id == latest.scalar_subquery())
+    row = connection.execute(query).first()
+    return (row.outcome, row.version) if row else (None, None)
 
 
 def _add(tx: Transaction, result: CheckResult, origin: dict[str, object]) -> int:

@@ -149,6 +149,9 @@ def test_a_check_that_could_not_run_is_tried_again_by_the_next_request(project):
         {"a": step("raw.csv", "a")}, **checking("raw.csv", "references(id, ids.csv, id)")
     )
     assert "could not run" in project.sched("run", code=1).stdout
+    project.sched("run", code=1)
+    assert len(project.json("check", "results")) == 2
+    assert [each["kind"] for each in project.json("events")].count("check.failed") == 1
     project.write("ids.csv", "id\n1\n")
     project.sched("run")
     assert project.ran() == ["a"]
