@@ -21,7 +21,7 @@ from scheduler.core.findings import Accounts, SchemaField, SchemaSource
 _HEARSAY = {"sql": 0, "query log": 0, "spark plan": 0, "workbook": 0, "openlineage": 1}
 
 
-class Verdict(NamedTuple):
+class Consensus(NamedTuple):
     fields: list[SchemaField]
     source: SchemaSource
     accounts: Accounts
@@ -37,7 +37,7 @@ def is_first_hand(source: SchemaSource) -> bool:
     return source not in _HEARSAY
 
 
-def weigh(known: Verdict, seen: Fields, source: SchemaSource) -> Verdict:
+def weigh(known: Consensus, seen: Fields, source: SchemaSource) -> Consensus:
     """What is known once `source` has said that the columns are `seen`."""
     if trust(source) < trust(known.source):
         return known._replace(fields=_with_missing_descriptions(known.fields, seen))
@@ -65,7 +65,7 @@ def weigh(known: Verdict, seen: Fields, source: SchemaSource) -> Verdict:
         for other, told in known.accounts.items()
     }
     accounts[source] = list(seen)
-    return Verdict(fields, source if changes else known.source, accounts, changes or None)
+    return Consensus(fields, source if changes else known.source, accounts, changes or None)
 
 
 def changes_between(old: Fields, new: Fields, source: SchemaSource) -> list[Change]:
@@ -78,13 +78,13 @@ def completed(known: Fields, some: Fields) -> list[SchemaField]:
     return [*known, *(field for field in some if field.path not in pairs)]
 
 
-def _overruling(known: Verdict, seen: Fields, source: SchemaSource) -> Verdict:
+def _overruling(known: Consensus, seen: Fields, source: SchemaSource) -> Consensus:
     """The lesser source may have been wrong all along, so nothing is said to break."""
     fields = _with_missing_descriptions(seen, known.fields)
     changes = [replace(change, breaking=False) for change in compare(known.fields, fields)]
     of_columns = [change for change in changes if change.kind in ("added", "removed")]
     is_new = not _are_details(of_columns, known.fields)
-    return Verdict(fields, source, {source: list(seen)}, of_columns if is_new else None)
+    return Consensus(fields, source, {source: list(seen)}, of_columns if is_new else None)
 
 
 def _with_missing_descriptions(fields: Fields, others: Fields) -> list[SchemaField]:

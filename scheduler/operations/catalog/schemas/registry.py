@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from scheduler.catalog.schemas.changes import Change, Fields, is_breaking, summary, without_guesses
-from scheduler.catalog.schemas.sources import Verdict, completed, trust, weigh
+from scheduler.catalog.schemas.sources import Consensus, completed, trust, weigh
 from scheduler.core.definitions import Catalog
 from scheduler.core.findings import Finding, SchemaField, SchemaSource
 from scheduler.core.messages import with_message
@@ -120,15 +120,15 @@ def _updated(head: Head, seen: list[SchemaField], source: SchemaSource, now: flo
     old, planned = head.schema, head.planned
     if seen == old.fields == head.accounts.get(source) and source != "sql":
         return _Update(head, head)  # as nearly every table of a repeated import is
-    verdict = weigh(Verdict(old.fields, old.source, head.accounts), seen, source)
-    new = old._replace(fields=verdict.fields, source=verdict.source)
-    if verdict.changes:
-        new = new._replace(version=old.version + 1, at=now, breaking=is_breaking(verdict.changes))
+    consensus = weigh(Consensus(old.fields, old.source, head.accounts), seen, source)
+    new = old._replace(fields=consensus.fields, source=consensus.source)
+    if consensus.changes:
+        new = new._replace(version=old.version + 1, at=now, breaking=is_breaking(consensus.changes))
         planned = None
     elif source == "sql" and trust(source) < trust(old.source):
         columns = [field.path for field in old.fields if "." not in field.path]
         planned = None if columns == [field.path for field in seen] else seen
-    return _Update(head, Head(new, verdict.accounts, planned), verdict.changes)
+    return _Update(head, Head(new, consensus.accounts, planned), consensus.changes)
 
 
 def _heads(connection: Connection, names: Collection[str]) -> dict[str, Head | str]:
