@@ -20,6 +20,7 @@ from benchmarks import (
     search,
     sql,
     throughput,
+    workers,
 )
 from benchmarks.tools import BenchmarkError
 
@@ -29,6 +30,7 @@ WORKLOADS: dict[str, Callable[[int, int], Iterator[object]]] = {
     "fan": throughput.fan,
     "reaction": reaction.reaction,
     "trips": round_trips.round_trips,
+    "workers": workers.workers,
     "partitions": partitions.partitions,
     "queries": queries.queries,
     "sql": sql.sql,

@@ -133,20 +133,23 @@ class Sched(Tool):
 @contextmanager
 def up(folder: Path, slots: int) -> Iterator[psutil.Process]:
     """Keep the scheduler watching for the length of the block."""
-    # A file, since a pipe that nobody drains would fill and stall the scheduler.
-    log = folder.with_suffix(".log")
+    with serving(folder, "up", "up", "--port", "0", "-j", str(slots)) as process:
+        yield process
+        run(SCHED, "down", folder=folder)
+
+
+@contextmanager
+def serving(folder: Path, name: str, *arguments: str) -> Iterator[psutil.Process]:
+    """Keep a command going for the length of the block, which begins once it says "ready"."""
+    # A file, since a pipe that nobody drains would fill and stall it.
+    log = folder.with_suffix(f".{name}.log")
     with log.open("w") as sink:
         process = subprocess.Popen(
-            [SCHED, "up", "--port", "0", "-j", str(slots)],
-            cwd=folder,
-            env=_ENVIRONMENT,
-            stdout=sink,
-            stderr=sink,
+            [SCHED, *arguments], cwd=folder, env=_ENVIRONMENT, stdout=sink, stderr=sink
         )
     try:
         _wait_until_ready(process, log)
         yield psutil.Process(process.pid)
-        run(SCHED, "down", folder=folder)
     finally:
         _end(process)
 
@@ -155,7 +158,7 @@ def _wait_until_ready(process: subprocess.Popen[bytes], log: Path) -> None:
     deadline_s = time.monotonic() + START_STOP_TIMEOUT_S
     while not re.search(r"\bready\b", log.read_text()):
         if process.poll() is not None or time.monotonic() > deadline_s:
-            raise BenchmarkError(f"`sched up` did not become ready:\n{log.read_text()}")
+            raise BenchmarkError(f"sched did not become ready:\n{log.read_text()}")
         time.sleep(0.02)
 
 

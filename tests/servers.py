@@ -95,6 +95,10 @@ class Server:
             time.sleep(0.05)
         pytest.fail(f"the server did not start:\n{(self.folder / 'log').read_text()}")
 
+    @property
+    def pid(self):
+        return self._process.pid
+
     def stop(self):
         self._process.send_signal(self.stop_signal)
         self._process.wait()
@@ -128,6 +132,10 @@ class Postgres(Server):
     stop_signal = signal.SIGINT
     _numbers = count()
 
+    def __init__(self, *, is_durable=False):
+        super().__init__()
+        self._fsync = "on" if is_durable else "off"
+
     def _install(self):
         _require_module("psycopg")
         initdb = _program("initdb", *sorted(glob("/usr/lib/postgresql/*/bin"), reverse=True))
@@ -137,7 +145,14 @@ class Postgres(Server):
             *("--encoding=UTF8", "--no-locale", f"--pwfile={self._write('password', PASSWORD)}"),
         )
         return [
-            *(initdb.resolve().with_name("postgres"), "-D", "data", "-F", "-p", str(self.port)),
+            *(
+                initdb.resolve().with_name("postgres"),
+                "-D",
+                "data",
+                f"--fsync={self._fsync}",
+                "-p",
+                str(self.port),
+            ),
             *("--listen_addresses=127.0.0.1", "--unix_socket_directories="),
         ]
 
