@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 
 from scheduler.core.workers import Staffing, Vacancies, Vacancy, WorkerState
 from scheduler.store import workers
+from scheduler.store.postgres import PostgresStore
 from scheduler.store.workers import Enrolled
 
 #: A network file system may take a moment to show a worker's badge.
@@ -31,8 +32,9 @@ def badge(state_dir: Path, worker: str) -> Path:
 class Crew:
     """It measures a worker's silence on its own monotonic clock, so no clock's jump shortens it."""
 
-    def __init__(self, state_dir: Path) -> None:
+    def __init__(self, store: PostgresStore, state_dir: Path) -> None:
         self.roll: dict[str, Enrolled] = {}
+        self._store = store
         self._state_dir = state_dir
         self._first_seen_s: dict[str, float] = {}
         self._last_seen_s: dict[str, float] = {}
@@ -64,7 +66,7 @@ class Crew:
         for are_shared in (True, False):
             if names := self._misjudged(are_shared):
                 workers.note_files(connection, names, are_shared=are_shared)
-                workers.tell(connection, workers.WORKER_CHANNEL)
+                self._store.notify_through(connection, workers.WORKER_CHANNEL)
                 self.roll |= {n: self.roll[n]._replace(shares_files=are_shared) for n in names}
         overdue, self._overdue = self._overdue, []
         return [worker for worker in overdue if workers.dismiss(connection, worker)]

@@ -49,7 +49,7 @@ class Dispatcher:
         self.staffing: Staffing | None = Staffing()
         self._store = store
         self._live = LiveFolder(os.path.realpath(state_dir))
-        self._crew = Crew(state_dir)
+        self._crew = Crew(store, state_dir)
         self._runs: dict[int, _Run] = {}
         self._abandoned: dict[int, AbandonedRun] = {}
         self._exits: list[Exit] = []
@@ -93,17 +93,16 @@ class Dispatcher:
     def record(self, tx: Transaction, starting: Sequence[Assignment], ended: Sequence[int]) -> None:
         connection = tx.connection
         # What an earlier leader left of runs that are over, as in a restored backup, goes too.
-        if over := [*ended, *self._inherited]:
-            claims.close(connection, over)
-            self._inherited.clear()
-        if starting:
-            claims.offer(connection, list(map(self._offer, starting)), tx.last_definition_event)
+        over, self._inherited = [*ended, *self._inherited], {}
+        if over or starting:
+            offers = list(map(self._offer, starting))
+            claims.close_and_offer(connection, over, offers, tx.last_definition_event)
         if self._to_take_back:
             for run_id in claims.take_back(connection, self._to_take_back):
                 self._end(Exit.without_status(run_id, "deferred"))
         if self._to_cancel:
             claims.cancel(connection, self._to_cancel)
-            workers.tell(connection, workers.WORKER_CHANNEL)
+            self._store.notify_through(connection, workers.WORKER_CHANNEL)
         self._to_take_back, self._to_cancel = set(), set()
         for worker in self._crew.record(connection):
             silence = format_duration(worker.timeout_s)

@@ -21,6 +21,7 @@ from scheduler.execution.crew import badge
 from scheduler.execution.process_tree import GRACE_S
 from scheduler.execution.protocol import Lease
 from scheduler.store import workers
+from scheduler.store.postgres import PostgresStore
 from scheduler.store.tables import REVISION
 
 
@@ -31,7 +32,7 @@ class Terms(NamedTuple):
 
 
 class Enrolment:
-    def __init__(self, state_dir: Path, terms: Terms) -> None:
+    def __init__(self, store: PostgresStore, state_dir: Path, terms: Terms) -> None:
         #: Another each time that it joins, so that no claim outlives its being given up.
         self.name = ""
         self.said: WorkerState | None = None
@@ -39,6 +40,7 @@ class Enrolment:
         #: Why it must not go on.
         self.refusal: str | None = None
         self.lease = Lease(0, min(GRACE_S, terms.timeout_s / 6))
+        self._store = store
         self._state_dir = state_dir
         self._terms = terms
         self._was_ever_accepted = False
@@ -56,7 +58,7 @@ class Enrolment:
             return False
         self.lease = self.lease._replace(until_s=asked_at_s + self._terms.timeout_s * 2 / 3)
         if state != self.said:
-            workers.tell(connection, workers.LEADER_CHANNEL, workers.ROLL)
+            self._store.notify_through(connection, workers.LEADER_CHANNEL, workers.ROLL)
         self.said, self.shares_files = state, renewed.shares_files
         self._was_ever_accepted |= bool(self.shares_files)
         if renewed.revision != REVISION:
@@ -74,7 +76,7 @@ class Enrolment:
 
     def leave(self, connection: Connection) -> None:
         workers.leave(connection, self.name)
-        workers.tell(connection, workers.LEADER_CHANNEL, workers.ROLL)
+        self._store.notify_through(connection, workers.LEADER_CHANNEL, workers.ROLL)
         with suppress(OSError):
             badge(self._state_dir, self.name).unlink()
 

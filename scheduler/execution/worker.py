@@ -52,7 +52,7 @@ class Worker:
         self._broker_url = broker_url
         self._terms = terms
         self._on_change = on_change
-        self._enrolment = Enrolment(state_dir, terms)
+        self._enrolment = Enrolment(store, state_dir, terms)
         self._executor = LocalExecutor(state_dir, log_limit_bytes)
         self._listener: Listener | None = None
         self._listener_fd: int | None = None
@@ -201,7 +201,8 @@ class Worker:
     def _report(self, connection: Connection) -> None:
         if self._unreported:
             texts = {run_id: results.write(each) for run_id, each in self._unreported.items()}
-            for run_id in claims.report(connection, self._enrolment.name, texts):
+            channel = self._store.scoped(workers.LEADER_CHANNEL)
+            for run_id in claims.report(connection, self._enrolment.name, texts, channel):
                 del self._unreported[run_id]
                 self._executor.forget(run_id)
 

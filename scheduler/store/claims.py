@@ -10,15 +10,16 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, delete, func, select, update
 
 from scheduler.store import tables as t
-from scheduler.store.workers import LEADER_CHANNEL, RESULTS
+from scheduler.store.workers import RESULTS
 
 _CLAIM = t.claims.c
 _NOW = "extract(epoch FROM clock_timestamp())::float8"
 
 # These run for every command, so they go straight to the driver.
-_OFFER = """
-    INSERT INTO claims (run_id, queue, takes_slot, assignment, as_of, is_cancelled)
-    SELECT *, %s, false FROM unnest(%s::bigint[], %s::text[], %s::boolean[], %s::text[])
+_CLOSE_AND_OFFER = """
+    WITH closed AS (DELETE FROM claims WHERE run_id = ANY(%b::bigint[]))
+    INSERT INTO claims (as_of, is_cancelled, run_id, queue, takes_slot, assignment)
+    SELECT %s, false, * FROM unnest(%b::bigint[], %b::text[], %b::boolean[], %b::text[])
 """
 _CLAIM_RUNS = """
     UPDATE claims SET worker = %s WHERE run_id IN (
@@ -31,17 +32,16 @@ _CLAIM_RUNS = """
 """
 _REPORT = f"""
     UPDATE claims SET result = given.result, reported_at = {_NOW}
-    FROM unnest(%s::bigint[], %s::text[]) AS given (run_id, result)
+    FROM unnest(%s::bigint[], %b::text[]) AS given (run_id, result)
     WHERE claims.run_id = given.run_id AND claims.run_id IN (
         SELECT run_id FROM claims WHERE run_id = ANY(%s::bigint[]) AND worker = %s
         FOR UPDATE SKIP LOCKED
-    ) RETURNING claims.run_id, pg_notify('{LEADER_CHANNEL}', '{RESULTS}')
+    ) RETURNING claims.run_id, pg_notify(%s, '{RESULTS}')
 """
 _NEWS = f"""
     SELECT run_id, worker, result, {_NOW} - reported_at FROM claims
     WHERE result IS NOT NULL OR (worker IS NOT NULL AND run_id = ANY(%s::bigint[]))
 """
-_CLOSE = "DELETE FROM claims WHERE run_id = ANY(%s::bigint[])"
 
 
 class Offer(NamedTuple):
@@ -59,8 +59,11 @@ class News(NamedTuple):
     age_s: float | None
 
 
-def offer(connection: Connection, offers: Collection[Offer], as_of: int) -> None:
-    _run(connection, _OFFER, as_of, *map(list, zip(*offers, strict=True)))
+def close_and_offer(
+    connection: Connection, over: Collection[int], offers: Collection[Offer], as_of: int
+) -> None:
+    columns = ([getattr(offer, name) for offer in offers] for name in Offer._fields)
+    _run(connection, _CLOSE_AND_OFFER, list(over), as_of, *columns)
 
 
 def take_back(connection: Connection, run_ids: Collection[int]) -> list[int]:
@@ -71,10 +74,6 @@ def take_back(connection: Connection, run_ids: Collection[int]) -> list[int]:
 
 def cancel(connection: Connection, run_ids: Collection[int]) -> None:
     connection.execute(update(t.claims).where(_CLAIM.run_id.in_(run_ids)).values(is_cancelled=True))
-
-
-def close(connection: Connection, run_ids: Collection[int]) -> None:
-    _run(connection, _CLOSE, list(run_ids))
 
 
 def news(connection: Connection, unclaimed: Collection[int]) -> list[News]:
@@ -99,10 +98,12 @@ def claim(
     return list(found.fetchall())
 
 
-def report(connection: Connection, worker: str, results: Mapping[int, str]) -> list[int]:
+def report(
+    connection: Connection, worker: str, results: Mapping[int, str], channel: str
+) -> list[int]:
     """The runs whose results were taken. The others are locked, or are no longer the worker's."""
     run_ids = list(results)
-    found = _run(connection, _REPORT, run_ids, list(results.values()), run_ids, worker)
+    found = _run(connection, _REPORT, run_ids, list(results.values()), run_ids, worker, channel)
     return [row[0] for row in found.fetchall()]
 
 

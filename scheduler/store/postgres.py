@@ -113,13 +113,21 @@ class PostgresStore(Store):
             if one.scalar(session) == other.scalar(session):
                 raise RefusedError(f"{self.name}: {POOLER}")
 
+    def scoped(self, channel: str) -> str:
+        """Its name on the server, for a statement that notifies it."""
+        return f"{channel}_{self.scope}"
+
     def notify(self, channel: str, payload: str = "") -> None:
         with self.connect() as connection:
-            connection.execute(selecting(func.pg_notify(f"{channel}_{self.scope}", payload)))
+            self.notify_through(connection, channel, payload)
+
+    def notify_through(self, connection: Connection, channel: str, payload: str = "") -> None:
+        """Inside a transaction, it is heard at the commit."""
+        connection.execute(selecting(func.pg_notify(self.scoped(channel), payload)))
 
     def listen(self, channel: str) -> "Listener":
         self.refuse_shared_sessions()
-        name = sql.Identifier(f"{channel}_{self.scope}")
+        name = sql.Identifier(self.scoped(channel))
         with self.explaining_faults():
             pooled = self._engine.raw_connection()
             connection = pooled.driver_connection

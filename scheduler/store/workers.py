@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 
 from scheduler.core.workers import WorkerState
 from scheduler.store import tables as t
@@ -17,6 +17,7 @@ RESULTS, ROLL = "r", "w"
 WORKER_CHANNEL = "sched_workers"
 
 _WORKER = t.workers.c
+_ROLL = select(t.workers, SERVER_NOW - _WORKER.seen_at).order_by(_WORKER.name)
 _LONGEST_RENEWAL_INTERVAL_S = 2.0
 _RENEWALS_MISSED_BY_THE_SILENT = 3
 
@@ -53,8 +54,7 @@ def renewal_interval_s(timeout_s: float) -> float:
 
 
 def roll(connection: Connection) -> list[Enrolled]:
-    query = select(t.workers, SERVER_NOW - _WORKER.seen_at).order_by(_WORKER.name)
-    return [Enrolled(*row) for row in connection.execute(query)]
+    return [Enrolled(*row) for row in connection.execute(_ROLL)]
 
 
 def enrol(connection: Connection, **worker: Any) -> None:
@@ -84,15 +84,10 @@ def note_files(connection: Connection, names: Collection[str], *, are_shared: bo
     connection.execute(noting)
 
 
-def tell(connection: Connection, channel: str, payload: str = "") -> None:
-    """Inside a transaction, it is heard at the commit."""
-    connection.execute(select(func.pg_notify(channel, payload)))
-
-
 def store_identity(connection: Connection) -> str:
     """It stays when a replica is promoted, and differs in a store that a backup was restored to."""
     found = connection.exec_driver_sql(
-        "SELECT to_hex(system_identifier) || '-' || oid FROM pg_control_system(), pg_database "
-        "WHERE datname = current_database()"
+        "SELECT to_hex(system_identifier) || '-' || oid || '-' || 'claims'::regclass::oid "
+        "FROM pg_control_system(), pg_database WHERE datname = current_database()"
     )
     return str(found.scalar_one())

@@ -36,9 +36,11 @@ class Cluster:
 
         return self.project.until(said)
 
+    def store(self):
+        return closing(PostgresStore(self.project.env["SCHED_DATABASE_URL"]))
+
     def broker(self):
-        store = PostgresStore(self.project.env["SCHED_DATABASE_URL"])
-        with closing(store), store.connect() as connection:
+        with self.store() as store, store.connect() as connection:
             return Broker(self.broker_server.url, workers.store_identity(connection))
 
     def send(self, *run_ids, queue="default"):

@@ -1,10 +1,13 @@
 """Commands on workers, with a real PostgreSQL and a real Redis."""
 
+import select
 import shutil
 import signal
+from contextlib import ExitStack, closing
 
 import pytest
 
+from scheduler.store.workers import LEADER_CHANNEL, RESULTS, WORKER_CHANNEL
 from tests.project import gate
 
 pytestmark = pytest.mark.parametrize("store_kind", ["postgresql"], indirect=True)
@@ -57,7 +60,15 @@ def test_jobs_on_a_worker_behave_as_they_do_locally(project, cluster):
     project.until_gone(stream)
     cluster.until_why("stream", "its workers are draining")
     assert telling.is_running()
-    project.sched("cancel", "tell")
+    # Each side would find out by its next look, so only listening shows that it is told at once.
+    with cluster.store() as store, ExitStack() as stack:
+        to_workers, to_leader = (
+            stack.enter_context(closing(store.listen(channel)))
+            for channel in (WORKER_CHANNEL, LEADER_CHANNEL)
+        )
+        project.sched("cancel", "tell")
+        project.until(lambda: RESULTS.encode() in to_leader.hear())
+        assert select.select([to_workers], [], [], 0)[0]
     assert (cluster.runs("tell"), worker.wait(30)) == (["cancelled"], 0)
     assert cluster.sql("SELECT name FROM workers UNION SELECT queue FROM claims") == []
     project.until(lambda: not list((project.root / ".sched/live").iterdir()))
