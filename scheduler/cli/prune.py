@@ -21,8 +21,8 @@ def prune_command(
     """It happens by itself once a day, is safe while jobs run, and changes nothing about when they
     do. The flags hold for this once.
     """
-    asked = Keeping.parse({"--keep-logs": keep_logs, "--keep-history": keep_history})
-    pruned = context.ask(pruning.prune, asked.logs, asked.history, dry_run, trust_clock)
+    Keeping.parse({"--keep-logs": keep_logs, "--keep-history": keep_history})  # to name the flag
+    pruned = context.ask(pruning.prune, keep_logs, keep_history, dry_run, trust_clock)
     (output.json if as_json else _present)(pruned)
     if pruned.problems:
         raise click.exceptions.Exit(1)

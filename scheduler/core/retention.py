@@ -1,6 +1,7 @@
 """How long the past is kept, and how much of it has gone."""
 
 import math
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from scheduler.core.units import format_duration, parse_duration
 FOREVER = "forever"
 DAY_S = 86_400
 _DEFAULT_LOGS_S, _DEFAULT_HISTORY_S = 30 * DAY_S, 400 * DAY_S
+_SHORTEST_SETTING_S = 3600
 
 
 class Ages(NamedTuple):
@@ -64,12 +66,21 @@ class Retention(Struct, omit_defaults=True):
 
 def parse_age(text: str) -> str:
     """In its plain spelling."""
+    if re.fullmatch(r"[\d.]+\s*m", spelled := text.strip().lower()):
+        raise RefusedError(f'"{text}" could be months or minutes. Write it like 180d or 360s.')
     try:
-        return format_age(_seconds(text.strip().lower()))
+        return format_age(_seconds(spelled))
     except RefusedError:
         raise RefusedError(
             f'"{text}" is not an age. Write one of up to ten years, like 90d or 12h, or {FOREVER}.'
         ) from None
+
+
+def parse_standing_age(text: str) -> str:
+    """For a setting, where 0 might be meant to turn pruning off."""
+    if _seconds(age := parse_age(text)) < _SHORTEST_SETTING_S:
+        raise RefusedError(f'"{text}" would keep next to nothing. Allow at least 1h, or {FOREVER}.')
+    return age
 
 
 def format_age(seconds: float) -> str:

@@ -13,7 +13,7 @@ from msgspec import Struct, field
 from scheduler.core import fields as f
 from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.fields import Field, fields_of
-from scheduler.core.retention import Keeping, parse_age
+from scheduler.core.retention import Keeping, parse_standing_age
 from scheduler.core.units import parse_size
 
 CONFIG_FILE = "config.toml"
@@ -35,7 +35,7 @@ def _log_limit(raw: Any) -> int:
 
 
 def _age(raw: Any) -> str:
-    return parse_age(f.text(raw))
+    return parse_standing_age(f.text(raw))
 
 
 def read_origin(raw: Any) -> str:

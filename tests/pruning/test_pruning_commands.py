@@ -2,12 +2,17 @@
 
 import re
 import shutil
+import time
 from contextlib import closing
 
 import pytest
 
 from benchmarks.prune import SteadyLoad
+from scheduler.core.errors import RefusedError
 from scheduler.core.retention import DAY_S, Keeping
+from scheduler.engine.settings import load_settings
+from scheduler.operations.pruning import duty
+from scheduler.operations.workspace import Workspace
 from tests.engine.stage import step
 from tests.served import Served
 
@@ -25,6 +30,12 @@ ALL = ("prune", "--keep-history", "0s")
 )
 def test_logs_never_outlast_their_runs_nor_go_sooner_than_was_set(keeping, days):
     assert keeping.ages == tuple(each * DAY_S for each in days)
+
+
+@pytest.mark.parametrize("age", ["0", "6m", "59m59s", "1y", "-1d", "never"])
+def test_a_setting_that_could_be_misread_is_refused(age, tmp_path):
+    with pytest.raises(RefusedError, match=f'SCHED_KEEP_HISTORY: "{age}"'):
+        load_settings(tmp_path, {"SCHED_KEEP_HISTORY": age})
 
 
 @pytest.mark.sqlite_only
@@ -90,10 +101,13 @@ def passes_in(project):
 
 
 @pytest.mark.sqlite_only
-def test_sched_run_leaves_a_pass_behind_once_a_day(project):
+def test_sched_run_leaves_a_pass_behind_and_no_other_is_due_for_a_day(project):
     with_past(project, days=37)
     project.sched("run")
     assert project.until(lambda: passes_in(project)) == ["removed 10 logs"]
+    workspace = Workspace(project.root, project.root)
+    with closing(workspace.store):
+        project.until(lambda: duty.agenda(workspace, time.time()).next_at > time.time() + DAY_S / 2)
 
 
 @pytest.mark.both_stores

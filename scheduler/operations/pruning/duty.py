@@ -15,9 +15,8 @@ from scheduler.store import retention
 
 IS_LIGHT = False
 
-#: So many passes are made within the shorter age, but no more or fewer than this range allows.
+#: So many passes are made within the shorter age, and at least one a day.
 _PASSES = 30
-_INTERVAL_RANGE_S = (60.0, float(DAY_S))
 #: After a pass has begun. If it has not ended by then, it is taken to have been killed.
 _RETRY_S = 3600.0
 
@@ -74,5 +73,4 @@ def _due_at(workspace: Workspace, connection: Connection, now: float) -> float:
 
 
 def _interval_s(workspace: Workspace, connection: Connection) -> float:
-    least_s, most_s = _INTERVAL_RANGE_S
-    return min(max(keeping_of(workspace, connection).ages.logs_s / _PASSES, least_s), most_s)
+    return min(keeping_of(workspace, connection).ages.logs_s / _PASSES, DAY_S)

@@ -55,9 +55,7 @@ def sweep(
 
     is_owed = or_(false(), *(post.condition for post in posts)).label("is_owed")
     # Whoever follows the events is sure to find the newest.
-    newest = select(t.workspace.c.last_event).scalar_subquery()
+    last = min(cut.last_event, broom.store.counters().last_event - 1)
     query = select(*_EVENT["id", "at", "kind", "run_id"], is_owed)
-    for page in broom.pages(
-        query.where(_EVENT.id <= cut.last_event, _EVENT.id < newest), _EVENT.id
-    ):
+    for page in broom.pages(query.where(_EVENT.id <= last), _EVENT.id):
         broom.remove(t.events, [event for event in page if not stays(event)])

@@ -65,7 +65,7 @@ function paintHorizon(context, { view, lanes, heightPx, fonts }) {
   context.globalAlpha = 1;
   context.fillRect(x, AXIS_PX, 1, heightPx);
   Object.assign(context, { font: fonts.major, textAlign: "right" });
-  context.fillText("Older history is pruned", edge - 8, AXIS_PX + ROW_PX / 2);
+  context.fillText("Pruned", edge - 8, AXIS_PX + ROW_PX / 2);
   context.restore();
 }
 
