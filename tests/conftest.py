@@ -3,6 +3,7 @@
 import os
 import signal
 from contextlib import closing
+from importlib import import_module
 
 import pytest
 
@@ -37,7 +38,7 @@ def commands_lead(request, store_kind, monkeypatch):
     is_named = given and "store_kind" in given.params
     do = store_kind != "sqlite" and (not is_named or "both_stores" in request.keywords)
     if do:
-        monkeypatch.setattr("scheduler.engine.lease_lead.LeaseLeadership.is_open_to_commands", True)
+        import_module("tests.leading").allow(monkeypatch.setattr)
     with stores.dropping_new_ones():
         yield do
 

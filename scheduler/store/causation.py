@@ -8,6 +8,7 @@ from sqlalchemy import BindParameter, Connection, bindparam, select
 
 from scheduler.store import tables as t
 from scheduler.store.history import moment
+from scheduler.store.portable import picked
 
 
 class Link(Struct, frozen=True):
@@ -37,20 +38,20 @@ _CAUSES = _TRIGGERS.where(_read.run_id.in_(_IDS), _read.is_cause).order_by(*_IN_
 _EFFECTS = _TRIGGERS.where(_read.cause_run.in_(_IDS)).order_by(_read.cause_run, *_IN_ORDER)
 
 _OF_TASK = select(_other.id).where(_other.job_id == _run.job_id, _other.partition == _run.partition)
-_BEFORE = _OF_TASK.where(_other.id < _run.id).order_by(_other.id.desc()).limit(1).scalar_subquery()
-_AFTER = _OF_TASK.where(_other.id > _run.id).order_by(_other.id).limit(1).scalar_subquery()
+_BEFORE = _OF_TASK.where(_other.id < _run.id).order_by(_other.id.desc()).limit(1)
+_AFTER = _OF_TASK.where(_other.id > _run.id).order_by(_other.id).limit(1)
 _retry = t.runs.alias()
 _try = t.runs.alias()
 # Where runs have been pruned, a neighbour need not be the attempt before or after.
 _RETRIED = (
     select(_try.c.id, _run.id)
-    .join_from(t.runs, _try, _try.c.id == _BEFORE.correlate(t.runs))
+    .join_from(t.runs, _try, picked(_try.c.id, _BEFORE.correlate(t.runs)))
     .where(_run.id.in_(_IDS), _run.attempt > 1, _try.c.attempt == _run.attempt - 1)
     .where(_try.c.state != "succeeded")
 )
 _RETRIES = (
     select(_run.id, _retry.c.id)
-    .join_from(t.runs, _retry, _retry.c.id == _AFTER.correlate(t.runs))
+    .join_from(t.runs, _retry, picked(_retry.c.id, _AFTER.correlate(t.runs)))
     .where(_run.id.in_(_IDS), _run.state != "succeeded", _retry.c.attempt == _run.attempt + 1)
 )
 

@@ -20,7 +20,7 @@ from sqlalchemy import (
 
 from scheduler.store import tables as t
 from scheduler.store.history import among, moment
-from scheduler.store.portable import Truncated
+from scheduler.store.portable import Truncated, picked
 
 #: Long runs that end within one step are partitions side by side. So many of them stay apart.
 _SIDE_BY_SIDE = 8
@@ -193,7 +193,7 @@ def _alone(window: Window, which: ColumnElement[bool]) -> Select[*tuple[Any, ...
 def _outlasting(job_ids: Collection[int], window: Window, most: int) -> Select[*tuple[Any, ...]]:
     later = t.runs.alias().c
     next_to_end = select(later.id).where(later.job_id == t.jobs.c.id, later.ended_at > window.end)
-    is_next = _run.id.in_(next_to_end.order_by(later.ended_at).limit(most).correlate(t.jobs))
+    is_next = picked(_run.id, next_to_end.order_by(later.ended_at).limit(most).correlate(t.jobs))
     return _alone(window, among(t.jobs.c.id, job_ids)).join_from(t.jobs, t.runs, is_next)
 
 

@@ -1,6 +1,7 @@
 """Loading the present: what a scheduler starts from, and what it recalls when it needs to."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from sqlalchemy import (
@@ -100,9 +101,14 @@ class StoredRecall:
         self._store = store
 
     def partition(self, family: str, partition: str) -> DatasetMemory | None:
+        key, values = (family, partition), {"name": family, "partition": partition}
+        # A new one or a single file takes one statement, and so one round trip instead of four.
+        with self._store.connect() as connection:
+            found = _states(connection.execute(_ONE_PARTITION[0], values)).get(key)
+        if found is None or found.members:
+            return found
         with self._store.read() as connection:
-            found = _datasets(connection, _ONE_PARTITION, name=family, partition=partition)
-        return found.get((family, partition))
+            return _datasets(connection, _ONE_PARTITION, **values).get(key)
 
     def partitions(self, family: str) -> dict[str, DatasetMemory]:
         with self._store.read() as connection:
@@ -184,15 +190,19 @@ def _datasets(
     connection: Connection, queries: _Queries, **values: str | int
 ) -> dict[tuple[str, str], DatasetMemory]:
     states, members = (connection.execute(query, values) for query in queries)
-    found = {
-        (name, partition): DatasetMemory(
-            version, present, last_original, {"": file} if file else {}, clearance
-        )
-        for name, partition, version, present, last_original, file, clearance in states
-    }
+    found = _states(states)
     for name, partition, path, member in members:
         found[name, partition].members[path] = member
     return found
+
+
+def _states(rows: Iterable[Any]) -> dict[tuple[str, str], DatasetMemory]:
+    return {
+        (name, partition): DatasetMemory(
+            version, present, last_original, {"": file} if file else {}, clearance
+        )
+        for name, partition, version, present, last_original, file, clearance in rows
+    }
 
 
 def _live_runs(connection: Connection) -> list[Run]:

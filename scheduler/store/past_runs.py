@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Select, case, exists, func, se
 from scheduler.core.definitions import Job
 from scheduler.store import tables as t
 from scheduler.store.history import among
+from scheduler.store.portable import picked
 
 #: Ids of jobs or datasets. None stands for all.
 Ids = Collection[int] | None
@@ -55,7 +56,7 @@ def within(column: ColumnElement[int], ids: Ids) -> ColumnElement[bool]:
 def last_runs(connection: Connection, ids: Ids, at: float) -> list[LastRun]:
     """For each job, the last that had ended."""
     query = select(*_run["job_id", "id", "state", "ended_at"]).where(within(t.jobs.c.id, ids))
-    query = query.join_from(t.jobs, t.runs, _run.id == _last(_other.id, at))
+    query = query.join_from(t.jobs, t.runs, picked(_run.id, _last(_other.id, at)))
     return list(map(LastRun._make, connection.execute(query).all()))
 
 
@@ -69,7 +70,7 @@ def unfinished(query: Select[*tuple[Any, ...]], jobs: Jobs, at: float) -> list[S
     """Narrow a query of runs, in parts, to those that were under way or were their job's next."""
     later = select(_other.id).where(_OF_JOB, _other.ended_at > at).order_by(_other.ended_at)
     ended = [
-        query.join_from(t.jobs, t.runs, _run.id.in_(later.limit(most).correlate(t.jobs))).where(
+        query.join_from(t.jobs, t.runs, picked(_run.id, later.limit(most).correlate(t.jobs))).where(
             within(t.jobs.c.id, ids)
         )
         for ids, most in ((jobs.ids, 1), (jobs.partitioned, _MOST_SIDE_BY_SIDE))
@@ -94,7 +95,7 @@ def uncleared(
         .where(_run.ended_at <= at, _run.state != "succeeded")
     )
     succeeded = _other.state == "succeeded"
-    last_success = func.coalesce(_last(_other.ended_at, at, succeeded), 0)
+    last_success = func.coalesce(_last(_other.ended_at, at, succeeded).scalar_subquery(), 0)
     is_cleared = exists().where(
         *(_other.job_id == _run.job_id, _other.partition == _run.partition),
         *(_other.ended_at.between(_run.ended_at, at), succeeded),
@@ -151,9 +152,9 @@ def gone_now(connection: Connection) -> set[int]:
     return set(connection.scalars(query))
 
 
-def _last(column: ColumnElement[Any], at: float, *only: ColumnElement[bool]) -> ColumnElement[Any]:
+def _last(column: ColumnElement[Any], at: float, *only: ColumnElement[bool]) -> Select[Any]:
     query = select(column).where(_OF_JOB, _other.ended_at <= at, *only)
-    return query.order_by(_other.ended_at.desc()).limit(1).correlate(t.jobs).scalar_subquery()
+    return query.order_by(_other.ended_at.desc()).limit(1).correlate(t.jobs)
 
 
 def _acceptances(connection: Connection, since: float, at: float) -> dict[tuple[int, str], float]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import Connection, Double, Row, Select
+from sqlalchemy import ColumnElement, Connection, Double, Row, Select
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -27,6 +27,30 @@ def _by_cast(number: Truncated, compiler: SQLCompiler, **more: Any) -> str:
 @compiles(Truncated)
 def _by_function(number: Truncated, compiler: SQLCompiler, **more: Any) -> str:
     return f"trunc({compiler.process(number.clauses, **more)})"
+
+
+def picked(column: ColumnElement[int], few: Select[int]) -> ColumnElement[bool]:
+    """Joins each outer row to the few rows that a subquery picks for it, by seeking them.
+
+    Given `IN` or `=`, PostgreSQL reads the whole table, and may run the subquery for every pair.
+    """
+    return _Picked(column, few.scalar_subquery()).as_comparison(1, 2)
+
+
+class _Picked(FunctionElement[bool]):
+    inherit_cache = True
+
+
+@compiles(_Picked, "sqlite")
+def _by_in(picking: _Picked, compiler: SQLCompiler, **more: Any) -> str:
+    return "{} IN {}".format(*(compiler.process(each, **more) for each in picking.clauses))
+
+
+@compiles(_Picked)
+def _by_array(picking: _Picked, compiler: SQLCompiler, **more: Any) -> str:
+    return "{} = ANY (ARRAY{})".format(
+        *(compiler.process(each, **more) for each in picking.clauses)
+    )
 
 
 @contextmanager

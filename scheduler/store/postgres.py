@@ -40,9 +40,13 @@ _PATIENCE = {
 _BEGIN_WRITING = (
     "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '60s'"
 )
+# Writes go by key. A plan that is kept from when a table was tiny would read all of it for each.
+_BY_INDEX = "SET LOCAL enable_seqscan = off"
 _SESSION = {
     # Compiling a query that takes a millisecond would cost a hundred.
     "jit": "off",
+    # The queries are made of seeks in indexes. The default prices those as on a spinning disk.
+    "random_page_cost": "1.1",
     # Times are compared for equality, so they have to come back with every digit.
     "extra_float_digits": "3",
 }
@@ -157,7 +161,8 @@ class PostgresStore(Store):
     def _lock(self, connection: Connection) -> Any:
         connection.begin()
         cursor: Any = connection.connection.cursor()
-        cursor.execute(f"{_BEGIN_WRITING}; {LOCK.sql(connection.dialect)}")  # in one round trip
+        # In one round trip.
+        cursor.execute(f"{_BEGIN_WRITING}; {_BY_INDEX}; {LOCK.sql(connection.dialect)}")
         return cursor.set_result(-1).fetchone()
 
     def _explained(self, error: BaseException) -> RefusedError | None:

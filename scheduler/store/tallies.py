@@ -7,6 +7,7 @@ from sqlalchemy import Connection, func, select, text
 from scheduler.core.records import Ending
 from scheduler.store import retention
 from scheduler.store import tables as t
+from scheduler.store.portable import picked
 
 _RUN = t.runs.c
 _HAS_ENDED = _RUN.ended_at.is_not(None)
@@ -33,7 +34,7 @@ def last_successes(connection: Connection) -> dict[str, tuple[float, float]]:
     )
     query = (
         select(t.jobs.c.name, _RUN.ended_at, _RUN.ended_at - _RUN.started_at)
-        .join_from(t.jobs, t.runs, _RUN.id == last.scalar_subquery())
+        .join_from(t.jobs, t.runs, picked(_RUN.id, last))
         .where(t.jobs.c.removed_at.is_(None))
     )
     return {name: (ended_at, took_s) for name, ended_at, took_s in connection.execute(query)}

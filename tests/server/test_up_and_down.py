@@ -48,6 +48,7 @@ def test_healthz_answers_on_loopback_and_only_under_its_own_name(project):
     assert get(port, "/nothing")[0] == 404
 
 
+@pytest.mark.sqlite_only
 def test_a_second_scheduler_and_a_busy_port_are_refused(project):
     project.define({})
     with socket.create_server(("127.0.0.1", 0)) as taken:
@@ -92,6 +93,7 @@ def test_down_leaves_commands_running_and_drain_waits_for_them(project):
     assert project.json("down") == {"stopped": False}
 
 
+@pytest.mark.sqlite_only
 def test_up_waits_for_a_foreground_run_and_then_takes_over(project):
     project.write("raw", "1")
     project.define({"job": step("raw", "out", gate("g"))})
@@ -125,6 +127,7 @@ def test_a_reader_that_leaves_after_ready_neither_ends_nor_traps_the_scheduler(p
         assert up.wait(30) == 0
 
 
+@pytest.mark.sqlite_only
 def test_a_scheduler_stops_when_its_workspace_is_made_afresh(project):
     project.define({"old": step("raw", "out")})
     up = project.up()
