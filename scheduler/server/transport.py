@@ -14,8 +14,8 @@ import msgspec
 
 from scheduler import __version__
 from scheduler.core.errors import ForbiddenError, LostTouchError, NotFoundError, RefusedError
-from scheduler.core.units import printable
-from scheduler.server.routes import VERSION_HEADER
+from scheduler.core.units import format_size, printable
+from scheduler.server.routes import MAX_BODY_BYTES, VERSION_HEADER
 from scheduler.server.uploads import SEND_LESS
 
 _CONNECT_S = 15.0
@@ -68,7 +68,7 @@ class Transport:
             with self._opener.open(request, timeout=_CONNECT_S) as response:
                 reply = Reply(response.status, response.headers, response.read())
         except URLError as error:  # raised only until the last byte has been sent
-            raise self._unsent(error.reason) from None
+            raise self._unsent(error.reason, len(body or b"")) from None
         except (OSError, HTTPException) as error:
             reason = "in time" if isinstance(error, TimeoutError) else "before the connection broke"
             what = f"{self.address} did not answer {reason}"
@@ -79,7 +79,13 @@ class Transport:
             raise self._refusal(reply)
         return reply
 
-    def _unsent(self, reason: BaseException | str) -> RefusedError:
+    def _unsent(self, reason: BaseException | str, size_bytes: int) -> RefusedError:
+        is_cut_off = isinstance(reason, BrokenPipeError | ConnectionResetError | ssl.SSLEOFError)
+        if is_cut_off and size_bytes > MAX_BODY_BYTES:
+            return RefusedError(
+                f"{self.address} hung up on a body of {format_size(size_bytes)}. "
+                f"A proxy's limit may be lower than that. {SEND_LESS}"
+            )
         if isinstance(reason, ssl.SSLCertVerificationError):
             return RefusedError(
                 f"the certificate of {self.address} is not trusted: "

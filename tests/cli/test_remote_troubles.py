@@ -55,7 +55,9 @@ def proxy(answer, tls=None):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            self.body = self.rfile.read(int(self.headers.get("Content-Length", 0))) or None
+            if (size := int(self.headers.get("Content-Length", 0))) > 2**20:
+                return
+            self.body = self.rfile.read(size) or None
             if reply := answer(self):
                 self.send_response_only(reply[0])
                 for name, value in reply[1].items():
@@ -117,6 +119,13 @@ def test_another_release_is_refused_before_anything_is_done(remote, monkeypatch)
 def test_a_proxy_s_own_page_is_explained_and_not_shown(remote, status, said):
     with proxy(lambda request: (status, {}, f"<html>{request.headers}".encode())) as address:
         assert said in remote("jobs", 2, SCHED_SERVER=address)
+
+
+def test_a_proxy_that_hangs_up_on_a_large_body_is_suspected_of_a_limit(remote, tmp_path):
+    (tmp_path / "big.sql").write_text(" " * 2**24)
+    with proxy(None) as address:
+        said = remote("import queries big.sql --connection dw", 2, SCHED_SERVER=address)
+    assert "hung up on a body of 16" in said
 
 
 def test_the_token_follows_no_redirect(remote):

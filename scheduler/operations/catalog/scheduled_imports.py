@@ -58,7 +58,8 @@ def _job(workspace: Workspace, what: Import, cron: str, name: str | None) -> Dra
     """A job of that name keeps its other fields, such as retries that someone gave it."""
     folder = Folder(str(workspace.here), str(workspace.root))
     arguments = [_lasting(each, folder) for each in what.arguments]
-    operands = [each for each in arguments if not each.flag]
+    if not (operands := [each for each in arguments if not each.flag]):
+        raise RefusedError("there is nothing to import. Name a file or a connection.")
     name = name or f"import/{what.kind}-{_subject(operands, folder)}"
     values = {
         "command": f"{OWN_SCHED} import {what.kind} {shlex.join(_words(arguments))}",
