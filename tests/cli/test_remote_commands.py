@@ -1,6 +1,7 @@
 """Commands with SCHED_SERVER print what they print on the scheduler's machine."""
 
 import gzip
+import json
 import re
 import shutil
 import sqlite3
@@ -176,7 +177,8 @@ def every_command(group=sched, above=""):
 
 
 def test_every_command_is_either_told_in_the_story_or_bound_to_the_machine():
-    told = [f"{words} " for *_, words in STEPS] + [f"{words} " for words in BOUND_TO_THE_MACHINE]
+    story = [words for *_, words in STEPS]
+    told = [f"{words} " for words in (*story, "doctor", *BOUND_TO_THE_MACHINE)]
     assert [c for c in every_command() if not any(t.startswith(f"{c} ") for t in told)] == []
 
 
@@ -228,6 +230,10 @@ def test_commands_from_a_checkout_print_what_they_print_on_the_machine(project, 
         for form in (words, f"{words} --json") if looks else (words,):
             done = (same if looks else alike)(form, folder)
             assert done[0] == int(code), (form, done)
+
+    # Its figures, such as the free space, never stand still.
+    sent, own = (json.loads(typed("doctor --json", project.root, e)[1]) for e in (remote, local))
+    assert [f["subject"] for f in sent["findings"]] == [f["subject"] for f in own["findings"]]
 
     for root in (checkout, twin.root):
         (root / "etl/old.yaml").unlink()
