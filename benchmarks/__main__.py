@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 import click
 
 from benchmarks import (
+    backups,
     checks,
     dashboard,
     database,
@@ -38,6 +39,7 @@ WORKLOADS: dict[str, Callable[[int, int], Iterator[object]]] = {
     "checks": checks.checks,
     "database": database.database,
     "prune": prune.prune,
+    "backups": backups.backups,
     "search": search.search,
     "dashboard": dashboard.dashboard,
     "followers": dashboard.followers,

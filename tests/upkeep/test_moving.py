@@ -78,6 +78,7 @@ def use_every_table(project, hook):
     project.write("events.json", "\n".join(map(json.dumps, events)))
     project.sched("import", "openlineage", "events.json")
     project.sched("incident", "open", "raw.csv", "-m", "a 'quote', a \\ and a\ttab")
+    project.sched("prune")
     project.sched("announce", "raw.csv", "-m", "moving")
     workspace = Workspace(project.root, project.root)
     announcing.note_view(workspace, "raw.csv")

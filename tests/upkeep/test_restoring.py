@@ -8,6 +8,7 @@ import sqlite3
 import stat
 import tarfile
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -32,7 +33,7 @@ def test_a_restored_workspace_does_nothing_until_it_is_resumed(folder, hook):
     original.write("raw", "1")
     original.write(".sched/config.toml", "slots = 3\n# database_url = 'postgresql://u:s3cret@h/d'")
     original.write(".sched/notes/mine.txt", "kept")
-    hook.status["hook"] = 500
+    hook.status = {"hook": 500, "api/v1/lineage": 503}
     original.define(
         {
             "slow": step("raw", "out", f"echo begun; {gate('slow')}"),
@@ -43,10 +44,10 @@ def test_a_restored_workspace_does_nothing_until_it_is_resumed(folder, hook):
         },
         subscriptions={"all": {"url": hook.url(), "on": ["failed", "incident"]}},
     )
-    lineage = {"SCHED_OPENLINEAGE_URL": hook.url("lineage")}
-    scheduler = original.up()
+    lineage = {"SCHED_OPENLINEAGE_URL": hook.url("")}
+    scheduler = original.up(env=lineage)
     original.reach("slow")
-    original.until(lambda: hook.tries and original.states()["fresh"] == "ok")
+    original.until(lambda: "hook" in hook.tries and original.states()["fresh"] == "ok")
     original.sched("run", "below", "--no-wait")
     assert "1 run under way" in original.sched("backup", "../b.tar.gz").stderr
     assert "a scheduler is up" in original.sched("restore", "../b.tar.gz", code=2).stderr
@@ -61,7 +62,8 @@ def test_a_restored_workspace_does_nothing_until_it_is_resumed(folder, hook):
     copy.write(".sched/config.toml", "watch = true")
     copy.write("raw", "2")
     copy.open("slow")
-    hook.status["hook"] = 200
+    hook.status = {}
+    restored_at = datetime.now(UTC)
     said = copy.sched("restore", file).stdout
     assert "Lost, since under way then: 1 run" in said
     assert "1 notification" in said
@@ -84,6 +86,9 @@ def test_a_restored_workspace_does_nothing_until_it_is_resumed(folder, hook):
     copy.until_reads("end", "2")  # the request from before the backup
     copy.until(lambda: len(hook.titles()) >= 2 and len(hook.taken) == 2)
     assert len(hook.titles()) == 2, "the incident, and the new failure"
+    first = hook.taken["api/v1/lineage"][0]
+    assert (first["job"]["name"], first["eventType"]) == ("fresh", "START")
+    assert datetime.fromisoformat(first["eventTime"]) > restored_at
     assert copy.states()["resting"] == "paused"
     assert "restored" not in copy.sched("status").stdout
 

@@ -140,3 +140,31 @@ def test_an_upgrade_under_load_finishes_and_loses_nothing(project, install_later
     project.sched("restore", f".sched/backup-{REVISION}.db")
     assert endings(project, "long") == [("lost", None)]
     assert project.sched("logs", "long").stdout.startswith("before\n")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("store_kind", ["postgresql"], indirect=True)
+def test_a_workers_command_outlasts_an_upgrade_and_is_lost_only_in_a_backup(
+    project, install_later, redis_server, folder, postgres_server
+):
+    project.env["SCHED_BROKER_URL"] = redis_server.url
+    project.write("raw", "1")
+    project.define({"long": step("raw", "out", f"echo ran >> .ran; {gate('long')}")})
+    project.up()
+    worker = project.worker()
+    project.reach("long")
+    project.sched("backup", "../b.tar.gz")
+
+    copy = folder("copy", postgres_server.new_database())
+    copy.env["SCHED_BROKER_URL"] = redis_server.url
+    copy.sched("restore", "../b.tar.gz")
+    assert (endings(copy, "long"), copy.json("workers")) == ([("lost", None)], [])
+
+    project.sched("down")
+    install_later()
+    scheduler = project.up()
+    project.until_printed(worker, "takes no more runs")
+    project.open("long")
+    project.until_printed(scheduler, "run.succeeded")
+    assert worker.wait(30) == 2
+    assert (project.read("out"), project.read(".ran")) == ("1", "ran\n")

@@ -11,7 +11,7 @@ from scheduler.core.retention import DAY_S
 from scheduler.operations.pruning.horizon import keeping_of
 from scheduler.operations.steward import Agenda, child_command
 from scheduler.operations.workspace import Workspace
-from scheduler.store import retention
+from scheduler.store import restored, retention
 
 IS_LIGHT = False
 
@@ -23,6 +23,8 @@ _RETRY_S = 3600.0
 
 def agenda(workspace: Workspace, now: float) -> Agenda:
     with workspace.store.read() as connection:
+        if restored.pause(connection):  # it may have been restored for its old logs
+            return Agenda()
         due_at = _due_at(workspace, connection, now)
     return Agenda(["prune"]) if due_at <= now else Agenda(next_at=due_at)
 
