@@ -13,6 +13,7 @@ from sqlalchemy import func, insert, select
 from scheduler.core.errors import RefusedError
 from scheduler.operations import credentials
 from scheduler.operations.notifications import announcing
+from scheduler.operations.pruning import duty
 from scheduler.operations.workspace import Workspace
 from scheduler.store import cursors
 from scheduler.store import tables as t
@@ -78,12 +79,12 @@ def use_every_table(project, hook):
     project.write("events.json", "\n".join(map(json.dumps, events)))
     project.sched("import", "openlineage", "events.json")
     project.sched("incident", "open", "raw.csv", "-m", "a 'quote', a \\ and a\ttab")
-    project.sched("prune")
     project.sched("announce", "raw.csv", "-m", "moving")
     workspace = Workspace(project.root, project.root)
     announcing.note_view(workspace, "raw.csv")
     with workspace.store.write() as tx:
         cursors.start(tx, "openlineage")
+    duty.publish_settings(workspace)
     workspace.store.close()
 
 

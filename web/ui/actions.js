@@ -43,6 +43,17 @@ export function runActions(run) {
   return [button("stop", "Cancel", () => cancel(`run ${run.id}`, `runs/${run.id}/cancel`))];
 }
 
+/** Ends the pause after a restore. Naming the jobs would resume those paused before it too. */
+export function resumeWorkspaceButton() {
+  const meaning =
+    "Jobs start and notifications are sent. What was paused before the restore stays so.";
+  return button("play", "Resume the workspace", async () => {
+    if (await confirmed("End the pause after the restore?", meaning, "Resume")) {
+      await act("resume", { all: true }, "Resumed the workspace.");
+    }
+  });
+}
+
 /** For a dataset, or one partition of it, that a check holds. */
 export function acceptDatasetButton(dataset, partition) {
   const title = label(dataset, partition);

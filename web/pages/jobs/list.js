@@ -7,6 +7,7 @@ import { live, on, watch } from "../../lib/live.js";
 import { href } from "../../lib/router.js";
 import { mayOperate } from "../../lib/session.js";
 import { JOB_STATES, badge, glyph } from "../../lib/states.js";
+import { resumeWorkspaceButton } from "../../ui/actions.js";
 import { firstJob } from "../../ui/blocks.js";
 import { confirmed } from "../../ui/dialog.js";
 import { icon } from "../../ui/icons.js";
@@ -38,7 +39,9 @@ export default function (page) {
     whenEmpty: firstJob,
     actions: (shown) => mayOperate() && [
       bulkButton("pause", shown.filter((job) => !job.paused)),
-      bulkButton("resume", shown.filter((job) => job.paused)),
+      live.scheduler.restored
+        ? resumeWorkspaceButton()
+        : bulkButton("resume", shown.filter((job) => job.paused)),
     ],
   });
 
