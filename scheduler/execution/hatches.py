@@ -9,11 +9,12 @@ from contextlib import suppress
 from scheduler.execution.live import LiveFolder
 from scheduler.execution.process_table import REPORT_VARIABLE
 from scheduler.execution.protocol import Launch
+from scheduler.execution.spawning import start_session
 
 SOCKET_VARIABLE = "SCHED_ERRANDS"
 STORE_VARIABLE = "SCHED_DATABASE_URL"
 
-_RUNNER = (sys.executable, "-P", "-m", "scheduler.cli.errand")
+_RUNNER = [sys.executable, "-P", "-m", "scheduler.cli.errand"]
 
 
 class Hatches:
@@ -52,8 +53,7 @@ class Hatches:
         with suppress(OSError), hatch.accept()[0] as caller:  # The caller is hung up on.
             caller.setblocking(True)
             # Its output must not be the keeper's, which is the pipe to the scheduler.
-            streams = [(os.POSIX_SPAWN_DUP2, caller.fileno(), 0), (os.POSIX_SPAWN_DUP2, 2, 1)]
-            os.posix_spawn(_RUNNER[0], _RUNNER, os.environ | env, file_actions=streams, setsid=True)
+            start_session(sys.executable, _RUNNER, os.environ | env, caller.fileno(), 2)
 
     def close(self, run_id: int) -> None:
         if hatch := self._sockets.pop(run_id, None):

@@ -2,12 +2,13 @@
 
 import os
 import signal
+import subprocess
 
 from scheduler.execution.live import LiveFolder
 from scheduler.execution.process_table import REPORT_VARIABLE
 from scheduler.execution.protocol import Launch
 
-# Python ignores these two, and an ignored signal stays ignored across exec.
+# Python ignores these two, and `subprocess` restores them for the command.
 SIGNALS_TO_RESTORE = (signal.SIGPIPE, signal.SIGXFSZ)
 
 
@@ -60,21 +61,33 @@ class Spawner:
 
     def _spawn(self, program: str, argv: list[str], env: dict[str, str]) -> tuple[int, int]:
         read_fd, write_fd = os.pipe()
-        streams = [
-            (os.POSIX_SPAWN_DUP2, self._null_fd, 0),
-            (os.POSIX_SPAWN_DUP2, write_fd, 1),
-            (os.POSIX_SPAWN_DUP2, write_fd, 2),
-        ]
         try:
-            pid = os.posix_spawn(
-                program, argv, env, file_actions=streams, setsid=True, setsigdef=SIGNALS_TO_RESTORE
-            )
+            pid = start_session(program, argv, env, self._null_fd, write_fd)
         except BaseException:
             os.close(read_fd)
             raise
         finally:
             os.close(write_fd)
         return pid, read_fd
+
+
+def start_session(
+    program: str, argv: list[str], env: dict[str, str], input_fd: int, output_fd: int
+) -> int:
+    """Returns the pid, which the caller has to reap."""
+    # Not os.posix_spawn: a Python that is built for old C libraries, as conda's is, has no setsid.
+    process = subprocess.Popen(
+        argv,
+        executable=program,
+        env=env,
+        stdin=input_fd,
+        stdout=output_fd,
+        stderr=output_fd,
+        close_fds=False,  # The keeper's are all closed by exec.
+        start_new_session=True,
+    )
+    process.returncode = 0  # Or `subprocess` would reap it, and take its status and usage.
+    return process.pid
 
 
 def _make_folders(folders: list[str]) -> None:
@@ -87,7 +100,7 @@ def _make_folders(folders: list[str]) -> None:
 
 
 def _enter(folder: str) -> None:
-    # posix_spawn cannot do this for the child, and the keeper has no other thread to disturb.
+    # The program is looked for from there, and the keeper has no other thread to disturb.
     try:
         os.chdir(folder)
     except FileNotFoundError as error:
