@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: bytecode demo test test-slow lint check-install docs bench
+.PHONY: bytecode demo test test-postgres test-slow lint check-install docs bench
 
 demo: bytecode
 	$(BIN)/sched demo --serve
@@ -9,7 +9,11 @@ demo: bytecode
 test: .venv/installed-dev bytecode
 	$(BIN)/pytest -n 3
 
-test-slow: .venv/installed-dev
+# The folders that are left out open no store, or choose theirs themselves.
+test-postgres: .venv/installed-dev bytecode
+	TEST_STORE=postgresql $(BIN)/pytest -n 3 $(addprefix --ignore tests/,core datasets docs execution lineage/sql machines simulation)
+
+test-slow: test-postgres
 	$(BIN)/pytest -m slow --timeout 1800
 
 lint: .venv/installed-dev
