@@ -4,19 +4,23 @@ import logging
 import queue
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
 import msgspec
-from werkzeug.exceptions import ServiceUnavailable
+from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
 
 from scheduler.core.errors import RefusedError
+from scheduler.operations.access import Caller
 from scheduler.operations.news import EventNews, JobNews
 from scheduler.operations.workspace import Workspace
 
 #: Each takes one of the server's threads.
 MAX_LISTENERS = 64
+#: A token counts as one caller with all the sessions that were opened with it.
+MAX_PER_CALLER = 24
 
 _LOOK_INTERVAL_S = 0.025
 #: After reading news, a reader rests this many times as long, so that a build keeps its cores.
@@ -32,21 +36,47 @@ _BACKLOG = 200
 _Inbox = queue.Queue[bytes]
 
 
+class Places:
+    """Shares the listeners' threads out, so that no caller can keep the others from following."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._taken: Counter[Caller] = Counter()
+
+    def take(self, caller: Caller) -> None:
+        with self._lock:
+            if self._taken[caller] >= MAX_PER_CALLER:
+                raise TooManyRequests(
+                    f'"{caller.name}" has {MAX_PER_CALLER} streams open already. '
+                    "Close some, or use another token.",
+                    retry_after=5,
+                )
+            if self._taken.total() >= MAX_LISTENERS:
+                raise ServiceUnavailable(
+                    f"{MAX_LISTENERS} clients are following already. Try again later.",
+                    retry_after=5,
+                )
+            self._taken[caller] += 1
+
+    def give_back(self, caller: Caller) -> None:
+        with self._lock:
+            self._taken -= Counter([caller])
+
+
 class Feed:
     """For callers who may all see the same. It reads the store only while someone listens."""
 
-    def __init__(self, workspace: Workspace, places: threading.Semaphore) -> None:
+    def __init__(self, workspace: Workspace, places: Places) -> None:
         self._workspace = workspace
         self._places = places
         self._lock = threading.Lock()
         self._audience: _Audience | None = None
 
-    def listen(self, is_welcome: Callable[[], bool]) -> tuple[Iterator[bytes], Callable[[], None]]:
+    def listen(
+        self, caller: Caller, is_welcome: Callable[[], bool]
+    ) -> tuple[Iterator[bytes], Callable[[], None]]:
         """Server-sent events, and what to call when the listener has gone."""
-        if not self._places.acquire(blocking=False):
-            raise ServiceUnavailable(
-                f"{MAX_LISTENERS} clients are following already. Try again later.", retry_after=5
-            )
+        self._places.take(caller)
         inbox: _Inbox = queue.Queue(_BACKLOG)
         try:
             with self._lock:
@@ -54,12 +84,12 @@ class Feed:
                     self._audience = _Audience(self._workspace, inbox)
                 audience = self._audience
         except BaseException:
-            self._places.release()
+            self._places.give_back(caller)
             raise
 
         def leave() -> None:
             audience.leave(inbox)
-            self._places.release()
+            self._places.give_back(caller)
 
         return _messages(inbox, lambda: audience.has(inbox) and is_welcome()), leave
 

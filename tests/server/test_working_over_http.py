@@ -2,7 +2,7 @@
 
 import json
 import re
-from contextlib import closing
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 
 import pytest
@@ -202,6 +202,21 @@ def test_the_stream_tells_of_runs_and_states_until_its_token_is_revoked(project)
         served.send("DELETE", "tokens?name=test-viewer")
         served.post("pause", job="copy")
         assert b"job.paused" not in response.read()
+
+
+def test_one_caller_cannot_take_every_stream(served):
+    def follow(role):
+        connection = streams.enter_context(closing(HTTPConnection("127.0.0.1", served.port, 60)))
+        bearer = {"Authorization": f"Bearer {served.token(role)}"}
+        connection.request("GET", "/api/v1/events/stream", headers=bearer)
+        return streams.enter_context(connection.getresponse()).status
+
+    with ExitStack() as streams:
+        assert [follow("viewer") for _ in range(25)] == [200] * 24 + [429]
+        assert [follow("operator") for _ in range(24)] == [200] * 24
+        assert [follow("admin") for _ in range(17)] == [200] * 16 + [503]
+    with ExitStack() as streams:
+        served.project.until(lambda: follow("viewer") == 200)
 
 
 def test_a_server_that_dies_is_started_again(served):

@@ -1,13 +1,11 @@
 """The stream of live updates."""
 
-import threading
-
 from flask import Response, current_app
 
 from scheduler.operations import credentials, news
 from scheduler.operations.workspace import Workspace
 from scheduler.server import guard
-from scheduler.server.feed import MAX_LISTENERS, Feed
+from scheduler.server.feed import Feed, Places
 from scheduler.server.routes import Routes
 
 routes = Routes()
@@ -23,10 +21,12 @@ def stream(workspace: Workspace) -> Response:
     `events` has `{events, runs, skipped}`. `beat` has the server's time, every few seconds.
     """
     shared = current_app.extensions
-    places = shared.setdefault("places", threading.Semaphore(MAX_LISTENERS))
+    places = shared.setdefault("places", Places())
     feed: Feed = shared.setdefault(f"feed {workspace.caller.sees_all}", Feed(workspace, places))
     shown = guard.shown()
-    messages, leave = feed.listen(lambda: credentials.identify(workspace, *shown) is not None)
+    messages, leave = feed.listen(
+        workspace.caller, lambda: credentials.identify(workspace, *shown) is not None
+    )
     response = Response(messages, mimetype=_EVENT_STREAM, headers={"X-Accel-Buffering": "no"})
     response.call_on_close(leave)
     return response
