@@ -20,24 +20,25 @@ def next_attempt(run: Run, outcome: Outcome) -> tuple[int, float | None]:
         was_healthy = outcome.ended_at - run.started_at > LONGEST_RESTART_DELAY_S
         attempt = 0 if was_healthy else run.attempt
         first_s = max(job.retry_delay_s, SHORTEST_RESTART_DELAY_S)
-        return attempt, outcome.ended_at + _backoff(first_s, attempt, LONGEST_RESTART_DELAY_S)
+        return attempt, outcome.ended_at + backoff_s(first_s, attempt, LONGEST_RESTART_DELAY_S)
     if outcome.ending in ("succeeded", "cancelled") or run.attempt > job.retries:
         return run.attempt, None
-    delay_s = _backoff(job.retry_delay_s, run.attempt, LONGEST_RETRY_DELAY_S)
+    delay_s = backoff_s(job.retry_delay_s, run.attempt, LONGEST_RETRY_DELAY_S)
     return run.attempt, outcome.ended_at + delay_s
 
 
 def longest_wait_s(job: Job, attempt: int) -> float:
     """No retry lies further ahead than this, unless the clock has been set back."""
-    return _backoff(
+    return backoff_s(
         max(job.retry_delay_s, SHORTEST_RESTART_DELAY_S), attempt, LONGEST_RETRY_DELAY_S
     )
 
 
 def next_check_at(clearance: Clearance) -> float:
-    return clearance.at + _backoff(FIRST_CHECK_DELAY_S, clearance.tries, LONGEST_CHECK_DELAY_S)
+    return clearance.at + backoff_s(FIRST_CHECK_DELAY_S, clearance.tries, LONGEST_CHECK_DELAY_S)
 
 
-def _backoff(first_s: float, attempt: int, longest_s: float) -> float:
+def backoff_s(first_s: float, attempt: int, longest_s: float) -> float:
+    """The wait after this attempt, counted from 1. It doubles each time."""
     doublings = min(max(attempt - 1, 0), 32)
     return max(first_s, min(first_s * 2.0**doublings, longest_s))

@@ -8,15 +8,12 @@ from contextlib import suppress
 from filelock import FileLock
 
 from scheduler.core.errors import StoreError
+from scheduler.operations import redelivery
 from scheduler.operations.workspace import Workspace
 from scheduler.store import cursors, history, restored
 from scheduler.store.history import Event
 
 LOOK_INTERVAL_S = 0.2
-#: The first pause after a failure, which doubles up to the second.
-BACKOFF_S = (0.5, 30.0)
-#: After so many errors for one event, the next is tried, to see whether the event is at fault.
-ERRORS_BEFORE_DOUBT = 8
 
 _BATCH = 100
 #: One who leaves waits for so long without a delivery, and for so long in all.
@@ -91,9 +88,7 @@ class Relay:
                     self._closing.wait(self._pause_s())
 
     def _pause_s(self) -> float:
-        first_s, most_s = BACKOFF_S
-        doubled_s: float = first_s * 2 ** min(self._failures - 1, 20)
-        return min(doubled_s, most_s) if self._failures else LOOK_INTERVAL_S
+        return redelivery.pause_s(self._failures) if self._failures else LOOK_INTERVAL_S
 
     def _pass_on(self) -> bool:
         """One batch. True if it went well, and there may be more."""
@@ -120,17 +115,25 @@ class Relay:
         return not self._failures
 
     def _pass_one(self, event: Event, later: Sequence[Event]) -> None:
-        done, was_sent = event.id, True
+        done, was_sent, refusal = event.id, True, None
+
+        def send_next() -> bool:
+            nonlocal done
+            with suppress(RejectedError):
+                done = next((each.id for each in later if self._try(each)), done)
+            return done != event.id
+
         try:
-            try:
-                was_sent = self._try(event)
-            except ReceiverError:
-                if self._failures < ERRORS_BEFORE_DOUBT or not (taken := self._any_taken(later)):
-                    raise
-                done = taken.id
-                self._last_try(event)
+            was_sent = self._try(event)
         except RejectedError as error:
-            self._note("rejected", f"{event.kind} of run {event.run} is left out: {error}.")
+            refusal = str(error)
+        except ReceiverError as error:
+            culprit = redelivery.culprit(self._failures, send_next, lambda: self._is_taken(event))
+            if culprit == "receiver":
+                raise
+            refusal = f"{error}, while others go through" if culprit == "item" else None
+        if refusal:
+            self._note("rejected", f"{event.kind} of run {event.run} is left out: {refusal}.")
         self._done = done
         if was_sent and self._trouble:
             self._note("resumed", "the receiver takes events again")
@@ -145,16 +148,12 @@ class Relay:
         except Exception as error:  # or one odd event would end the thread, with nobody told
             raise ReceiverError(f"it cannot be put together ({error!r})") from error
 
-    def _any_taken(self, events: Sequence[Event]) -> Event | None:
-        with suppress(RejectedError):
-            return next((event for event in events if self._try(event)), None)
-        return None
-
-    def _last_try(self, event: Event) -> None:
+    def _is_taken(self, event: Event) -> bool:
         try:
             self._try(event)
-        except ReceiverError as error:
-            raise RejectedError(f"{error}, while others go through") from None
+        except (ReceiverError, RejectedError):
+            return False
+        return True
 
     def _note(self, verb: str, text: str) -> None:
         with self._store.write() as tx:

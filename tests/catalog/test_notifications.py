@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import select
 
-from scheduler.operations import defining
+from scheduler.operations import defining, redelivery
 from scheduler.operations.access import Caller
 from scheduler.operations.notifications import announcing, courier, dispatch, sorting, subscribing
 from scheduler.operations.workspace import Workspace
@@ -35,7 +35,7 @@ def hook():
 
 @pytest.fixture
 def workspace(project, monkeypatch):
-    monkeypatch.setattr(courier, "BACKOFF_S", (0, 0))
+    monkeypatch.setattr(redelivery, "BACKOFF_S", (0, 0))
     monkeypatch.setattr(courier, "_LOOK_INTERVAL_S", 0.005)
     monkeypatch.setattr(dispatch, "PATIENCE_S", 60)
     project.write("raw", "1")
@@ -175,7 +175,7 @@ def test_a_message_that_a_receiver_never_takes_does_not_stop_the_others(workspac
 
 
 def test_messages_wait_for_a_dead_receiver_and_follow_it_to_a_new_url(workspace, hook, monkeypatch):
-    monkeypatch.setattr(courier, "BACKOFF_S", (600, 600))
+    monkeypatch.setattr(redelivery, "BACKOFF_S", (600, 600))
     subscribe(workspace, "ops", url=hook.url("t0ken"))
     hook.status["t0ken"] = 503
     happen(workspace, "dataset.late", "a", "b")

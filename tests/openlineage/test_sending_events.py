@@ -14,7 +14,7 @@ from scheduler.core.definitions import Connection
 from scheduler.core.findings import End, Finding, SchemaField
 from scheduler.core.records import Leader
 from scheduler.lineage.openlineage.spec_names import spec_name
-from scheduler.operations import findings, following, lineage_sender, orders, relay
+from scheduler.operations import findings, following, lineage_sender, orders, redelivery, relay
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history
 from tests.project import gate
@@ -173,7 +173,7 @@ def test_a_scheduler_without_the_url_keeps_what_is_unsent_and_adds_nothing(recei
 
 @pytest.mark.parametrize("status", [422, 500])
 def test_an_event_that_is_never_taken_is_named_and_passed(receiver, marquez, monkeypatch, status):
-    monkeypatch.setattr(relay, "ERRORS_BEFORE_DOUBT", 0)
+    monkeypatch.setattr(redelivery, "FAILURES_BEFORE_DOUBT", 0)
     receiver.define("job", "a", command="true")
     marquez.status_for = lambda event: status if event["eventType"] == "START" else 201
     run(receiver, marquez, ["a"])

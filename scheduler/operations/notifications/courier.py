@@ -15,16 +15,12 @@ from filelock import FileLock, Timeout
 from scheduler.core.letters import Message
 from scheduler.notifications import pacing, sending
 from scheduler.notifications.pacing import Parcel
+from scheduler.operations import redelivery
 from scheduler.operations.notifications import sorting
 from scheduler.operations.notifications.receivers import Receiver, receivers
 from scheduler.operations.workspace import Workspace
 from scheduler.store import mailboxes
 from scheduler.store.mailboxes import Mailbox
-
-#: The first pause after a failure, which doubles up to the second.
-BACKOFF_S = (0.5, 60.0)
-#: After so many failures, the next message is tried, to see whether the first is at fault.
-FAILURES_BEFORE_DOUBT = 10
 
 _LOOK_INTERVAL_S = 0.1
 #: How long it stays for more, with a scheduler and without.
@@ -73,7 +69,7 @@ class _Courier:
         with self._store.write() as tx:
             for key in (key for key, thread in self._threads.items() if thread.is_alive()):
                 error = "it took longer than a command waits"
-                mailboxes.note(tx, key, error=error, retry_at=tx.now + BACKOFF_S[1])
+                mailboxes.note(tx, key, error=error, retry_at=tx.now + redelivery.BACKOFF_S[1])
 
     def _look(self, is_led: bool) -> float:
         """Returns when the next mailbox is due."""
@@ -137,20 +133,23 @@ class _Round:
 
     def _after_failure(self, parcel: Parcel, later: Sequence[Parcel], error: str) -> None:
         name = self._receiver.name
-        if self._failures >= FAILURES_BEFORE_DOUBT and later and not self._send(later[0]):
-            if self._send(parcel):
-                with self._workspace.store.write() as tx:
-                    mailboxes.remove(tx, parcel.letter_ids)
-                    text = f"{name} takes others, but not this: {parcel.message.title}"
-                    tx.event("notification.rejected", text)
-            return
-        first_s, most_s = BACKOFF_S
+        culprit = redelivery.culprit(
+            self._failures,
+            send_next=lambda: bool(later) and not self._send(later[0]),
+            send_again=lambda: not self._send(parcel),
+        )
         with self._workspace.store.write() as tx:
-            retry_at = tx.now + min(first_s * 2 ** min(self._failures, 20), most_s)
-            state = {"error": error, "failures": self._failures + 1, "retry_at": retry_at}
-            mailboxes.note(tx, self._receiver.mailbox, **state)
-            if not self._failures:
-                tx.event("notification.failed", f"to {name}. It is kept, and tried again.")
+            if culprit == "item":
+                mailboxes.remove(tx, parcel.letter_ids)
+                text = f"{name} takes others, but not this: {parcel.message.title}"
+                tx.event("notification.rejected", text)
+            elif culprit == "receiver":
+                failures = self._failures + 1
+                retry_at = tx.now + redelivery.pause_s(failures)
+                state = {"error": error, "failures": failures, "retry_at": retry_at}
+                mailboxes.note(tx, self._receiver.mailbox, **state)
+                if failures == 1:
+                    tx.event("notification.failed", f"to {name}. It is kept, and tried again.")
 
 
 if __name__ == "__main__":
