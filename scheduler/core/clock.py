@@ -13,6 +13,8 @@ from scheduler.core.tasks import Task
 ON_TIME_S = 60
 #: The most runs that one plain job can owe.
 MOST_OWED = 1000
+#: As in cron, a clock that is set back by more was wrong, and the times since then come again.
+CORRECTION_S = 3 * 3600
 
 
 def strike(board: Board, now: float) -> None:
@@ -25,6 +27,9 @@ def strike(board: Board, now: float) -> None:
 def _strike(board: Board, roster: Roster, now: float) -> None:
     job, layout = roster.definition.job, roster.layout
     assert job.cron
+    if roster.memory.cron_cursor > now + CORRECTION_S:
+        roster.memory.cron_cursor = now
+        board.journal.rosters[roster] = None
     after = max(roster.memory.cron_cursor, roster.definition.scheduled_at)
     latest = cron.last_time(job.cron, job.timezone or "UTC", after, now)
     if latest is None:

@@ -1,5 +1,6 @@
 """An alarm clock in memory, on APScheduler. Each alarm is handed to the loop."""
 
+import time
 from collections.abc import Callable, Set
 from datetime import UTC, datetime
 from typing import Any
@@ -13,20 +14,31 @@ from scheduler.engine.cron_trigger import CronTrigger
 Call = Callable[[], None]
 
 
+class _AtOnce(DebugExecutor):  # type: ignore[misc]  # APScheduler has no types
+    """Calls in the clock's own thread, which is all that posting to the loop needs."""
+
+    def submit_job(self, job: Any, run_times: object) -> None:
+        # The base class would keep a count for every alarm that has ever rung.
+        job.func(*job.args)
+
+
 class Alarms:
     def __init__(self, background: Background) -> None:
         self._post = background.post
         self._clock = BackgroundScheduler(
             timezone=UTC,
-            # It calls in the clock's own thread, which is all that posting to the loop needs.
-            executors={"default": DebugExecutor()},
-            job_defaults={"misfire_grace_time": None, "coalesce": True},
+            executors={"default": _AtOnce()},
         )
         self._crons: dict[tuple[str, str], Any] = {}
         self._clock.start()
 
     def every(self, seconds: float, call: Call) -> None:
-        self._clock.add_job(self._post, "interval", [call], seconds=seconds)
+        # An interval trigger would list every time that a jump of the clock has passed over.
+        def ring() -> None:
+            self.every(seconds, call)
+            call()
+
+        self.at(time.time() + seconds, ring)
 
     def at(self, moment: float, call: Call) -> None:
         self._clock.add_job(
@@ -45,4 +57,6 @@ class Alarms:
         self._clock.wakeup()
 
     def close(self) -> None:
+        # This waits for those that are ringing, which a stopped clock would fail to remove.
+        self._clock.remove_all_jobs()
         self._clock.shutdown()

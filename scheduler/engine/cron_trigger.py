@@ -21,7 +21,8 @@ class CronTrigger(BaseTrigger):  # type: ignore[misc]  # APScheduler has no type
         if previous_fire_time is None:
             after = nextafter(now.timestamp(), -inf)  # a time that is exactly now counts
         else:
-            after = previous_fire_time.timestamp()
+            # One ring stands for all that were missed, of which there may be millions.
+            after = max(previous_fire_time.timestamp(), now.timestamp())
         instant = next(times_after(self.expression, self.zone, after), None)
         # In UTC: Python compares two times of one zone by the wall clock, even inside a fold.
         return None if instant is None else datetime.fromtimestamp(instant, UTC)

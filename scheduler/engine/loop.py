@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from scheduler.core.clock import CORRECTION_S
 from scheduler.core.definitions import Catalog
 from scheduler.core.records import Leader
 from scheduler.core.requests import Work
@@ -109,6 +110,7 @@ class Engine:
             memory.set_leader(tx, self._leader)
             if mode == "up":
                 tx.event("scheduler.started", f"process {os.getpid()}")
+                catalog.reschedule_after(tx, tx.now + CORRECTION_S)
             self._definition_event = tx.last_definition_event
         with self._store.read() as connection:
             root, slots = str(self._state_dir.parent), self._leader.slots

@@ -12,8 +12,8 @@ import sys
 import threading
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from datetime import UTC
 from pathlib import Path
 from typing import NamedTuple, Protocol, cast
 
@@ -59,25 +59,27 @@ class Duty(Protocol):
 
 class Steward:
     def __init__(self, workspace: Workspace) -> None:
-        from apscheduler.executors.pool import ThreadPoolExecutor
-        from apscheduler.schedulers.background import BackgroundScheduler
-
         self._rounds = [_Round(workspace, name) for name in DUTIES]
         self._store = workspace.store
-        self._clock = BackgroundScheduler(
-            timezone=UTC,
-            executors={"default": ThreadPoolExecutor(len(DUTIES) + 1)},
-            job_defaults={"misfire_grace_time": None, "coalesce": True},
-        )
-        self._clock.add_job(self._look, "interval", seconds=LOOK_INTERVAL_S)
-        self._clock.start()
+        self._pool = ThreadPoolExecutor(len(DUTIES), thread_name_prefix="sched-duty")
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="sched-steward", daemon=True)
+        self._thread.start()
 
     def close(self) -> None:
         """What is under way is given up, and is due again for the next scheduler."""
-        self._clock.pause()
+        self._closing.set()
         for each in self._rounds:
             each.stop()
-        self._clock.shutdown()
+        self._thread.join()
+        self._pool.shutdown()
+
+    def _run(self) -> None:
+        while not self._closing.wait(LOOK_INTERVAL_S):
+            try:
+                self._look()
+            except Exception:  # or every duty would end with this thread
+                _log.exception("The steward could not read the store.")
 
     def _look(self) -> None:
         with suppress(RefusedError):  # the loop tells of trouble with the store
@@ -86,8 +88,8 @@ class Steward:
                     return
             commits, now = self._store.counters().commits, time.time()
             for each in self._rounds:
-                if each.claim(commits, now):
-                    self._clock.add_job(each.make)
+                if not self._closing.is_set() and each.claim(commits, now):
+                    self._pool.submit(each.make)
 
 
 class _Round:

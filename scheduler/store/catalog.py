@@ -129,6 +129,12 @@ def reschedule(tx: Transaction, definition: Definition) -> None:
     tx.connection.execute(_UPDATE_JOB, {"of": definition.job_id, "scheduled_at": tx.now})
 
 
+def reschedule_after(tx: Transaction, moment: float) -> None:
+    """Count from now the schedules that a wrong clock has dated after this moment."""
+    ahead = update(t.jobs).where(t.jobs.c.scheduled_at > moment)
+    tx.connection.execute(ahead.values(scheduled_at=tx.now))
+
+
 def set_paused(tx: Transaction, old: Definition, new: Definition) -> None:
     before, after = set(old.paused_partitions), set(new.paused_partitions)
     was_paused, is_paused = old.paused_by_hand, new.paused_by_hand

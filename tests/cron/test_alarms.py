@@ -1,12 +1,20 @@
-"""APScheduler on crontab's times."""
+"""Alarms on APScheduler, with crontab's times, and the steward's own clock."""
 
+import gc
+import sys
+import threading
+import time
+from contextlib import closing
 from datetime import UTC, datetime
 from queue import Queue
+from types import SimpleNamespace
 
-from apscheduler.events import EVENT_JOB_EXECUTED
-from apscheduler.schedulers.background import BackgroundScheduler
+import pytest
 
+from scheduler.engine.alarms import Alarms
 from scheduler.engine.cron_trigger import CronTrigger
+from scheduler.operations import steward
+from scheduler.operations.workspace import Workspace
 
 
 def test_the_first_time_may_be_now_and_the_next_follows_the_previous():
@@ -16,17 +24,76 @@ def test_the_first_time_may_be_now_and_the_next_follows_the_previous():
     assert trigger.get_next_fire_time(first, first) == second
 
 
-def test_a_real_scheduler_fires_at_each_time_across_a_clock_change():
-    fired = Queue()
-    scheduler = BackgroundScheduler(timezone=UTC)
-    scheduler.add_listener(lambda event: fired.put(event.scheduled_run_time), EVENT_JOB_EXECUTED)
-    # Begun in the past, so that the times are due without waiting for them.
+def test_times_pass_through_a_clock_change_and_missed_ones_are_skipped():
+    trigger = CronTrigger("30 1 * * *", "America/New_York")
     first = datetime(2024, 11, 3, 5, 30, tzinfo=UTC)
-    trigger = CronTrigger("30 1 3,4 11 *", "America/New_York")
-    scheduler.add_job(int, trigger, next_run_time=first, coalesce=False, misfire_grace_time=None)
-    scheduler.start()
-    try:
-        times = [fired.get(timeout=30) for _ in range(2)]
-    finally:
-        scheduler.shutdown()
-    assert times == [first, datetime(2024, 11, 4, 6, 30, tzinfo=UTC)]
+    assert trigger.get_next_fire_time(first, first) == datetime(2024, 11, 4, 6, 30, tzinfo=UTC)
+    woken = datetime(2030, 1, 1, tzinfo=UTC)
+    assert trigger.get_next_fire_time(first, woken) == datetime(2030, 1, 1, 6, 30, tzinfo=UTC)
+
+
+@pytest.fixture
+def alarms():
+    """With no loop to hand them to, they ring in the clock's thread."""
+    return Alarms(SimpleNamespace(post=lambda call: call()))
+
+
+def test_a_clock_that_jumps_decades_ahead_rings_each_alarm_once(alarms, monkeypatch):
+    class Later(datetime):
+        @classmethod
+        def now(cls, tz):
+            return datetime.fromtimestamp(time.time(), tz)
+
+    rung, real = Queue(), time.time
+    with closing(alarms):
+        alarms.every(600, lambda: rung.put("scan"))
+        alarms.on_cron({("0 0 1 1 *", "UTC")}, lambda: rung.put("cron"))
+        monkeypatch.setattr(time, "time", lambda: real() + 50 * 365 * 86400)
+        monkeypatch.setattr("apscheduler.schedulers.base.datetime", Later)
+        alarms.wake()
+        assert {rung.get(timeout=30) for _ in range(2)} == {"scan", "cron"}
+    assert rung.empty()
+
+
+def test_an_alarm_that_has_rung_leaves_nothing_behind(alarms):
+    def blocks_after(count):
+        for _ in range(count):
+            alarms.at(0, rung.release)
+            assert rung.acquire(timeout=30)
+        gc.collect()
+        return sys.getallocatedblocks()
+
+    rung = threading.Semaphore(0)
+    with closing(alarms):
+        before = blocks_after(100)
+        assert blocks_after(1000) - before < 500
+
+
+def test_closing_while_an_alarm_rings_raises_nothing(alarms, monkeypatch):
+    def ring():
+        ringing.set()
+        time.sleep(0.05)
+
+    raised, ringing = [], threading.Event()
+    monkeypatch.setattr(threading, "excepthook", raised.append)
+    with closing(alarms):
+        alarms.at(0, ring)
+        assert ringing.wait(30)
+    assert raised == []
+
+
+def test_the_steward_closes_in_the_midst_of_a_look(project, monkeypatch):
+    def slowly(connection):
+        looking.set()
+        time.sleep(0.2)
+
+    project.sched("init")
+    looking = threading.Event()
+    monkeypatch.setattr(steward, "LOOK_INTERVAL_S", 0.01)
+    monkeypatch.setattr(steward.restored, "pause", slowly)
+    working = steward.Steward(Workspace(project.root, project.root))
+    assert looking.wait(30)
+    closer = threading.Thread(target=working.close, daemon=True)
+    closer.start()
+    closer.join(30)
+    assert not closer.is_alive()

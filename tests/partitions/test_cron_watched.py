@@ -1,10 +1,15 @@
 """Cron jobs under a real scheduler. Times are missed by backdating the jobs' registration."""
 
+import time
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
+from sqlalchemy import delete, insert, select
 
+from scheduler.core.records import JobMemory
+from scheduler.operations.workspace import Workspace
+from scheduler.store import tables as t
 from tests.partitions.stories import (
     NOTE,
     backdate,
@@ -79,6 +84,26 @@ def test_missed_times_are_owed_as_catchup_says_and_only_once(project, daily):
     project.up()
     assert run(project, "rerun", "never") == ["never"]
     assert set(states(project).values()) == {"ok"}
+    assert noted(project) == []
+
+
+def test_a_clock_that_was_a_year_ahead_leaves_no_job_waiting_for_that_year(project, daily):
+    project.define({"plain": job("", **daily.fields)})
+    ahead = datetime.now(UTC) + timedelta(days=365)
+    backdate(project, ahead)
+    store = Workspace(project.root, project.root).store
+    with store.write() as tx:
+        memory = JobMemory(cron_cursor=ahead.timestamp())
+        tx.connection.execute(delete(t.job_states))
+        tx.connection.execute(insert(t.job_states).values(job_id=1, memory=memory))
+
+    def counted_from():
+        with store.read() as connection:
+            cursor = connection.scalar(select(t.job_states.c.memory)).cron_cursor
+            return max(cursor, connection.scalar(select(t.jobs.c.scheduled_at)))
+
+    project.up()
+    project.until(lambda: counted_from() <= time.time())
     assert noted(project) == []
 
 
