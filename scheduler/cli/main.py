@@ -89,6 +89,14 @@ COMMANDS = {
     },
 }
 _BY_NAME = {name: entry for section in COMMANDS.values() for name, entry in section.items()}
+#: What other tools call these commands.
+_CALLED_ELSEWHERE = {
+    **dict.fromkeys(("start", "serve", "scheduler", "webserver"), "up"),
+    **dict.fromkeys(("list", "ls", "dags"), "jobs"),
+    **dict.fromkeys(("trigger", "retry", "clear"), "rerun"),
+    **dict.fromkeys(("remove", "rm", "delete"), "unregister"),
+    **{"stop": "down", "add": "register", "unpause": "resume", "deploy": "apply"},
+}
 
 
 class _Commands(click.Group):
@@ -99,7 +107,8 @@ class _Commands(click.Group):
         if cmd_name not in _BY_NAME:
             if ctx.resilient_parsing:
                 return None
-            remedy = nearest(cmd_name, _BY_NAME, "`sched --help` lists them.")
+            meant = _CALLED_ELSEWHERE.get(cmd_name, cmd_name)
+            remedy = nearest(meant, _BY_NAME, "`sched --help` lists them.")
             raise RefusedError(f'there is no command "{cmd_name}". {remedy}')
         module_name, summary = _BY_NAME[cmd_name]
         module = importlib.import_module(f"scheduler.cli.{module_name}")

@@ -213,8 +213,9 @@ def _sum_up(
     elif answer.leftovers or answer.verdict != "done":
         output.say("Nothing ran.")
     else:
-        again = f" `{command('rerun', 'JOB')}` runs a job anyway." if extent.names_jobs else ""
-        output.say(f"Everything is up to date.{again}")
+        again = f". `{command('rerun', 'JOB')}` runs a job anyway."
+        aside = ", leaving aside any cron and manual jobs."
+        output.say(f"Everything is up to date{again if extent.names_jobs else aside}")
     if roots:
         output.say()
         failures.present(roots, with_logs=True)

@@ -55,6 +55,8 @@ def search_command(
         output.json(hits)
         return
     empty = f"Nothing matches. Try fewer words{' or filters' if facets != search.Facets() else ''}."
+    if words and (not kind or "column" in kind):
+        empty += " Columns are known once `sched up`, `sched schema` or an import has read them."
     output.table(("NAME", "KIND", "OWNER", "MATCHED"), map(_row, hits), empty=empty)
     if page.next_cursor is not None:
         output.remark(f"These are the best {limit}. --limit 0 shows all.")

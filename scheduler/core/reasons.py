@@ -9,6 +9,8 @@ from scheduler.core import causes, cron
 from scheduler.core import decisions as d
 from scheduler.core.causes import names_of
 from scheduler.core.definitions import Definition
+from scheduler.core.partitions import Partition
+from scheduler.core.periods import Period
 from scheduler.core.queue import Locked, NoSlot, NoWorker, Queue, Unchecked, Unsettled
 from scheduler.core.rosters import Roster
 from scheduler.core.tasks import Dataset, Hold, Task
@@ -21,6 +23,7 @@ STATES: tuple[State, ...] = get_args(State)
 
 UP_TO_DATE = "It is up to date."
 _MOST_GAPS_NAMED = 31
+_MOST_GAPS_SPELLED_OUT = 7
 
 
 class Status(NamedTuple):
@@ -269,11 +272,25 @@ def _gaps(missing: Sequence[Dataset]) -> str:
     for dataset in missing:
         by_dataset[dataset.declared].append(dataset)
     return listed(
-        f"{declared} for {listed((gap.partition.text for gap in gaps), _MOST_GAPS_NAMED)}"
+        f"{declared} for {_named([gap.partition for gap in gaps])}"
         if len(gaps) > 1
         else gaps[0].name.text
         for declared, gaps in by_dataset.items()
     )
+
+
+def _named(partitions: Sequence[Partition]) -> str:
+    """Where there are many, those in a row are a range, as `--partition` takes it."""
+    if len(partitions) <= _MOST_GAPS_SPELLED_OUT or any(each.free for each in partitions):
+        return listed((each.text for each in partitions), _MOST_GAPS_NAMED)
+    rows: list[list[Period]] = []
+    for period in sorted(each.period for each in partitions if each.period):
+        if rows and rows[-1][-1].end == period.start:
+            rows[-1].append(period)
+        else:
+            rows.append([period])
+    ranges = (f"{row[0].text}..{row[-1].text}" if row[1:] else row[0].text for row in rows)
+    return listed(ranges, _MOST_GAPS_NAMED)
 
 
 def _root_of_waiting(task: Task, turn: int) -> Task:

@@ -55,6 +55,10 @@ def is_interpreter(program: str) -> bool:
     return bool(_INTERPRETER.fullmatch(program))
 
 
+def is_preparation(word: str) -> bool:
+    return bool(_PREPARATION.fullmatch(word))
+
+
 def _split_at_percent(written: str) -> tuple[str, str]:
     parts = _UP_TO_PERCENT.fullmatch(written)
     assert parts

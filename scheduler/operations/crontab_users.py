@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from scheduler.core.errors import RefusedError
-from scheduler.operations.crontab_commands import CRON_PATH, is_interpreter
+from scheduler.operations.crontab_commands import CRON_PATH, is_interpreter, is_preparation
 from scheduler.operations.crontab_lines import Line
 
 _USER_AND_COMMAND = re.compile(r"([A-Za-z_][\w.@-]*\$?)\s+(\S.*)")
@@ -68,7 +68,8 @@ def _begins_with_user(line: Line) -> bool | None:
     if _ARGUMENT.match(rest):
         return False
     search_path = line.variables.get("PATH", CRON_PATH)
-    is_program = is_interpreter(word) or shutil.which(word, path=search_path) is not None
+    is_known = is_interpreter(word) or is_preparation(word) or word in ("exec", "time")
+    is_program = is_known or shutil.which(word, path=search_path) is not None
     if home_of(word) is not None:
         return None if is_program else True  # mail, sync and mysql are both
     # The crontab may come from a machine with other users.

@@ -78,6 +78,10 @@ def _read_job(
         if old:
             if values.get("env"):
                 values["env"] = old.job.env | values["env"]
+            if "cron" in values and values["cron"] is None:
+                # These mean nothing without it.
+                values.setdefault("catchup", None)
+                values.setdefault("when", None if old.job.when == "cron" else old.job.when)
             job = replace(old.job.as_declared(), **values)
             env = env if "command" in values else old.local_env
             definition = replace(old, job=job, local_env=env)

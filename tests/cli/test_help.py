@@ -40,6 +40,7 @@ def test_every_command_that_reports_takes_json():
 
 def test_a_misspelt_command_gets_the_nearest_one(project):
     assert 'Did you mean "status"?' in project.sched("stauts", code=2).stderr
+    assert 'Did you mean "up"?' in project.sched("start", code=2).stderr
 
 
 def test_the_shell_completes_commands_jobs_and_datasets(chain):

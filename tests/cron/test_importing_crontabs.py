@@ -55,6 +55,12 @@ def test_importing_again_changes_nothing_whatever_became_of_the_jobs(project, ta
     assert (project.json("export"), project.states()) == before
 
 
+def test_an_imported_job_can_follow_its_input_in_place_of_the_clock(project, take):
+    take(CRONTAB)
+    project.sched("set", "load-2", "-i", "payments.csv", "--unset", "cron")
+    assert {"cron", "catchup"}.isdisjoint(project.json("export")["jobs"]["load-2"])
+
+
 def test_an_unrelated_job_keeps_its_name(project, take):
     project.sched("register", "load", "--", "echo mine")
     assert take(CRONTAB) == [("load-2", "added"), ("load-3", "added")]

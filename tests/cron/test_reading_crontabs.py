@@ -189,6 +189,7 @@ def test_a_job_is_named_after_what_does_the_work(command, name):
         ("jobs", ["root a", "deploy /opt/b"], ["root", "deploy"]),
         ("jobs", ["php /srv/a.php"], ["mina"]),
         ("jobs", ["sync -f /data"], ["mina"]),
+        ("jobs", ["cd /srv && ./a", "source /srv/env; b", "exec /opt/c"], ["mina"] * 3),
         ("jobs", ["sync /data", "./a"], ["mina", "mina"]),
         ("cron.d/jobs", ["deploy b"], ["deploy"]),
         ("etc/crontab", ["deploy b"], ["deploy"]),

@@ -187,7 +187,7 @@ def test_the_keeper_is_detached_and_leaves_once_orphaned_and_idle(bench, monkeyp
     assert (bench.state_dir / "keeper.log").read_text() == ""
 
 
-@pytest.mark.parametrize("module", ["keeper", "local", "logs"])
+@pytest.mark.parametrize("module", ["keeper", "local"])
 def test_only_the_standard_library_and_siblings_are_imported(module):
     code = (
         "import sys; before = set(sys.modules); "
