@@ -95,7 +95,10 @@ _CALLED_ELSEWHERE = {
     **dict.fromkeys(("list", "ls", "dags"), "jobs"),
     **dict.fromkeys(("trigger", "retry", "clear"), "rerun"),
     **dict.fromkeys(("remove", "rm", "delete"), "unregister"),
-    **{"stop": "down", "add": "register", "unpause": "resume", "deploy": "apply"},
+    "stop": "down",
+    "add": "register",
+    "unpause": "resume",
+    "deploy": "apply",
 }
 
 
