@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import UTC, datetime
+from pkgutil import resolve_name
 from typing import Any, Protocol
 
 from scheduler.core.names import Name
@@ -25,6 +26,10 @@ PACKAGES: dict[str, str | None] = {
     "oss": "ossfs",
     "smb": "smbprotocol",
     "webdav": "webdav4",
+}
+_OWN_CLASSES = {
+    "ftp": "scheduler.datasets.ftp:Ftp",
+    **dict.fromkeys(("sftp", "ssh"), "scheduler.datasets.sftp:Sftp"),
 }
 
 #: Paths below a folder, each with its entry, or with None if it is a folder itself.
@@ -62,6 +67,20 @@ def opened(name: Name) -> closing[Store]:
     return closing(FsspecStore(origin))
 
 
+def file_system(origin: str) -> tuple[Any, str]:
+    """A new one of fsspec's, and its own name for the origin, to which a path can be added."""
+    import fsspec
+
+    scheme = origin.partition("://")[0]
+    if own := _OWN_CLASSES.get(scheme):
+        fsspec.register_implementation(scheme, resolve_name(own), clobber=True)
+    takes_timeout = scheme in ("ftp", "sftp", "ssh", "gs", "gcs")
+    options = {"timeout": limits.TIMEOUT_S} if takes_timeout else {}
+    # Only the origin is parsed as a URL, so that ?, # and :: in a path stay plain.
+    system, top = fsspec.url_to_fs(f"{origin}/", skip_instance_cache=True, **options)
+    return system, top.rstrip("/")
+
+
 def entry_of(path: str, etag: object, size_bytes: int, modified_at: float | None) -> Entry:
     if not etag and modified_at is None:
         raise SensorError(
@@ -74,14 +93,8 @@ class FsspecStore:
     is_flat = False
 
     def __init__(self, origin: str) -> None:
-        from fsspec.core import url_to_fs
-
         self._origin = origin
-        takes_timeout = origin.startswith(("ftp:", "sftp:", "ssh:", "gs:", "gcs:"))
-        options = {"timeout": limits.TIMEOUT_S} if takes_timeout else {}
-        # Only the origin is parsed as a URL, so that ? and # in a path stay plain.
-        self._fs, top = url_to_fs(f"{origin}/", skip_instance_cache=True, **options)
-        self._top = top.rstrip("/")
+        self._fs, self._top = file_system(origin)
 
     def file(self, path: str) -> Entry | None:
         try:

@@ -150,7 +150,7 @@ def test_remote_files_are_read_through_fsspec(s3, tmp_path, monkeypatch):
     duckdb.execute(f"COPY (FROM '{tmp_path}/a.csv') TO '{tmp_path}/a.parquet'")
     s3.client.create_bucket(Bucket="profiled")
     for name in ("a.csv", "a.parquet"):
-        s3.client.upload_file(str(tmp_path / name), "profiled", f"raw/{name}")
+        s3.client.upload_file(str(tmp_path / name), "profiled", f"raw/x::{name}")  # no chain
         taken = take(Source(f"s3://profiled/raw/*{name[1:]}", str(tmp_path)), ())
         assert (taken.error, measures(taken.columns)) == (None, MEASURED)
 

@@ -1,7 +1,7 @@
 import os
 import threading
 import uuid
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -15,8 +15,10 @@ from pyftpdlib.ioloop import IOLoop
 from pyftpdlib.servers import FTPServer
 
 from scheduler.datasets import limits
+from scheduler.datasets.remote_stores import file_system
 from scheduler.datasets.s3_store import S3Store
 from tests.datasets.polling import Poller, closed_port, silent_port
+from tests.datasets.sftp_server import SftpServer, new_key
 
 
 class Bucket:
@@ -83,6 +85,12 @@ def ftp(tmp_path, monkeypatch):
         authorizer = DummyAuthorizer()
         auth_failed_timeout = 0
 
+        def pre_process_command(self, line, cmd, arg):
+            if cmd in ("MLSD", "LIST") and (refusal := served.refusals.get(arg)):
+                self.respond(refusal)
+            else:
+                super().pre_process_command(line, cmd, arg)
+
     def serve():
         while not over.is_set():
             server.ioloop.loop(0.01, blocking=False)
@@ -92,13 +100,29 @@ def ftp(tmp_path, monkeypatch):
     monkeypatch.setitem(fsspec.config.conf, "ftp", {"password": "hunter2"})
     server, over = FTPServer(("127.0.0.1", 0), Handler, IOLoop()), threading.Event()
     thread = threading.Thread(target=serve)
+    served = ServedFolder(tmp_path, f"ftp://sched@127.0.0.1:{server.address[1]}")
+    served.refusals = {}
     thread.start()
-    yield ServedFolder(tmp_path, f"ftp://sched@127.0.0.1:{server.address[1]}")
+    yield served
     over.set()
     thread.join()
 
 
-@pytest.fixture(params=["bucket", "website", "ftp"])
+@pytest.fixture
+def sftp(tmp_path, monkeypatch):
+    (folder := tmp_path / "served").mkdir()
+    monkeypatch.setenv("HOME", str(tmp_path))
+    login = {"password": "hunter2", "allow_agent": False, "look_for_keys": False}
+    monkeypatch.setitem(fsspec.config.conf, "sftp", login)
+    with closing(SftpServer(folder)) as server:
+        served = ServedFolder(folder, f"sftp://sched@127.0.0.1:{server.port}")
+        served.server, served.known_hosts = server, tmp_path / ".ssh/known_hosts"
+        served.known_hosts.parent.mkdir()
+        served.known_hosts.write_text(server.known_as())
+        yield served
+
+
+@pytest.fixture(params=["bucket", "website", "ftp", "sftp"])
 def place(request):
     return request.getfixturevalue(request.param)
 
@@ -189,3 +213,31 @@ def test_a_server_that_is_dead_or_refuses_us_is_an_error(bucket, broken, monkeyp
 def test_a_wrong_ftp_password_is_an_error(ftp, monkeypatch):
     monkeypatch.setitem(fsspec.config.conf, "ftp", {"password": "wrong"})
     assert "530" in Poller(f"{ftp.origin}/raw/").error()
+
+
+@pytest.mark.parametrize("refusal", ["425 Cannot open a data connection.", "550 Not allowed."])
+def test_an_ftp_folder_that_cannot_be_listed_is_not_taken_for_empty(ftp, refusal):
+    ftp.put("raw/d/a.csv")
+    ftp.refusals["/raw/d"] = refusal
+    for path in ("raw/", "raw/d/", "raw/d/a.csv"):
+        assert "would not list /raw/d" in Poller(f"{ftp.origin}/{path}").error()
+
+
+def test_an_ssh_server_with_an_unknown_key_is_not_told_the_password(sftp):
+    sftp.put("a.csv")
+    for known, cause in (("", "ssh-keyscan"), (sftp.server.known_as(new_key()), "does not match")):
+        sftp.known_hosts.write_text(known)
+        assert cause in Poller(f"{sftp.origin}/a.csv").error()
+        with pytest.raises(Exception, match=cause):
+            file_system(sftp.origin)
+    assert sftp.server.passwords == []
+
+
+def test_symlinks_on_an_ssh_server_are_followed(sftp, tmp_path):
+    sftp.put("raw/a", "else/b", "else/d/c")
+    for link, target in (("b", "../else/b"), ("d", "../else/d"), ("e", "gone")):
+        (tmp_path / "served/raw" / link).symlink_to(target)
+    poller = Poller(f"{sftp.origin}/raw/")
+    assert set(poller.read()) == {"a", "b", "d/c"}
+    sftp.put("else/b", text="longer")
+    assert poller.changed() == {"b"}

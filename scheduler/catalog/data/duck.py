@@ -50,6 +50,8 @@ class Scratch:
         self.folder = folder
         #: Puts an error in the terms of the files that are shown here.
         self.explain: Callable[[Exception], DataError] = lambda error: DataError(str(error))
+        #: Those of fsspec that are in use, by their origins.
+        self.file_systems: dict[str, tuple[Any, str]] = {}
         self._names = 0
 
     def new_name(self) -> str:

@@ -6,7 +6,7 @@ import os
 import posixpath
 import shutil
 from collections.abc import Iterator
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 from urllib.parse import unquote
 
 from scheduler.catalog.data.duck import Scratch
@@ -82,9 +82,7 @@ def readable(file: File, format_: str, encoding: str | None, place: Scratch) -> 
     is_plain = not encoding and file.compression in ((None,) if is_parquet else _NATIVE)
     if is_local and is_plain and file.location.isprintable():
         return file
-    import fsspec
-
-    system, path = fsspec.core.url_to_fs(file.location)
+    system, path = _reached(file.location, place)
     if is_parquet and is_plain and file.location.startswith(("s3:", "gs:", "abfs:")):
         if not place.database.filesystem_is_registered(file.location.partition(":")[0]):
             place.database.register_filesystem(system)
@@ -95,6 +93,20 @@ def readable(file: File, format_: str, encoding: str | None, place: Scratch) -> 
     with system.open(path, compression=_UNPACKED.get(file.compression or ""), **whole) as packed:
         _copy(file, packed, copy, encoding)
     return File(file.name, copy, os.path.getsize(copy), keys=file.keys)
+
+
+def _reached(location: str, place: Scratch) -> tuple[Any, str]:
+    """Its file system and path. One that outlived this reading would go by what it had cached."""
+    from scheduler.datasets.remote_stores import file_system
+
+    scheme, _, rest = (location if names.is_uri(location) else f"file://{location}").partition(
+        "://"
+    )
+    authority, _, path = rest.partition("/")
+    if (origin := f"{scheme}://{authority}") not in place.file_systems:
+        place.file_systems[origin] = file_system(origin)
+    system, top = place.file_systems[origin]
+    return system, f"{top}/{path}"
 
 
 def _copy(file: File, original: IO[bytes], path: str, encoding: str | None) -> None:
