@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Collection
@@ -64,7 +65,9 @@ class Watcher(e.FileSystemEventHandler):
         self._deleted: set[str] = set()
         self._stale = threading.Event()
         self._closed = threading.Event()
-        self._observer = Observer()
+        # Otherwise inotify reports a file that is renamed in from elsewhere as merely created.
+        options = {"generate_full_events": True} if sys.platform == "linux" else {}
+        self._observer = Observer(**options)
         self._planner = threading.Thread(target=self._keep_planning, daemon=True)
 
     def start(self, names: Collection[Name]) -> None:
@@ -97,7 +100,8 @@ class Watcher(e.FileSystemEventHandler):
         if isinstance(event, e.DirDeletedEvent | e.EventsLostEvent):
             with self._lock:
                 self._deleted.add(source)
-        self._tell(source, hint)
+        if source:
+            self._tell(source, hint)
         if target:
             self._tell(target, hint if event.is_directory else Hint.FINISHED)
         if hint is Hint.FOLDER or not self._plan.signposts.isdisjoint((source, target)):

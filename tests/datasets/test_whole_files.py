@@ -2,11 +2,15 @@
 
 import os
 import sys
+from contextlib import closing
 
 import pytest
 
+from scheduler.core.names import parse
 from scheduler.datasets import writing
+from scheduler.datasets.watcher import Hint, Watcher
 from scheduler.datasets.writing import AFTER_CLOSE_S, STILL_FOR_S, Writes
+from tests.datasets.polling import eventually
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, closing cannot be seen")
 
@@ -70,3 +74,20 @@ def test_settling_replaces_the_wait_for_a_close(path):
     with open(path, "a"):
         assert wait(writes, path, 0, settle_s=30).reason == "has to rest for 30s"
         assert wait(writes, path, 31, settle_s=30) is None
+
+
+@on_linux
+def test_a_file_that_is_renamed_in_from_an_unwatched_folder_is_finished(tmp_path):
+    def hears(name, hint):
+        eventually(lambda: watcher.take().hints.get(str(root / name)) is hint)
+
+    root = tmp_path / "workspace"
+    (root / "inbox").mkdir(parents=True)
+    (tmp_path / "staged").write_text("x")
+    watcher = Watcher(str(root), lambda: None)
+    watcher.start([parse("inbox/", str(root))])
+    with closing(watcher):
+        (tmp_path / "staged").rename(root / "inbox/a")
+        hears("inbox/a", Hint.FINISHED)
+        (root / "inbox/a").rename(tmp_path / "done")
+        hears("inbox/a", Hint.TOUCHED)
