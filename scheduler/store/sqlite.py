@@ -14,6 +14,10 @@ from scheduler.store.database import Store
 BUSY_TIMEOUT_S = 600
 IF_DAMAGED = "Move the file away, and run `sched restore FILE` with your latest backup."
 
+#: For RETURNING.
+_OLDEST_VERSION = (3, 35)
+#: A large write or a long read makes the write-ahead log grow, and by default it never shrinks.
+_RESTING_LOG_BYTES = 16 * 2**20
 _REMEDIES = {
     sqlite3.SQLITE_CANTOPEN: "Check that you may write to the file and its folder.",
     sqlite3.SQLITE_READONLY: "Check that you may write to the file and its folder.",
@@ -29,6 +33,11 @@ class SqliteStore(Store):
     is_shared = False
 
     def __init__(self, path: Path) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_VERSION:
+            raise RefusedError(
+                f"this Python has SQLite {sqlite3.sqlite_version}, and sched needs 3.35 or later. "
+                "Use a Python that brings its own, such as uv's or conda-forge's."
+            )
         self.path = path
         engine = create_engine(
             "sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1
@@ -91,5 +100,7 @@ class SqliteStore(Store):
             self.path, timeout=BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False
         )
         connection.execute("PRAGMA synchronous = FULL")
+        connection.execute("PRAGMA fullfsync = ON")  # on macOS, fsync stops at the disk's cache
+        connection.execute(f"PRAGMA journal_size_limit = {_RESTING_LOG_BYTES}")
         connection.execute("PRAGMA foreign_keys = ON")
         return connection
