@@ -2,6 +2,8 @@ import pytest
 
 from scheduler.store.pruning import broom
 
+pytest.register_assert_rewrite("tests.pruning.twins")
+
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):

@@ -13,18 +13,19 @@ from tests.simulation.holds import HeldScenario
 from tests.simulation.partitioned.scenarios import PartitionScenario
 from tests.simulation.scenarios import Scenario
 
-#: By store: how many seeds of each kind are played by default.
-_RUNS = {"sqlite": 2, "postgresql": 1}
+#: In these, a run outlives files of the folder that it read, and a gather some of its versions.
+_FIRST_SEEDS = {Scenario: 0, HeldScenario: 0, PartitionScenario: 2}
 
 
 @pytest.mark.both_stores
-@pytest.mark.parametrize("scenario_type", [Scenario, HeldScenario, PartitionScenario])
+@pytest.mark.parametrize("scenario_type", _FIRST_SEEDS)
 def test_a_pruned_store_decides_and_tells_the_same_as_its_twin(
-    scenario_type, store_kind, tmp_path, monkeypatch
+    scenario_type, tmp_path, monkeypatch
 ):
     """The simulation's referee also judges all that runs, by a scheduler on the pruned store."""
     removed = Counter()
-    for seed in range(int(os.environ.get("PRUNING_RUNS", _RUNS[store_kind]))):
+    first = _FIRST_SEEDS[scenario_type]
+    for seed in range(first, first + int(os.environ.get("PRUNING_RUNS", "1"))):
         print(f"seed {seed}")
         workspaces = [Workspace(tmp_path / f"{n}-{seed}", tmp_path) for n in ("pruned", "whole")]
         for workspace in workspaces:

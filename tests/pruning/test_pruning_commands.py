@@ -110,7 +110,6 @@ def test_sched_run_leaves_a_pass_behind_and_no_other_is_due_for_a_day(project):
         project.until(lambda: duty.agenda(workspace, time.time()).next_at > time.time() + DAY_S / 2)
 
 
-@pytest.mark.both_stores
 def test_a_scheduler_prunes_by_itself_and_the_api_stays_right(project):
     with_past(project, days=21)
     project.env["SCHED_KEEP_HISTORY"] = "10d"

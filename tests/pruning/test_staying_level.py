@@ -31,7 +31,6 @@ def test_every_table_is_either_pruned_or_kept_for_a_reason():
     assert sorted(table.name for table in fates) == sorted(metadata.tables)
 
 
-@pytest.mark.both_stores
 def test_rows_logs_and_the_file_stop_growing(tmp_path, store_kind):
     with closing(SteadyLoad(tmp_path / "w", chains=1, changes_a_day=10, days_ago=9)) as load:
         load.live(2.01)

@@ -24,7 +24,7 @@ from sqlalchemy import (
 from scheduler.store.database import Store, Transaction
 
 #: How many rows are read, or deleted, at a time.
-BATCH = 500
+BATCH = 250
 #: After each transaction it leaves the lock alone for this many times as long.
 _REST_FACTOR = 2
 _LONGEST_REST_S = 0.2

@@ -14,7 +14,7 @@ from scheduler.store.pruning.broom import AnyRow, Broom, batches
 from scheduler.store.pruning.cuts import Cut
 
 #: A run with many inputs is many rows. One transaction deletes about so many.
-_MOST_ROWS = 1000
+_MOST_ROWS = 500
 
 _RUN, _LINK, _STATE = t.runs.c, t.run_versions.c, t.dataset_states.c
 _IS_ITS_STATE = and_(_STATE.dataset_id == _LINK.dataset_id, _STATE.partition == _LINK.partition)
