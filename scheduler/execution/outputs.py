@@ -179,9 +179,13 @@ def _exchange(one: str, other: str) -> bool:
 
 def _write_durably(path: Path, data: bytes) -> None:
     draft = path.with_suffix(".draft")
-    draft.write_bytes(data)
-    flush(str(draft))
-    draft.replace(path)
+    try:
+        draft.write_bytes(data)
+        flush(str(draft))
+        draft.replace(path)
+    except OSError:
+        draft.unlink(missing_ok=True)
+        raise
 
 
 def flush(path: str) -> None:

@@ -19,7 +19,7 @@ from typing import NamedTuple, Protocol, cast
 
 import msgspec
 
-from scheduler.core.errors import RefusedError
+from scheduler.core.errors import RefusedError, StoreError
 from scheduler.operations.workspace import Workspace
 from scheduler.store import restored
 
@@ -120,6 +120,8 @@ class _Round:
                 duty.carry_out(self._workspace, due)
             elif due:
                 self._in_child(due)
+        except StoreError:  # the loop tells of that
+            self._commits = -1
         except Exception as error:  # or one odd dataset would end the duty, with nobody told
             if not self._is_stopped:
                 _log.warning("%s failed, and is tried again in a minute: %s", self._name, error)
@@ -157,6 +159,6 @@ def _duty(name: str) -> Duty:
 if __name__ == "__main__":
     os.nice(_NICENESS)
     root = Path(sys.argv[2])
-    _duty(sys.argv[1]).carry_out(
-        Workspace(root, root), msgspec.json.decode(sys.stdin.buffer.read() or b"[]")
-    )
+    due = msgspec.json.decode(sys.stdin.buffer.read() or b"[]")
+    with suppress(StoreError):  # the loop tells of that, and what was due stays so
+        _duty(sys.argv[1]).carry_out(Workspace(root, root), due)

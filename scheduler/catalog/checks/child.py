@@ -13,10 +13,21 @@ import msgspec
 from scheduler.catalog.checks.inspecting import carry_out
 from scheduler.catalog.checks.protocol import Done, Message, Order
 
+_PARTING_S = 5
+
 
 def main(scratch: str) -> None:
     orders: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(orders, scratch), daemon=True).start()
+    listener = threading.Thread(target=_listen, args=(orders, scratch), daemon=True)
+    listener.start()
+    try:
+        _serve(orders, scratch)
+    except OSError:
+        listener.join(_PARTING_S)  # if that is because the parent has gone, it never returns
+        raise
+
+
+def _serve(orders: SimpleQueue[bytes], scratch: str) -> None:
     # Whatever a driver prints must not pass for a message.
     messages = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
