@@ -9,6 +9,7 @@ from itertools import product
 from pathlib import Path
 
 from benchmarks.report import Row, Size
+from benchmarks.servers import server
 from benchmarks.tools import SCHED, BenchmarkError, measured, run
 
 TABLES = 4000
@@ -88,19 +89,14 @@ def database(repeat: int, _slots: int) -> Iterator[object]:
 @contextmanager
 def warehouse() -> Iterator[str]:
     """The URL of a server of its own, on loopback."""
-    import pytest
-
-    from tests.servers import Postgres, execute
+    from tests.servers import execute
 
     script = list(statements(TABLES, VIEWS))
     starts = range(0, len(script), _STATEMENTS_AT_ONCE)
-    try:
-        with Postgres() as server:
-            execute(server.url, *(";".join(script[n : n + _STATEMENTS_AT_ONCE]) for n in starts))
-            execute(server.url, "ANALYZE")
-            yield server.url
-    except (pytest.skip.Exception, pytest.fail.Exception) as error:
-        raise BenchmarkError(str(error)) from None
+    with server("Postgres") as postgres:
+        execute(postgres.url, *(";".join(script[n : n + _STATEMENTS_AT_ONCE]) for n in starts))
+        execute(postgres.url, "ANALYZE")
+        yield postgres.url
 
 
 def statements(tables: int, views: int) -> Iterator[str]:

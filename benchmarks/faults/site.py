@@ -20,8 +20,8 @@ import psutil
 
 from benchmarks.faults import steps
 from benchmarks.faults.ledger import Ledger
+from benchmarks.servers import server
 from benchmarks.tools import BenchmarkError
-from tests.servers import Postgres, Redis
 
 #: Far below the default, since every lost worker is waited out.
 WORKER_TIMEOUT_S = 9
@@ -86,10 +86,10 @@ class Site:
         (self.folder / "clock.new").replace(self.folder / "clock")
 
     def spawn(
-        self, *arguments: str, name: str = "commands", role: steps.Role = "scheduler"
+        self, *arguments: str, log: str = os.devnull, role: steps.Role = "scheduler"
     ) -> BaseProcess:
         """Type a `sched` command."""
-        process = _context.Process(target=_become, args=(self.folder, name, role, arguments))
+        process = _context.Process(target=_become, args=(self.folder, log, role, arguments))
         process.start()
         return process
 
@@ -107,15 +107,17 @@ class Site:
                 self.ledger.note("died", service.name, f"exit code {service.process.exitcode}")
             if service.process and service.process.exitcode == 2 and self.outages:
                 continue
-            (self.folder / f"{service.name}.log").unlink(missing_ok=True)
-            service.process = self.spawn(*service.arguments, name=service.name, role=service.role)
+            (log := self._log_of(service)).write_text("")
+            service.process = self.spawn(*service.arguments, log=str(log), role=service.role)
             service.may_end = bool(self.outages)
 
     def begin_outage(self, name: str) -> None:
         self.outages.add(name)
         for service in self.services:
-            log = self.folder / f"{service.name}.log"
-            service.may_end |= not (log.exists() and log.stat().st_size)
+            service.may_end |= not self.has_started(service)
+
+    def has_started(self, service: Service) -> bool:
+        return bool(service.process and self._log_of(service).stat().st_size)
 
     def processes(self) -> list[psutil.Process]:
         """All that live and descend from those that it started. No other is ever signalled."""
@@ -141,10 +143,14 @@ class Site:
         with suppress(psutil.NoSuchProcess):
             process.kill()
 
+    def _log_of(self, service: Service) -> Path:
+        return self.folder / f"{service.name}.log"
+
     def _start_forkserver(self) -> None:
         env = {name: value for name, value in os.environ.items() if not name.startswith("SCHED_")}
         env |= {
             steps.TRIAL: str(self.folder),
+            "TMPDIR": str(self.folder / "tmp"),
             "PYTHONPATH": str(Path(__file__).parents[2]),
             "LD_PRELOAD": _libfaketime(),
             "FAKETIME_TIMESTAMP_FILE": str(self.folder / "clock"),
@@ -157,7 +163,9 @@ class Site:
         if self.redis:
             env["SCHED_BROKER_URL"] = self.redis.url
             env["SCHED_WORKER_TIMEOUT"] = f"{WORKER_TIMEOUT_S}s"
-        _context.set_forkserver_preload([__name__, *(f"scheduler.{m}" for m in _PRELOADED)])
+        _context.set_forkserver_preload(
+            [steps.__name__, __name__, *(f"scheduler.{m}" for m in _PRELOADED)]
+        )
         with mock.patch.dict(os.environ, env, clear=True):
             forkserver.ensure_running()
         self._scaffolding = set(self.processes())
@@ -166,11 +174,11 @@ class Site:
 @contextmanager
 def opened(folder: Path, set_up: SetUp) -> Iterator[Site]:
     """At most once in a process, which can have only one fork server."""
-    for name in ("workspace", "locks", "traps"):
+    for name in ("workspace", "locks", "traps", "tmp"):
         (folder / name).mkdir(parents=True)
     with ExitStack() as cleanup:
-        postgres = cleanup.enter_context(Postgres()) if set_up.has_postgres else None
-        redis = cleanup.enter_context(Redis()) if set_up.workers else None
+        postgres = cleanup.enter_context(server("Postgres")) if set_up.has_postgres else None
+        redis = cleanup.enter_context(server("Redis")) if set_up.workers else None
         cleanup.enter_context(_collecting_errors(folder))
         site = Site(folder, set_up, postgres, redis)
         site._start_forkserver()
@@ -196,12 +204,12 @@ def _collecting_errors(folder: Path) -> Iterator[None]:
         (folder / "errors.pipe").unlink()
 
 
-def _become(folder: Path, name: str, role: steps.Role, arguments: tuple[str, ...]) -> None:
+def _become(folder: Path, log: str, role: steps.Role, arguments: tuple[str, ...]) -> None:
     from scheduler.cli.main import main
 
     os.setsid()
     os.chdir(folder / "workspace")
-    os.dup2(os.open(folder / f"{name}.log", os.O_WRONLY | os.O_CREAT | os.O_APPEND), 1)
+    os.dup2(os.open(log, os.O_WRONLY | os.O_APPEND), 1)
     os.dup2(os.open(folder / "errors.pipe", os.O_WRONLY), 2)
     sys.stdout, sys.stderr = os.fdopen(1, "w", closefd=False), os.fdopen(2, "w", 1, closefd=False)
     if (folder / "full").exists():

@@ -72,8 +72,6 @@ def rig(role: Role) -> None:
 
         rigging = f"import sys; sys.path.append(sys.argv[1]); import {__name__} as steps; "
         keeper_process._BOOTSTRAP = f"{rigging}steps.rig('keeper'); {keeper_process._BOOTSTRAP}"
-    # libfaketime up to 0.9.10 fails the call that Python sleeps with (wolfcw/libfaketime#426).
-    time.sleep = _sleep  # type: ignore[assignment]
 
 
 def _stopping(name: str, function: Callable[..., object]) -> Callable[..., object]:
@@ -100,3 +98,9 @@ def _stopping(name: str, function: Callable[..., object]) -> Callable[..., objec
 
 def _sleep(seconds: float) -> None:
     select.select([], [], [], seconds)
+
+
+if "FAKETIME_DONT_FAKE_MONOTONIC" in os.environ:
+    # In that mode libfaketime 0.9.10 fails the call that Python sleeps with. This is done on
+    # import, before any library has bound the function.
+    time.sleep = _sleep  # type: ignore[assignment]

@@ -17,13 +17,12 @@ from benchmarks.faults.blows import Blows
 from benchmarks.faults.pipeline import CHECKED_SOURCE, Pipeline
 from benchmarks.faults.steps import STEPS
 from benchmarks.faults.users import Users
+from benchmarks.tools import BenchmarkError
 
-#: A round in which only schedulers are killed is followed by three in which anything goes.
-_ROUNDS = ("schedulers", "anything", "anything", "anything")
 #: A later change would make up for one that was lost, so rounds are short.
-_LONGEST_ROUND = 25
+_LONGEST_ROUND = 20
 #: What is undone after this long without a new command counts as lost.
-_PATIENCE_S = 30
+_PATIENCE_S = 90
 _TRAP_PATIENCE_S = 30
 _BEAT_S = 0.02
 
@@ -35,6 +34,8 @@ class Plan:
     faults: int
     jobs: int
     folder: Path
+    #: If any are named, only these kinds of fault are dealt where anything goes.
+    kinds: tuple[str, ...] = ()
 
 
 @dataclass
@@ -49,7 +50,9 @@ class Result:
 
 def carry_out(plan: Plan) -> Result:
     with site.opened(plan.folder, site.SET_UPS[plan.set_up]) as where:
-        return _Trial(plan, where).run()
+        result = _Trial(plan, where).run()
+    (plan.folder / "problems").write_text("".join(f"{line}\n" for line in result.problems))
+    return result
 
 
 class _Trial:
@@ -67,8 +70,11 @@ class _Trial:
         self._steps = self._shuffled(
             [n for n, step in STEPS.items() if step.role != "worker" or where.set_up.workers]
         )
-        self._kinds = self._shuffled(list(Counter(self._blows.weights).elements()))
+        self._kinds = self._shuffled(list(plan.kinds or Counter(self._blows.weights).elements()))
         self._are_users_active = False
+        if unfit := set(plan.kinds) - self._blows.weights.keys():
+            known = ", ".join(self._blows.weights)
+            raise BenchmarkError(f"{plan.set_up} has no fault {min(unfit)}. It has {known}.")
 
     def run(self) -> Result:
         result, ledger = self._result, self._site.ledger
@@ -107,7 +113,7 @@ class _Trial:
         step = next(self._steps) if self._chance.random() < 0.65 else None
         if only_schedulers:
             kind = "kill-scheduler"
-        elif step and self._chance.random() < 0.35:
+        elif step and not self._result.plan.kinds and self._chance.random() < 0.3:
             kind = f"kill-{STEPS[step].role}"
         else:
             kind = next(self._kinds)
@@ -125,7 +131,7 @@ class _Trial:
             return False
         moment = step if step and standing else "random"
         if self._blows.deal(kind, standing):
-            ledger.note("fault", kind, f"{moment}, clock {self._site.clock_offset_s:+}")
+            ledger.note("fault", kind, f"{moment}, {time.ctime()} {self._site.clock_offset_s:+} s")
             self._result.faults[kind, moment] += 1
         return True
 
@@ -176,7 +182,7 @@ class _Trial:
             return judge.Evidence(self._site.root, self._site.store_url, *facts)
 
         def is_at_rest() -> bool:
-            is_built = users.are_answered() and not users.count_awaited()
+            is_built = users.are_answered() and users.await_at_most(0)
             return is_built and not any(judge.unfinished(evidence()))
 
         def work_done() -> int:
@@ -192,10 +198,9 @@ class _Trial:
     def _shut_down(self) -> list[str]:
         """Stop it as a person would, and see what is left."""
         where = self._site
-        logs = [where.folder / f"{service.name}.log" for service in where.services]
-        self._wait(lambda: all(log.exists() and log.stat().st_size for log in logs), 10)
-        where.sched("down", "--drain")
+        self._wait(lambda: all(map(where.has_started, where.services)), 10)
         services, where.services = where.services, []
+        where.spawn("down", "--drain").join(_PATIENCE_S)
         for service in services:
             if service.role == "worker" and service.process:
                 service.process.terminate()
@@ -208,6 +213,9 @@ class _Trial:
 
 
 def _rounds(faults: int) -> Iterator[tuple[str, int]]:
-    count = max(len(_ROUNDS), -(-faults // _LONGEST_ROUND))
-    for number in range(count):
-        yield _ROUNDS[number % len(_ROUNDS)], (faults + count - 1 - number) // count
+    """A round in which only schedulers are killed, then four in which anything goes, and so on."""
+    for done in range(0, faults, 5 * _LONGEST_ROUND):
+        batch = min(faults - done, 5 * _LONGEST_ROUND)
+        yield "schedulers", batch // 5
+        for done_of_batch in range(batch // 5, batch, _LONGEST_ROUND):
+            yield "anything", min(batch - done_of_batch, _LONGEST_ROUND)

@@ -43,16 +43,19 @@ class Users:
         now_s = time.monotonic()
         if now_s >= self._change_at_s:
             self._change_at_s = now_s + _CHANGE_INTERVAL_S
-            if self.count_awaited() <= (0 if self.are_patient else _MOST_AWAITED):
+            if self.await_at_most(0 if self.are_patient else _MOST_AWAITED):
                 self._change(self._choose_source())
         if self.are_answered() and now_s >= self._request_at_s:
             self._request_at_s = now_s + _REQUEST_INTERVAL_S
             self._ask()
 
-    def count_awaited(self) -> int:
-        root = self._site.root
-        self._awaited = {p for p in self._awaited if text_of(root / p) != self.expected[p]}
-        return len(self._awaited)
+    def await_at_most(self, outputs: int) -> bool:
+        for path in list(self._awaited):
+            if text_of(self._site.root / path) == self.expected[path]:
+                self._awaited.remove(path)
+            elif (outputs := outputs - 1) < 0:
+                return False
+        return True
 
     def are_answered(self) -> bool:
         if self._request and not self._request.process.is_alive():
