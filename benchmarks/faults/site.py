@@ -22,13 +22,20 @@ from benchmarks.faults import steps
 from benchmarks.faults.ledger import Ledger
 from benchmarks.servers import server
 from benchmarks.tools import BenchmarkError
+from scheduler.operations.steward import DUTIES
 
 #: Far below the default, since every lost worker is waited out.
 WORKER_TIMEOUT_S = 9
 #: Forking from a process that has done these imports saves a second of each restart.
 _PRELOADED = (
     *("cli.main", "cli.service", "cli.run", "cli.act", "engine.loop", "engine.vigil"),
-    *("engine.lease_lead", "execution.dispatcher", "execution.worker", "cli.workers"),
+    *(
+        "engine.lease_lead",
+        "execution.dispatcher",
+        "execution.worker",
+        "cli.workers",
+        "catalog.checks.running",
+    ),
 )
 _context = multiprocessing.get_context("forkserver")
 
@@ -164,7 +171,7 @@ class Site:
             env["SCHED_BROKER_URL"] = self.redis.url
             env["SCHED_WORKER_TIMEOUT"] = f"{WORKER_TIMEOUT_S}s"
         _context.set_forkserver_preload(
-            [steps.__name__, __name__, *(f"scheduler.{m}" for m in _PRELOADED)]
+            [steps.__name__, __name__, *DUTIES, *(f"scheduler.{m}" for m in _PRELOADED)]
         )
         with mock.patch.dict(os.environ, env, clear=True):
             forkserver.ensure_running()

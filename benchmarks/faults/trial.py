@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 import psutil
 
 from benchmarks.faults import judge, site
 from benchmarks.faults.blows import Blows
-from benchmarks.faults.pipeline import CHECKED_SOURCE, Pipeline
+from benchmarks.faults.pipeline import Pipeline
 from benchmarks.faults.steps import STEPS
 from benchmarks.faults.users import Users
 from benchmarks.tools import BenchmarkError
@@ -24,7 +25,12 @@ _LONGEST_ROUND = 20
 #: What is undone after this long without a new command counts as lost.
 _PATIENCE_S = 90
 _TRAP_PATIENCE_S = 30
-_BEAT_S = 0.02
+_BEAT_S = 0.03
+_NEEDS: dict[str, Literal["request", "check"]] = {
+    "request-read": "request",
+    "checked": "check",
+    "checks-kept": "check",
+}
 
 
 @dataclass(frozen=True)
@@ -84,7 +90,8 @@ class _Trial:
             self._users.are_patient, self._are_users_active = kind == "schedulers", True
             goal = result.faults.total() + faults
             while result.faults.total() < goal and self._strike(kind == "schedulers"):
-                pass
+                if number == 1:  # its faults are spread over the first build
+                    self._await_commands(result.plan.jobs * result.faults.total() // (2 * faults))
             self._are_users_active = False
             result.problems += self._judge()
             if result.problems:
@@ -124,7 +131,7 @@ class _Trial:
             standing[STEPS[step].role] = process
         elif self._chance.random() < 0.25 and not step:
             self._wait(lambda: False, self._chance.uniform(0, 1))  # even while one starts up
-        elif self._wait(lambda: ledger.commands_begun() > begun, _PATIENCE_S):
+        elif self._await_commands(begun + 1):
             self._wait(lambda: False, self._chance.uniform(0, 0.3))
         else:
             self._result.problems.append(f"no command began for {_PATIENCE_S} s")
@@ -135,18 +142,16 @@ class _Trial:
             self._result.faults[kind, moment] += 1
         return True
 
+    def _await_commands(self, count: int) -> bool:
+        return self._wait(lambda: self._site.ledger.commands_begun() >= count, _PATIENCE_S)
+
     def _trap(self, step: str) -> psutil.Process | None:
         """Wait until a process stands at the step."""
         trap = self._site.folder / "traps" / step
-
-        def is_sprung() -> bool:
-            if step.startswith("check"):
-                self._users.next_source = CHECKED_SOURCE
-            return not trap.exists()
-
         trap.touch()
-        self._wait(is_sprung, _TRAP_PATIENCE_S)
-        self._users.next_source = None
+        self._users.wanted = _NEEDS.get(step)
+        self._wait(lambda: not trap.exists(), _TRAP_PATIENCE_S)
+        self._users.wanted = None
         trap.unlink(missing_ok=True)
         for sprung in trap.parent.iterdir():
             sprung.unlink()

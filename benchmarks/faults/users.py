@@ -4,7 +4,7 @@ import random
 import time
 from datetime import date, timedelta
 from multiprocessing.process import BaseProcess
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from benchmarks.faults.pipeline import CHECKED_SOURCE, Pipeline, text_of
 from benchmarks.faults.site import Site
@@ -12,7 +12,8 @@ from benchmarks.faults.site import Site
 #: With more outputs than this yet to be made, they let the scheduler catch up.
 _MOST_AWAITED = 40
 _CHANGE_INTERVAL_S = 0.2
-_REQUEST_INTERVAL_S = 1.5
+#: From the end of one to the next. Each costs a process that reads all the definitions.
+_REQUEST_INTERVAL_S = 4.0
 _FIRST_DAY = date(2020, 1, 1)
 _MOST_DAYS = 60
 
@@ -26,7 +27,8 @@ class Users:
     def __init__(self, site: Site, pipeline: Pipeline, chance: random.Random) -> None:
         #: One change at a time and no rerun, so that no command has a reason to run twice.
         self.are_patient = False
-        self.next_source: str | None = None
+        #: What it takes for a run to get to the step that is armed.
+        self.wanted: Literal["request", "check"] | None = None
         #: The outputs that follow from the sources, and those not yet seen to be so.
         self.expected: dict[str, str] = {}
         self._awaited: set[str] = set()
@@ -43,10 +45,10 @@ class Users:
         now_s = time.monotonic()
         if now_s >= self._change_at_s:
             self._change_at_s = now_s + _CHANGE_INTERVAL_S
-            if self.await_at_most(0 if self.are_patient else _MOST_AWAITED):
+            is_patient = self.are_patient or self.wanted == "check"
+            if self.await_at_most(0 if is_patient else _MOST_AWAITED):
                 self._change(self._choose_source())
-        if self.are_answered() and now_s >= self._request_at_s:
-            self._request_at_s = now_s + _REQUEST_INTERVAL_S
+        if self.are_answered() and (now_s >= self._request_at_s or self.wanted == "request"):
             self._ask()
 
     def await_at_most(self, outputs: int) -> bool:
@@ -61,14 +63,15 @@ class Users:
         if self._request and not self._request.process.is_alive():
             if self._request.process.exitcode == 0:
                 self._site.ledger.note("accepted", self._request.task, self._requests)
-            self._request = None
+            self._request, self._request_at_s = None, time.monotonic() + _REQUEST_INTERVAL_S
         return self._request is None
 
     def _choose_source(self) -> str:
-        chosen, self.next_source = self.next_source, None
-        if not chosen and self._chance.random() < 0.15:
+        if self.wanted == "check":
+            return CHECKED_SOURCE
+        if self._chance.random() < 0.15:
             return f"raw/{_FIRST_DAY + timedelta(self._chance.randrange(_MOST_DAYS))}"
-        return chosen or self._chance.choice(self._pipeline.sources)
+        return self._chance.choice(self._pipeline.sources)
 
     def _change(self, *paths: str) -> None:
         draft = self._site.folder / "draft"
