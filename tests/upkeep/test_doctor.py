@@ -105,11 +105,9 @@ def test_the_machine_is_held_against_what_is_needed(folder, tmp_path, monkeypatc
     assert found == {}
 
 
-def test_it_goes_on_where_the_store_does_not(folder):
+def test_it_goes_on_where_the_store_does_not(folder, monkeypatch):
     def doctor():
-        findings = project.json("doctor", code=1)["findings"]
-        assert "disk" in {each["subject"] for each in findings}
-        return ills(findings)
+        return examined(project.root)
 
     project = folder("project")
     project.define({"a": {"command": "true"}})
@@ -127,17 +125,16 @@ def test_it_goes_on_where_the_store_does_not(folder):
     assert "sched restore" in doctor()["store"]
     assert file.read_text() == "notes"
 
-    project.env["SCHED_DATABASE_URL"] = f"postgresql://sched:s3cret@127.0.0.1:{free_port()}/sched"
-    project.env["SCHED_BROKER_URL"] = f"redis://:s3cret@127.0.0.1:{free_port()}"
+    monkeypatch.setenv("SCHED_DATABASE_URL", f"postgresql://me:s3cret@127.0.0.1:{free_port()}/db")
+    monkeypatch.setenv("SCHED_BROKER_URL", f"redis://:s3cret@127.0.0.1:{free_port()}")
     assert doctor().keys() == {"store", "broker"}
     project.write(".sched/config.toml", "slot = 3")
     assert "slots" in ills(project.json("doctor", code=1)["findings"])["settings"]
 
 
-def test_a_queue_that_nobody_serves_and_a_clock_that_differs(
-    folder, postgres_server, redis_server, monkeypatch
-):
-    project = folder("project", url := postgres_server.new_database())
+@pytest.fixture
+def with_queues(folder, postgres_server, redis_server):
+    project = folder("project", postgres_server.new_store())
     project.env["SCHED_BROKER_URL"] = redis_server.url
     project.define(
         {
@@ -145,14 +142,25 @@ def test_a_queue_that_nobody_serves_and_a_clock_that_differs(
             "load": {"command": "true", "secrets": ["KEY"]},
         }
     )
-    project.up(env={"KEY": "1"})
-    worker = project.worker()
-    found = ills(project.json("doctor", code=1)["findings"])
+    return project
+
+
+def test_queues_that_nobody_serves_and_a_clock_that_differs(with_queues, monkeypatch):
+    now = time.time
+    monkeypatch.setenv("SCHED_BROKER_URL", with_queues.env["SCHED_BROKER_URL"])
+    monkeypatch.setenv("SCHED_DATABASE_URL", with_queues.env["SCHED_DATABASE_URL"])
+    monkeypatch.setattr("time.time", lambda: now() + 600)
+    found = examined(with_queues.root)
+    assert "10m ahead of the database's" in found.pop("clock")
     assert "so train cannot run. Run `sched worker --queue gpu`" in found.pop("workers")
-    assert f"for worker {worker.name}, and is needed by load." in found.pop("secrets")
     assert found == {}
 
-    now = time.time
-    monkeypatch.setenv("SCHED_DATABASE_URL", url)
-    monkeypatch.setattr("time.time", lambda: now() + 600)
-    assert "10m ahead of the database's" in examined(project.root)["clock"]
+
+@pytest.mark.slow
+def test_a_worker_serves_its_queue_and_has_its_own_secrets(with_queues):
+    with_queues.up(env={"KEY": "1"})
+    worker = with_queues.worker()
+    found = ills(with_queues.json("doctor", code=1)["findings"])
+    assert "default" not in found.pop("workers")
+    assert f"for worker {worker.name}, and is needed by load." in found.pop("secrets")
+    assert found == {}

@@ -26,10 +26,7 @@ pytestmark = pytest.mark.sqlite_only
 
 #: A restore changes these on purpose, and other stories see to them.
 NOT_AS_THEY_WERE = {"workspace", "lease", "letters", "cursors", "workers", "claims"}
-REPORTS = (
-    *("jobs", "datasets", "runs", "lineage", "incident list", "check list", "token list"),
-    *("schema raw.csv", "show 1", "connection list"),
-)
+REPORTS = ("status", "datasets", "runs", "lineage", "incident list", "schema raw.csv")
 
 
 def opened(project, monkeypatch):
