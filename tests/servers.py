@@ -293,7 +293,7 @@ class RabbitMQ(Server):
     def _answers(self):
         kombu = _require_module("kombu")
         with suppress(OSError), kombu.Connection(self.url) as connection:
-            return connection.transport.establish_connection().close() is None
+            return connection.connect().connected
 
 
 @pytest.fixture(scope="session")
