@@ -203,7 +203,7 @@ class Queue:
         for stream in self._streams:
             if self._has_vacancy(stream.job.queue):
                 return stream
-        if not self.vacancies and self.in_use >= self.slots + self.ahead:
+        if not self.staffing and self.in_use >= self.slots + self.ahead:
             return None
         taken = {line.shared for line in self.running.values() if line.shared}
         opened = {file for line in self.running.values() for file in line.files}

@@ -13,11 +13,10 @@ from scheduler.core.workers import Staffing, Vacancies
 from scheduler.execution import results
 from scheduler.execution.adoption import POLL_INTERVAL_S, AbandonedRun
 from scheduler.execution.assignments import Assignment
-from scheduler.execution.broker import Broker, Sender
 from scheduler.execution.crew import Crew
 from scheduler.execution.environment import Environment
 from scheduler.execution.live import LiveFolder
-from scheduler.execution.protocol import Exit
+from scheduler.execution.protocol import Ending, Exit
 from scheduler.execution.revalidation import revalidate
 from scheduler.store import claims, workers
 from scheduler.store.database import Transaction
@@ -66,17 +65,23 @@ class Dispatcher:
             identity = workers.store_identity(connection)
             self._inherited = {row.run_id: row for row in claims.live(connection)}
         self._listener = store.listen(workers.LEADER_CHANNEL)
-        self._sender = Sender(Broker(broker_url, identity)) if broker_url else None
+        self._sender = None
+        if broker_url:
+            from scheduler.execution.broker import Broker, Sender  # else Celery may be missing
+
+            self._sender = Sender(Broker(broker_url, identity))
 
     def warm_up(self) -> None:
-        pass
+        """Workers have keepers of their own."""
 
     def adopt(self, run_id: int) -> bool:
         if row := self._inherited.pop(run_id, None):
             now_s = time.monotonic()
             self._runs[run_id] = _Run(row.queue, row.takes_slot, now_s, now_s, row.worker)
         else:
-            self._exits.append(Exit.without_status(run_id, "deferred"))
+            ending: Ending = "cancelled" if self._live.has(run_id, "cancel") else "deferred"
+            self._untidy.add(run_id)
+            self._exits.append(Exit.without_status(run_id, ending))
         return True
 
     def sweep(self, is_over: Callable[[int], bool]) -> None:

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from scheduler.execution.adoption import stop_orphans
 from scheduler.execution.live import LiveFolder
 from scheduler.execution.local import has_ended
 from scheduler.execution.start_records import recorded_leader
@@ -74,6 +75,17 @@ def test_an_adopted_run_can_be_cancelled(bench):
     bench.executor.adopt(1)
     bench.executor.cancel(1)
     assert bench.exit_of().ending == "cancelled"
+
+
+def test_a_new_worker_stops_only_the_commands_whose_keeper_has_died(bench):
+    start_and_record(bench, SLEEP)
+    command, live = bench.process("pid"), LiveFolder(str(bench.state_dir))
+    stop_orphans(bench.state_dir, [1, 2])
+    assert is_alive(command)
+    kill(bench.keeper())
+    stop_orphans(bench.state_dir, [1, 2])
+    assert not is_alive(command)
+    assert (live.read_result(1).ending, live.read_result(2)) == ("lost", None)
 
 
 def test_a_run_that_nobody_claimed_is_neither_adopted_nor_ended(bench):

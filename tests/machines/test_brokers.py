@@ -1,6 +1,7 @@
 """Messages, assignments and settings, without a scheduler."""
 
 import json
+import sys
 import time
 from contextlib import closing
 
@@ -86,3 +87,10 @@ def test_settings_that_cannot_work_are_refused(tmp_path, environ, words):
     with pytest.raises(RefusedError, match=words) as refusal:
         load_settings(tmp_path, environ)
     assert "hunter2" not in str(refusal.value)
+
+
+def test_a_missing_extra_is_named(tmp_path, monkeypatch):
+    settings = load_settings(tmp_path, STORE | {"SCHED_BROKER_URL": "redis://broker.invalid"})
+    monkeypatch.setitem(sys.modules, "celery", None)
+    with pytest.raises(RefusedError, match=r"sched-workflows\[celery\]"):
+        settings.require_celery()

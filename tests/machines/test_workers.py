@@ -84,6 +84,8 @@ def test_a_task_stays_queued_until_a_worker_of_its_queue_has_a_slot(project, clu
         }
     )
     project.up()
+    cluster.until_why("clean", "no worker serves queue default")
+    assert [step["action"] for step in project.json("run", "--dry-run")] == ["runs"] * 3
     project.worker()
     waiting = cluster.until_why("train", "no worker serves queue gpu")
     assert (waiting["state"], waiting["remedy"]) == ("queued", "sched worker --queue gpu")
