@@ -64,6 +64,7 @@ def test_the_same_bad_data_fails_again_until_the_change_is_accepted(project, wor
     assert [e["kind"] for e in project.json("events")][-2:] == ["check.recovered"] * 2
 
 
+@pytest.mark.both_stores
 def test_a_partition_is_compared_with_its_own_past_or_the_time_before_it(workspace):
     check = Check("{region}/{date}.csv", "row_count_change(1%)", "steady")
     known = {"2027-01-01/region=eu": 1, "2027-01-03/region=eu": 3, "2027-01-02/region=us": 2}
@@ -119,6 +120,7 @@ def test_a_rule_that_could_never_run_is_refused(workspace, dataset):
     managing.add(workspace, {"dataset": dataset, "rule": "shell: true"})
 
 
+@pytest.mark.both_stores
 def test_cron_times_are_owed_as_one_and_wait_for_a_writer(project, workspace):
     project.write("a.csv", rows(1))
     timed = {"a.csv": [{"rule": "shell: true", "cron": "0 6 * * *"}]}

@@ -349,6 +349,7 @@ def test_a_view_that_is_broken_keeps_its_edges_and_one_that_is_rewritten_does_no
     assert db.edges("totals", column="total") == {("db://dw/refunds.id", "db://dw/totals.total")}
 
 
+@pytest.mark.both_stores
 def test_a_database_without_views_is_listed_and_can_be_forgotten(make):
     db = make("sqlite", SHOP[0])
     db.imported()

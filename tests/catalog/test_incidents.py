@@ -1,5 +1,7 @@
 """Incidents, as a user opens and resolves them."""
 
+import pytest
+
 from tests.engine.stage import CLOCK, catch_up, reason, step
 from tests.project import gate
 
@@ -80,6 +82,7 @@ def test_a_hold_on_one_partition_leaves_the_others_and_blocks_a_gather(project):
     assert len(project.ran()) == 4
 
 
+@pytest.mark.both_stores
 def test_a_hold_on_an_imported_table_reaches_the_jobs_that_read_its_view(project):
     reader = {"command": "true", "inputs": "db://wh/paying", "cron": "0 0 1 1 *"}
     project.define({"mail": reader}, connections={"wh": {"dialect": "postgres"}})

@@ -84,6 +84,7 @@ def test_a_root_failure_is_one_message_and_its_recovery_another(project, hook):
     assert hook.titles("finance") == []
 
 
+@pytest.mark.both_stores
 def test_a_new_subscription_starts_from_now_but_hears_of_a_recovery(project, workspace, hook):
     project.sched("run", code=1)
     subscribe(workspace, "late", url=hook.url())
@@ -126,6 +127,7 @@ def test_a_last_log_line_cannot_pass_for_a_retry(project, hook):
     assert hook.titles() == ["load failed"]
 
 
+@pytest.mark.both_stores
 def test_owners_downstream_hear_once_of_what_spreads(workspace, hook):
     for owner in ("ops", "finance"):
         contact(workspace, owner, hook.url(owner))
@@ -174,6 +176,7 @@ def test_a_message_that_a_receiver_never_takes_does_not_stop_the_others(workspac
         assert len(history.events(connection, kinds=["notification.rejected"])) == 1
 
 
+@pytest.mark.both_stores
 def test_messages_wait_for_a_dead_receiver_and_follow_it_to_a_new_url(workspace, hook, monkeypatch):
     monkeypatch.setattr(redelivery, "BACKOFF_S", (600, 600))
     subscribe(workspace, "ops", url=hook.url("t0ken"))
@@ -202,6 +205,7 @@ def test_a_command_gets_the_event_as_data(project, workspace):
     assert subscribing.try_out(workspace, "script")[0].error == "its command was stopped after 50ms"
 
 
+@pytest.mark.both_stores
 def test_a_view_is_recorded_once_and_only_where_it_is_wanted(project, workspace, hook):
     ann = workspace.used_by(Caller("ann", "viewer"))
     announcing.note_view(ann, "a")

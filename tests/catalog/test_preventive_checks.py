@@ -1,5 +1,7 @@
 """Checks that stand between data and its readers."""
 
+import pytest
+
 from scheduler.core.checks import CheckResult, Ruling
 from scheduler.execution.local import has_ended
 from scheduler.execution.outputs import Outputs
@@ -72,6 +74,7 @@ def test_a_check_that_is_added_holds_until_it_is_relaxed_or_passes_later(project
     assert project.states() == {"a": "ok", "b": "ok"}
 
 
+@pytest.mark.both_stores
 def test_a_bad_partition_holds_only_what_reads_it(project):
     project.write("in/2026-03-01", "good")
     project.write("in/2026-03-02", "bad")

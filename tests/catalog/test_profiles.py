@@ -57,6 +57,7 @@ def url(request, tmp_path):
     execute(url, "DROP TABLE profiled")
 
 
+@pytest.mark.both_stores
 def test_the_command_profiles_a_file_that_nobody_declared_and_keeps_the_result(project):
     project.write("orders.csv", ORDERS)
     project.sched("init")
@@ -155,6 +156,7 @@ def test_remote_files_are_read_through_fsspec(s3, tmp_path, monkeypatch):
         assert (taken.error, measures(taken.columns)) == (None, MEASURED)
 
 
+@pytest.mark.both_stores
 def test_a_cron_time_waits_for_the_writer_and_a_failure_is_kept_without_its_values(project):
     project.write("odd.csv", "day,n\n01/02/2024,1\n")
     project.write("raw", ORDERS)

@@ -181,6 +181,7 @@ def test_two_different_messages_of_one_name_are_reported(workspace):
     assert (problem.file, list(fields(workspace, "proto://Same"))) == ("b.proto", ["a"])
 
 
+@pytest.mark.both_stores
 def test_a_table_is_linked_to_its_message_for_as_long_as_the_setting_lasts(workspace):
     table, message = "db://dw/orders", "proto://shop.Order"
 

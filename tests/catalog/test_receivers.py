@@ -69,6 +69,7 @@ def test_a_bad_subscription_is_refused_without_quoting_its_url(tmp_path, fields,
     assert "SECRET" not in str(refusal.value)
 
 
+@pytest.mark.both_stores
 def test_tokens_are_never_printed_and_applying_an_export_changes_nothing(project):
     url = "http://127.0.0.1:1/SECRET"
     subscriptions = [{"url": url, "on": "check_failed"}, {"command": f"true {url}"}]

@@ -52,6 +52,7 @@ def test_json_lines_with_nulls_and_empty_lists_keep_their_nested_fields(office):
         assert typed(read(office, "a.jsonl", sparse)) == first
 
 
+@pytest.mark.both_stores
 def test_of_partitions_the_last_is_read_whichever_was_written_last(office):
     office.apply("datasets: {'days/{date}.csv': {owner: me}}")
     office.write("days/2027-01-02.csv", "new\n1\n")

@@ -3,8 +3,10 @@ import signal
 import socket
 
 import psutil
+import pytest
 
 
+@pytest.mark.sqlite_only
 def test_the_demo_breaks_a_pipeline_and_recovers_it(project):
     printed = project.sched("demo", "tour").stdout
     assert "Recover with: sched rerun payments" in printed
@@ -13,6 +15,7 @@ def test_the_demo_breaks_a_pipeline_and_recovers_it(project):
     assert "sched demo --serve" in printed
 
 
+@pytest.mark.sqlite_only
 def test_the_served_demo_has_a_failure_that_one_rerun_recovers(project):
     demo = project.spawn("demo", "tour", "--serve", "--port", "0")
     project.until(lambda: "/login?code=" in project.output_of(demo), timeout_s=120)

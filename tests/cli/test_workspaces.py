@@ -35,6 +35,7 @@ def test_a_moved_workspace_is_up_to_date_and_works_in_its_new_place(chain):
     assert not chain.root.exists()
 
 
+@pytest.mark.sqlite_only
 def test_a_flag_beats_the_environment_which_beats_the_settings_file(project):
     slots = 'sched why b --json > "$SCHED_OUTPUT"'
     project.define(
@@ -51,6 +52,7 @@ def test_a_flag_beats_the_environment_which_beats_the_settings_file(project):
     assert b_had_to_wait("-j", "1", SCHED_SLOTS="2")
 
 
+@pytest.mark.sqlite_only
 def test_what_may_not_be_written_is_refused_by_its_path(chain):
     # Root may write anywhere, until it gives that right up.
     humbly = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []

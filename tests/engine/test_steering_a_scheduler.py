@@ -4,6 +4,8 @@ import os
 import signal
 from itertools import count
 
+import pytest
+
 from tests.engine.stage import CLOCK, catch_up, endings, reader, reason, seen, step, until_seen
 from tests.project import gate
 
@@ -133,6 +135,7 @@ def test_ctrl_c_cancels_a_foreground_run(project):
     assert endings(project, "slow")[0][0] == "cancelled"
 
 
+@pytest.mark.both_stores
 def test_ctrl_c_on_a_run_that_was_handed_over_spares_what_the_scheduler_started(project):
     project.write("raw", "1")
     project.define({"asked": {"command": gate("a")}, "unasked": step("raw", "out", gate("b"))})

@@ -29,6 +29,7 @@ def crash_during(project, job, **others):
     return shell
 
 
+@pytest.mark.both_stores
 def test_the_next_scheduler_adopts_a_running_command_with_its_whole_log(project):
     job = step("raw", "out", f"echo before; {gate('g')}; echo after")
     crash_during(project, job, load=reader("out"))
@@ -106,6 +107,7 @@ def crash_before_launch(project):
     keeper.kill()
 
 
+@pytest.mark.both_stores
 def test_a_run_that_was_recorded_and_never_launched_starts_under_the_present_definition(project):
     crash_before_launch(project)
     project.define({"job": step("raw", "elsewhere")})
@@ -114,6 +116,7 @@ def test_a_run_that_was_recorded_and_never_launched_starts_under_the_present_def
     assert endings(project, "job") == [("succeeded", 0)]
 
 
+@pytest.mark.both_stores
 def test_a_run_that_was_recorded_and_never_launched_can_be_cancelled(project):
     crash_before_launch(project)
     project.sched("cancel", "job")

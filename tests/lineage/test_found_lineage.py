@@ -198,6 +198,7 @@ def test_a_table_may_go_by_its_last_part_also_when_a_version_is_asked_for(worksp
         tracing.lineage(workspace, Question("t2", version=0))
 
 
+@pytest.mark.both_stores
 def test_a_version_is_traced_to_its_runs_and_the_versions_of_its_sources(project):
     copy = {"command": 'cp "$SCHED_INPUT" "$SCHED_OUTPUT"', "inputs": "in/{shop}"}
     gather = {"command": "cat shops/* > all", "inputs": "shops/{shop}", "outputs": "all"}

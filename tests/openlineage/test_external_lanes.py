@@ -3,6 +3,8 @@
 import json
 from datetime import UTC, datetime
 
+import pytest
+
 from scheduler.operations import external_jobs, past_states, pictures, timeline
 from scheduler.operations.access import Caller
 from scheduler.operations.naming import Filter
@@ -26,6 +28,7 @@ def test_external_runs_have_lanes_that_merge_and_filter_like_any(receiver):
     assert lanes(receiver, namespaces=("other",)) == {}
 
 
+@pytest.mark.both_stores
 def test_a_run_that_falls_silent_is_lost_and_an_action_hides_behind_its_application(receiver):
     parent = {"run": {"runId": "app"}, "job": {"namespace": "ns", "name": "app"}}
     spark = {"jobType": {"integration": "SPARK", "jobType": "SQL_JOB"}}
@@ -39,6 +42,7 @@ def test_a_run_that_falls_silent_is_lost_and_an_action_hides_behind_its_applicat
     assert lanes(receiver, 1, 5) == {"ns/app": [("running", 1)]}
 
 
+@pytest.mark.both_stores
 def test_the_lineage_page_has_an_external_job_as_it_stood(receiver):
     def state(minute):
         nodes = pictures.layout(receiver.workspace, None, when(minute)).nodes
@@ -54,6 +58,7 @@ def test_the_lineage_page_has_an_external_job_as_it_stood(receiver):
     ]
 
 
+@pytest.mark.both_stores
 def test_only_an_operator_sees_the_error_and_nobody_its_password(receiver):
     error = {"message": "no luck at postgres://me:hunter2@db"}
     receiver.import_(json.dumps(event("FAIL", "1", 0, errorMessage=error)))

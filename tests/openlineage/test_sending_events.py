@@ -94,6 +94,7 @@ def check_against_spec(event):
                 assert facet["_schemaURL"].startswith("https://openlineage.io/spec/")
 
 
+@pytest.mark.both_stores
 def test_a_run_is_told_with_its_data_and_its_own_events_are_not_taken_back_in(
     receiver, marquez, monkeypatch
 ):

@@ -27,6 +27,7 @@ def links(receiver):
     return sorted((link.start.name, link.end.name, link.since, link.until or 0) for link in found)
 
 
+@pytest.mark.both_stores
 def test_edges_follow_the_latest_completed_run_and_keep_their_past(receiver):
     receiver.take(*whole_run("1", 0, ["a"], ["out"]))
     receiver.take(event("START", "2", 10, ["b"]))

@@ -126,6 +126,7 @@ def test_an_operator_cannot_have_a_file_read_by_describing_it(office):
         describing.describe(analyst, "dataset", "private.csv", "x")
 
 
+@pytest.mark.both_stores
 def test_a_table_s_short_name_makes_no_file_and_settings_can_be_removed(office):
     workspace, table = office.workspace, "db://dw/sales.orders"
     office.apply(FILE + "connections: {dw: {url: 'sqlite:///dw.db'}}")

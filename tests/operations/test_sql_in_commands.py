@@ -50,6 +50,7 @@ def test_each_table_is_named_with_the_flag_to_add(office, command, connection):
     assert applied(office, command, uses=tables[:1], outputs=tables[1:]).undeclared == []
 
 
+@pytest.mark.both_stores
 def test_the_connection_is_that_of_the_job_or_of_its_tables_and_is_never_guessed(office):
     two = {"eu": {"dialect": "postgres"}, "us": {"dialect": "postgres"}}
     command = f"psql -c '{COPY}'"

@@ -61,6 +61,7 @@ def test_a_declared_name_wins_over_a_derived_one_that_it_overlaps(office):
     assert len(office.jobs["b"].inputs) == 2
 
 
+@pytest.mark.both_stores
 def test_an_export_has_only_what_was_declared_and_changes_nothing(office):
     office.write("etl/b.sql", "INSERT INTO b SELECT x FROM a")
     register(office, "b", sql="etl/b.sql", connection="wh", inputs=["db://wh/b"])
@@ -83,6 +84,7 @@ def test_stars_expand_across_files_in_any_order(office, order, at_once):
     assert column_links(office) == {("raw.x", "a.x"), ("a.x", "b.x"), ("b.x", "c.x")}
 
 
+@pytest.mark.both_stores
 def test_column_lineage_follows_edits_and_ends_with_the_job_or_its_sql(office):
     register(office, "a", copies("a", "raw", "x"))
     register(office, "b", copies("b", "a"))

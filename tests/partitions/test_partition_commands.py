@@ -1,8 +1,11 @@
 """What commands say about partitions, and about mistakes with them."""
 
+import pytest
+
 from tests.partitions.stories import days, deliver, job, run, tasks
 
 
+@pytest.mark.both_stores
 def test_runs_logs_and_show_speak_of_the_partition_that_is_named(project):
     deliver(project, days(1, 3))
     project.define({"day": job("raw/{date}.csv", "day/{date}", first='echo "for $SCHED_DATE"')})

@@ -33,6 +33,7 @@ def questions(workspace):
     stretch, day = {"from": ago(4), "to": ago(0)}, ago(2)[:10]
     yield from ((path, {}) for path in ("runs", "events", "jobs", "jobs/last-runs", "lineage"))
     yield "runs", {"state": "failed"}
+    yield from (("dataset", {"name": name}) for name in sorted(workspace.graph().names)[:2])
     yield from ((path, {"job": daily, "partition": day}) for path in ("runs", "events"))
     yield from (("timeline", stretch | {"resolution_s": step}) for step in (60, 40_000))
     yield "timeline", {"from": ago(2.01), "to": ago(2)}

@@ -33,6 +33,7 @@ def verdict_of(served, request):
     return served.project.until(answered)
 
 
+@pytest.mark.both_stores
 def test_a_pipeline_is_applied_breaks_and_recovers(served):
     project = served.project
     project.write("raw", "1")
