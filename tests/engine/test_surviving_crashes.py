@@ -116,7 +116,6 @@ def test_a_run_that_was_recorded_and_never_launched_starts_under_the_present_def
     assert endings(project, "job") == [("succeeded", 0)]
 
 
-@pytest.mark.both_stores
 def test_a_run_that_was_recorded_and_never_launched_can_be_cancelled(project):
     crash_before_launch(project)
     project.sched("cancel", "job")

@@ -1,12 +1,11 @@
+import pytest
 from sqlalchemy import insert
 
-from scheduler.operations.workspace import Workspace
 from scheduler.store import past_runs, tables
 
 
-def test_the_version_that_held_is_found_among_many(tmp_path):
-    workspace = Workspace(tmp_path, tmp_path)
-    workspace.create()
+@pytest.mark.both_stores
+def test_the_version_that_held_is_found_among_many(workspace):
     same = {"dataset_id": 1, "partition": "", "event_id": 0, "fingerprint": ""}
     with workspace.store.write() as tx:
         tx.connection.execute(insert(tables.datasets), {"id": 1, "name": "a"})
@@ -15,4 +14,3 @@ def test_the_version_that_held_is_found_among_many(tmp_path):
     with workspace.store.read() as connection:
         for at in (5, 10, 1255, 9999, 10_000, 10_001, 19_999, 30_000):
             assert past_runs.versions(connection, None, at) == {1: min(at // 10, 2000) or None}
-    workspace.store.close()

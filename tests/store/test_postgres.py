@@ -10,7 +10,6 @@ from sqlalchemy import func, make_url, select
 
 from benchmarks.round_trips import Counter
 from scheduler.core.errors import RefusedError
-from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog, history, lease
 from scheduler.store import tables as t
 from scheduler.store.postgres import MOST_THREADS, PostgresStore
@@ -35,14 +34,6 @@ def refusal(project):
         return said
 
     return of
-
-
-@pytest.fixture
-def store(tmp_path):
-    workspace = Workspace(tmp_path, tmp_path)
-    workspace.create()
-    with closing(workspace.store):
-        yield workspace.store
 
 
 def test_a_url_that_leads_to_no_database_is_refused_with_its_remedy(refusal, postgres_url):

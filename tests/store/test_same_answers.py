@@ -1,27 +1,17 @@
 """Where the two databases would differ, if left to themselves."""
 
 import secrets
-from contextlib import closing
 
 import pytest
 from sqlalchemy import Double, literal, select
 
 from scheduler.core.names import MAX_MEMBER_BYTES, MAX_VALUE_BYTES
-from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog
 from scheduler.store import tables as t
 from scheduler.store.history import among
 from scheduler.store.lanes import Window
 
 pytestmark = pytest.mark.both_stores
-
-
-@pytest.fixture
-def store(tmp_path):
-    workspace = Workspace(tmp_path, tmp_path)
-    workspace.create()
-    with closing(workspace.store):
-        yield workspace.store
 
 
 def test_a_step_of_time_lasts_until_the_next_begins(store):
