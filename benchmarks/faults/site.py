@@ -163,6 +163,7 @@ class Site:
             "FAKETIME_TIMESTAMP_FILE": str(self.folder / "clock"),
             "FAKETIME_CACHE_DURATION": "1",
             "FAKETIME_DONT_FAKE_MONOTONIC": "1",
+            "FAKETIME_FORCE_MONOTONIC_FIX": "0",  # or threads spin while they wait for the GIL
             "NO_FAKE_STAT": "1",
         }
         if self.postgres:
