@@ -23,10 +23,10 @@ _context.set_forkserver_preload(
 )
 
 
-def run(argv, cwd, env, timeout_s, main="scheduler.cli.main"):
+def run(argv, cwd, env, timeout_s, main="scheduler.cli.main", stdin=os.devnull):
     with TemporaryDirectory() as scratch:
         outputs = [os.path.join(scratch, name) for name in ("out", "err")]
-        process = _context.Process(target=_become, args=(main, argv, cwd, env, outputs))
+        process = _context.Process(target=_become, args=(main, argv, cwd, env, [stdin, *outputs]))
         process.start()
         process.join(timeout_s)
         if process.exitcode is None:
@@ -35,15 +35,15 @@ def run(argv, cwd, env, timeout_s, main="scheduler.cli.main"):
         return CompletedProcess(argv, process.exitcode, *map(_text_of, outputs))
 
 
-def _become(module, argv, cwd, env, outputs):
+def _become(module, argv, cwd, env, streams):
     main = import_module(module).main
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)
     time.tzset()
-    for descriptor, path in enumerate([os.devnull, *outputs]):
+    for descriptor, path in enumerate(streams):
         os.dup2(os.open(path, os.O_RDWR | os.O_CREAT), descriptor)
-    sys.argv = argv
+    sys.argv, sys.stdin = argv, os.fdopen(0, closefd=False)  # multiprocessing has closed its own
     main()
 
 
