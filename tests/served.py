@@ -33,7 +33,7 @@ def send(port, method, path, body=None, **headers):
 class Served:
     def __init__(self, project, *args):
         self.project = project
-        self.process = project.serve(*args)
+        self.process = project.serve("--link", *args)
         printed = project.output_of(self.process)
         self.port = int(re.search(r"http://127\.0\.0\.1:(\d+)", printed)[1])
         self.url = f"http://127.0.0.1:{self.port}"

@@ -126,7 +126,7 @@ def _serve(root: Path, port: int | None) -> NoReturn:
         port = Settings().port if _is_free(Settings().port) else 0
     # The scripts read this to slow down. The process id stays the same across exec.
     (root / ".live").write_text(f"{os.getpid()} {time.time():.0f}\n")
-    _tell("The bank is back. Open the link below, find the failure, and press Rerun.")
+    _tell("The bank is back. Open the dashboard, find the failure, and press Rerun.")
     output.say("New orders arrive every 15 s for the first hour, and less often after that.")
     output.say(f"The files are in {root}. Ctrl-C stops the demo.")
     argv = _announce("up", "--quiet", "--port", str(port))

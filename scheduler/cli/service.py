@@ -49,9 +49,13 @@ def init_command(join: bool, as_json: bool) -> None:
 @options.command("up", "sched up", "sched up -j 16 --port 9000")
 @options.fields(Settings)
 @click.option("--no-web", is_flag=True, help="Serve nothing.")
-@click.option("--no-link", is_flag=True, help="Print no login link, as into a shared log.")
+@click.option(
+    "--link/--no-link",
+    default=None,
+    help="Print a login link. Default: on a terminal, and not into a log.",
+)
 @click.option("-q", "--quiet", is_flag=True, help="Print nothing once it is ready.")
-def up_command(no_web: bool, no_link: bool, quiet: bool, **flags: str | None) -> None:
+def up_command(no_web: bool, link: bool | None, quiet: bool, **flags: str | None) -> None:
     """Jobs now run when their inputs change.
     It stays in the foreground and prints what happens. Stopping it, by Ctrl-C or otherwise,
     leaves running commands running, and the next scheduler adopts them. On PostgreSQL, a second
@@ -68,7 +72,9 @@ def up_command(no_web: bool, no_link: bool, quiet: bool, **flags: str | None) ->
     def server() -> AbstractContextManager[str | None]:
         return nullcontext() if no_web else serving(workspace.root, host, port, url)
 
-    terminal = _Terminal(workspace, slots, quiet, not no_link, lambda: scheduler.is_leaving)
+    # In a log, a link would make an admin of whoever reads it first.
+    gives_link = sys.stdout.isatty() if link is None else link
+    terminal = _Terminal(workspace, slots, quiet, gives_link, lambda: scheduler.is_leaving)
     scheduler: service.Service = service.Service(workspace, slots, terminal)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: scheduler.stop())
@@ -107,8 +113,10 @@ class _Terminal:
         self._print(output.say, f"Not leading, and trying again: {without_passwords(problem)}")
 
     def _at(self, url: str | None) -> str:
-        if not (url and self.gives_link):
-            return f", serving {url}" if url else ""
+        if not url:
+            return ""
+        if not self.gives_link:
+            return f", serving {url}\nFor a link that signs a browser in, run `sched login`."
         link = credentials.login_link(self.workspace, url=url)
         return f", serving {url}\nSign in to the dashboard, once: {link}"
 

@@ -18,7 +18,7 @@ def test_the_demo_breaks_a_pipeline_and_recovers_it(project):
 @pytest.mark.sqlite_only
 def test_the_served_demo_has_a_failure_that_one_rerun_recovers(project):
     demo = project.spawn("demo", "tour", "--serve", "--port", "0")
-    project.until(lambda: "/login?code=" in project.output_of(demo), timeout_s=120)
+    project.until(lambda: "sched login" in project.output_of(demo), timeout_s=120)
     states = {task["job"]: task["state"] for task in project.json("status", cwd="tour")}
     assert states["finance/exchange_rates"] == "failed"
     assert states["finance/sales"] == states["finance/board_report"] == "blocked"

@@ -187,7 +187,7 @@ def test_behind_a_proxy_it_answers_to_its_url_and_its_cookie_is_for_https(projec
     project.sched("login", code=2)
     with closing(socket.create_server(("127.0.0.1", 0))) as free:
         port = free.getsockname()[1]
-    up = project.serve("--port", port, "--url", "https://Sched.example/")
+    up = project.serve("--link", "--port", port, "--url", "https://Sched.example/")
     path = re.search(r"https://sched\.example(/login\S+)", project.output_of(up))[1]
     assert send(port, "GET", path, Host="other.example").status == 400
     assert "Secure" in send(port, "GET", path, Host="sched.example").headers["Set-Cookie"]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pty
 import re
 import select
 import shutil
@@ -143,3 +144,23 @@ def test_a_scheduler_stops_when_its_workspace_is_made_afresh(project):
 def test_the_server_loads_no_parser_until_it_has_sql_to_read():
     asked = "import sys, scheduler.server.app; sys.exit('sqlglot' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", asked]).returncode == 0
+
+
+def test_a_login_link_goes_to_a_terminal_and_not_into_a_log(project):
+    project.sched("init")
+    up = project.serve()
+    assert "`sched login`" in project.output_of(up)
+    assert "code=" not in project.output_of(up)
+    project.sched("down")
+
+    screen, terminal = pty.openpty()
+    command = [*project.command, "up", "--port", "0"]
+    up = subprocess.Popen(command, cwd=project.root, env=project.env, stdout=terminal)
+    os.close(terminal)
+    try:
+        with open(screen) as lines:
+            assert "is ready" in lines.readline()
+            assert any("/login?code=" in line for line in lines)
+    finally:
+        up.terminate()
+        up.wait()

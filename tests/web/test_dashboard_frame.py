@@ -104,7 +104,7 @@ def test_while_a_command_leads_one_can_sign_in_and_is_told_so(project, visit):
     project.define(jobs)
     project.spawn("run")
     project.reach("g")
-    up = project.spawn("up", "--port", "0")
+    up = project.spawn("up", "--link", "--port", "0")
     link = project.until(lambda: re.search(r"(http\S+)/login\S+\n", project.output_of(up)))
     page = visit(SimpleNamespace(url=link[1]), link[0].strip(), role=None)
     expect(page.get_by_role("alert")).to_contain_text("No scheduler is leading")
