@@ -20,9 +20,10 @@ CONFIG_FILE = "config.toml"
 
 _SMALLEST_LOG_LIMIT = 4096
 _SHORTEST_WORKER_TIMEOUT_S = 3
+#: Kombu takes a semicolon for the start of another URL, and each parameter for one of its own.
 _BROKER = re.compile(
-    r"(redis|amqp)s?://([^\s/@?#]*@)?([\w.-]+|\[[0-9a-fA-F:]+\])(:(?P<port>\d+))?"
-    r"(/[^\s@?#]*)?(\?[^\s@]*)?"
+    r"((?P<tls>rediss)|redis|amqps?)://([^\s/@?#;]*@)?([\w.-]+|\[[0-9a-fA-F:]+\])(:(?P<port>\d+))?"
+    r"(/[^\s@?#;]*)?(?(tls)([?&]ssl_(ca_certs|certfile|keyfile)=[^\s@?#;&]+)*)"
 )
 _ORIGIN = re.compile(r"(https?://(?:[a-z0-9._-]+|\[[0-9a-f:]+\])(?::[0-9]{1,5})?)/?")
 _RECEIVER = re.compile(_ORIGIN.pattern + r"(?:/[\w./~%-]*)?", re.IGNORECASE | re.ASCII)
@@ -78,7 +79,8 @@ def _broker(raw: Any) -> str:
     if not (match := _BROKER.fullmatch(url)) or int(match["port"] or 0) > 65535:
         raise RefusedError(
             "write it like redis://:PASSWORD@broker.internal:6379/0 or "
-            "amqp://sched:PASSWORD@broker.internal/VHOST, with %40 for an @ in the password."
+            "amqp://sched:PASSWORD@broker.internal/VHOST, with %40 for an @ and %3B for a ; in the "
+            "password. Only rediss:// takes parameters: ssl_ca_certs, ssl_certfile and ssl_keyfile."
         )
     return url
 

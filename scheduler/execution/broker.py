@@ -61,10 +61,11 @@ class Broker:
         self.app = Celery("sched", set_as_current=False, fixups=[], config_source=settings)
 
     def connection(self, heartbeat_s: float = 0) -> Connection:
-        tls = _VERIFIED_TLS.get(self._url.partition(":")[0])
-        return self.app.connection_for_write(
-            self._url, heartbeat=heartbeat_s, ssl=dict(tls) if tls else False
-        )
+        connection = self.app.connection_for_write(self._url, heartbeat=heartbeat_s, ssl=False)
+        # Afterwards, since the URL's own options would replace these and not add to them.
+        if tls := _VERIFIED_TLS.get(self._url.partition(":")[0]):
+            connection.ssl = (connection.ssl or {}) | tls
+        return connection
 
     def queue(self, name: str) -> Queue:
         return Queue(f"{self._prefix}.{name}", expires=_UNUSED_QUEUE_S)

@@ -1,6 +1,7 @@
 """Messages, assignments and settings, without a scheduler."""
 
 import json
+import ssl
 import sys
 import time
 from contextlib import closing
@@ -79,6 +80,8 @@ def test_a_job_does_not_inherit_the_variable_that_holds_the_stores_password():
         ({"SCHED_BROKER_URL": "redis://broker.invalid"}, "need a PostgreSQL store"),
         (STORE | {"SCHED_BROKER_URL": "sqs://key:hunter2@broker.invalid"}, "write it like"),
         (STORE | {"SCHED_BROKER_URL": "redis://:hunter2@x@broker.invalid"}, "%40"),
+        (STORE | {"SCHED_BROKER_URL": "redis://:hunter2;x@broker.invalid"}, "%3B"),
+        (STORE | {"SCHED_BROKER_URL": "redis://broker.invalid/0?health=1"}, "takes parameters"),
         (STORE | {"SCHED_BROKER_URL": "redis://"}, "write it like"),
         ({"SCHED_WORKER_TIMEOUT": "1s"}, "at least 3s"),
     ],
@@ -94,3 +97,12 @@ def test_a_missing_extra_is_named(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "celery", None)
     with pytest.raises(RefusedError, match=r"sched-workflows\[celery\]"):
         settings.require_celery()
+
+
+def test_a_private_authority_in_the_url_leaves_the_certificate_checked(tmp_path):
+    url = "rediss://:a%3Bb@broker.invalid/0?ssl_ca_certs=/ca.pem"
+    settings = load_settings(tmp_path, STORE | {"SCHED_BROKER_URL": url})
+    unopened = Broker(settings.broker_url, "ours").connection()
+    checks = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
+    assert (unopened.password, unopened.ssl) == ("a;b", {"ssl_ca_certs": "/ca.pem"} | checks)
+    assert Broker("amqps://broker.invalid", "ours").connection().ssl["cert_reqs"]
