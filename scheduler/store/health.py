@@ -11,7 +11,7 @@ _SIZE = {
     "postgresql": "SELECT sum(pg_total_relation_size(oid)) FROM pg_class "
     "WHERE relkind = 'r' AND relnamespace = to_regnamespace(quote_ident(current_schema()))",
 }
-_DURABILITY = ("fsync", "synchronous_commit")
+_DURABILITY = ("fsync", "full_page_writes")
 
 
 def size_bytes(connection: Connection) -> int:

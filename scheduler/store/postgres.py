@@ -49,7 +49,18 @@ _SESSION = {
     "random_page_cost": "1.1",
     # Times are compared for equality, so they have to come back with every digit.
     "extra_float_digits": "3",
+    # A claim or a renewal is one statement, which has to wait for a rival and then look again.
+    "default_transaction_isolation": "'read committed'",
 }
+#: Each is changed only from the value that would do harm, which an older server may not have.
+_OVERRULED = (
+    # A run has to be on the disk before it starts. A stricter choice stays.
+    "SELECT set_config('synchronous_commit', 'on', false) "
+    "WHERE current_setting('synchronous_commit') = 'off'",
+    # A listener is idle by nature, and its scheduler's term would end with it.
+    "SELECT set_config('idle_session_timeout', '0', false) "
+    "WHERE current_setting('idle_session_timeout', true) <> '0'",
+)
 #: The server has 80 threads, and PostgreSQL takes 100 connections in all unless told otherwise.
 MOST_THREADS = 8
 #: A thread goes ahead after all, since those before it may be waiting for a lock that it holds.
@@ -177,7 +188,8 @@ class PostgresStore(Store):
             )
         connection.autocommit = True
         connection.adapters.register_dumper(str, _TextDumper)
-        connection.execute("; ".join(f"SET {name} = {value}" for name, value in _SESSION.items()))
+        settings = (f"SET {name} = {value}" for name, value in _SESSION.items())
+        connection.execute("; ".join([*settings, *_OVERRULED]))
 
     @contextmanager
     def _place(self) -> Iterator[None]:

@@ -138,3 +138,17 @@ def test_a_write_of_events_takes_two_round_trips(store, tmp_path, postgres_serve
             assert counter.trips == 2
     with store.read() as connection:
         assert connection.scalar(select(func.max(t.events.c.id))) == last_event + 2
+
+
+def test_a_databases_own_defaults_cannot_lose_a_commit_or_end_a_listener(postgres_server):
+    url = postgres_server.new_database()
+    harmful = {
+        "synchronous_commit": "off",
+        "default_transaction_isolation": "serializable",
+        "idle_session_timeout": "60s",
+    }
+    altering = f"ALTER DATABASE {make_url(url).database} SET"
+    execute(url, *(f"{altering} {name} = '{value}'" for name, value in harmful.items()))
+    with closing(PostgresStore(url)) as opened, opened.connect() as connection:
+        held = [connection.exec_driver_sql(f"SHOW {name}").scalar() for name in harmful]
+    assert held == ["on", "read committed", "0"]
