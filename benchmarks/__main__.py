@@ -23,7 +23,7 @@ from benchmarks import (
     throughput,
     workers,
 )
-from benchmarks.tools import BenchmarkError
+from benchmarks.tools import BenchmarkError, forget_callers_settings
 
 WORKLOADS: dict[str, Callable[[int, int], Iterator[object]]] = {
     "layered": throughput.layered,
@@ -75,6 +75,7 @@ def main(names: tuple[str, ...], repeat: int, slots: int) -> None:
 
 
 if __name__ == "__main__":
+    forget_callers_settings()
     if sys.argv[1:2] == ["faults"]:
         from benchmarks.faults.command import faults
 

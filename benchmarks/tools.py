@@ -32,6 +32,12 @@ class BenchmarkError(Exception):
     """A tool failed or gave a wrong result, so its times mean nothing."""
 
 
+def forget_callers_settings() -> None:
+    """Workspaces are opened in this process too, and would fill the caller's own database."""
+    for name in [name for name in os.environ if name.startswith("SCHED_")]:
+        del os.environ[name]
+
+
 def run(*command: str, folder: Path | None = None) -> str:
     try:
         result = subprocess.run(

@@ -11,7 +11,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from glob import glob
 from importlib import import_module
@@ -39,6 +39,42 @@ def free_port():
     with socket.socket() as listener:
         listener.bind(("127.0.0.1", 0))
         return listener.getsockname()[1]
+
+
+@contextmanager
+def closed_port():
+    """A port that refuses connections, and that nobody else can take meanwhile."""
+    with socket.socket() as holder:
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]
+
+
+_held = ExitStack()
+#: An address for any URL that is to lead nowhere. It stays ours until this process ends.
+NOWHERE = f"127.0.0.1:{_held.enter_context(closed_port())}"
+
+
+def pytest_configure():
+    """Forget where the developer's variables lead, and give S3 no default address."""
+    theirs = ("SCHED_", "PG", "AWS_", "FSSPEC_", "OPENLINEAGE", "CELERY_")
+    for name in [name for name in os.environ if name.startswith(theirs)]:
+        del os.environ[name]
+    os.environ.update(_aws_at(f"http://{NOWHERE}"))
+    os.environ["FSSPEC_CONFIG_DIR"] = os.devnull
+    os.environ["no_proxy"] = ",".join(["127.0.0.1", "localhost", os.environ.get("no_proxy", "")])
+
+
+def _aws_at(endpoint):
+    return {
+        "AWS_ENDPOINT_URL": endpoint,
+        "AWS_ENDPOINT_URL_S3": endpoint,
+        "AWS_ACCESS_KEY_ID": "dummy-id",
+        "AWS_SECRET_ACCESS_KEY": "dummy-secret",
+        "AWS_DEFAULT_REGION": "us-east-1",
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "AWS_CONFIG_FILE": os.devnull,
+        "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+    }
 
 
 def execute(url, *statements):
@@ -329,16 +365,7 @@ def s3():
     """moto's server, which takes any keys. Put `env` in the environment before using it."""
     _require_module("s3fs")
     with _moto() as endpoint:
-        env = {
-            "AWS_ENDPOINT_URL": endpoint,
-            "AWS_ENDPOINT_URL_S3": endpoint,
-            "AWS_ACCESS_KEY_ID": "dummy-id",
-            "AWS_SECRET_ACCESS_KEY": "dummy-secret",
-            "AWS_DEFAULT_REGION": "us-east-1",
-            "AWS_EC2_METADATA_DISABLED": "true",
-            "AWS_CONFIG_FILE": os.devnull,
-            "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
-        }
+        env = _aws_at(endpoint)
         with pytest.MonkeyPatch.context() as patch:
             for name, value in env.items():
                 patch.setenv(name, value)

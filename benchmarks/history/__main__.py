@@ -6,6 +6,7 @@ import click
 
 from benchmarks.history import generate
 from benchmarks.history.company import FEWEST_JOBS
+from benchmarks.tools import forget_callers_settings
 
 
 @click.command(context_settings={"show_default": True})
@@ -23,4 +24,5 @@ def main(folder: Path, jobs: int, runs: int, days: int, seed: int) -> None:
 
 
 if __name__ == "__main__":
+    forget_callers_settings()
     main()

@@ -3,6 +3,7 @@
 from scheduler.core.findings import End, Finding, SchemaField
 from scheduler.operations import findings
 from scheduler.operations.workspace import Workspace
+from tests.servers import NOWHERE
 
 TABLES = {
     "shop.orders": ("One row for each order.", "id user_id total_amount shipping.postCode"),
@@ -53,7 +54,7 @@ DEFINITIONS = {
     },
     "glossary": {"Churn": {"description": "Who stopped paying.", "synonyms": ["attrition"]}},
     "namespaces": {"db://dw/shop": {"owner": "storefront"}},
-    "owners": {"finance": {"contacts": ["json://127.0.0.1/hunter2"]}},
+    "owners": {"finance": {"contacts": [f"json://{NOWHERE}/hunter2"]}},
 }
 
 

@@ -16,6 +16,7 @@ from scheduler.operations import defining
 from scheduler.operations.workspace import Workspace
 from scheduler.store.history import moment
 from tests.receivers import MailServer
+from tests.servers import NOWHERE
 
 LOUD = Message(
     1, "announcement", moment(0), "<!channel> 한글", "<b>@everyone</b>\nBcc: x@example.org"
@@ -71,7 +72,7 @@ def test_a_bad_subscription_is_refused_without_quoting_its_url(tmp_path, fields,
 
 @pytest.mark.both_stores
 def test_tokens_are_never_printed_and_applying_an_export_changes_nothing(project):
-    url = "http://127.0.0.1:1/SECRET"
+    url = f"http://{NOWHERE}/SECRET"
     subscriptions = [{"url": url, "on": "check_failed"}, {"command": f"true {url}"}]
     project.define({}, owners={"ann": {"contacts": [url]}}, subscriptions=subscriptions)
     project.write("all.yaml", exported := project.sched("export").stdout)

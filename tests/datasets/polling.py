@@ -50,11 +50,3 @@ def silent_port():
     """A port that takes connections and never answers."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
         yield listener.getsockname()[1]
-
-
-@contextmanager
-def closed_port():
-    """A port that refuses connections, and that nobody else can take meanwhile."""
-    with socket.socket() as holder:
-        holder.bind(("127.0.0.1", 0))
-        yield holder.getsockname()[1]

@@ -10,11 +10,12 @@ from scheduler.core.names import parse
 from scheduler.datasets import connections, guard, remote_stores, sensors
 from scheduler.datasets.readings import SensorError
 from tests.datasets.polling import Poller
+from tests.servers import NOWHERE
 
 CONNECTIONS = {
-    "pg": Connection(url="postgresql://127.0.0.1/dw"),
+    "pg": Connection(url=f"postgresql://{NOWHERE}/dw"),
     "lite": Connection(url="sqlite:///a.db"),
-    "hive": Connection(url="hive://127.0.0.1"),
+    "hive": Connection(url=f"hive://{NOWHERE}"),
     "named": Connection(),
 }
 

@@ -5,8 +5,8 @@ from urllib.parse import quote
 import pytest
 
 from scheduler.datasets import limits
-from tests.datasets.polling import Poller, closed_port, silent_port
-from tests.servers import PASSWORD, execute
+from tests.datasets.polling import Poller, silent_port
+from tests.servers import PASSWORD, closed_port, execute
 
 
 @pytest.fixture(params=["postgres_url", "mariadb_url"])

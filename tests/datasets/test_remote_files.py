@@ -17,8 +17,9 @@ from pyftpdlib.servers import FTPServer
 from scheduler.datasets import limits
 from scheduler.datasets.remote_stores import file_system
 from scheduler.datasets.s3_store import S3Store
-from tests.datasets.polling import Poller, closed_port, silent_port
+from tests.datasets.polling import Poller, silent_port
 from tests.datasets.sftp_server import SftpServer, new_key
+from tests.servers import closed_port
 
 
 class Bucket:

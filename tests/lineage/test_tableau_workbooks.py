@@ -11,6 +11,7 @@ from scheduler.operations.findings import Added
 from scheduler.operations.imported_jobs import import_workbooks
 from tests.lineage.importing import Imports, inputs
 from tests.served import Served
+from tests.servers import NOWHERE
 
 POSTGRES = "class='postgres' server='pg.example' port='5432' dbname='shop'"
 NEW = "_.fcp.ObjectModelEncapsulateLegacy"
@@ -197,7 +198,9 @@ def test_the_alias_that_the_note_names_unifies_a_server_later(project):
     imports = Imports(project.root)
     (note,) = imported(imports, federated(table("a")), None).notes
     assert "`--alias postgres://pg.example:5432`" in note
-    imports.connect("dw", url="postgresql://localhost/shop", aliases=["postgres://pg.example:5432"])
+    imports.connect(
+        "dw", url=f"postgresql://{NOWHERE}/shop", aliases=["postgres://pg.example:5432"]
+    )
     imports.queries("INSERT INTO dw.a SELECT x FROM dw.raw", "etl.sql")
     assert project.json("impact", "db://dw/dw.raw")["jobs"] == ["sales"]
 

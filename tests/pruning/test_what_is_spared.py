@@ -22,6 +22,7 @@ from scheduler.operations.pruning import passes
 from scheduler.store import announcements, check_results, cursors, incidents, profiles, tallies
 from scheduler.store import tables as t
 from tests.openlineage.stories import Receiver, when, whole_run
+from tests.servers import NOWHERE
 
 ALL = Keeping(history="0s")
 
@@ -120,7 +121,7 @@ def test_news_that_nobody_has_sorted_stays_for_a_subscriber(load):
     workspace = load.live(0.1)
     with workspace.store.write("ann") as tx:
         stamps = {"created_at": 0, "created_by": "", "changed_at": 0, "changed_by": ""}
-        fields = {"url": "json://127.0.0.1:1/never-called"}
+        fields = {"url": f"json://{NOWHERE}/never-called"}
         row = {"kind": "subscription", "name": "team", "fields": fields}
         tx.connection.execute(insert(t.items), row | stamps)
         announcements.add(tx, "c0/0.csv", "hello")

@@ -3,9 +3,9 @@ from urllib.parse import quote
 import pytest
 
 from tests.remote.stories import reader
-from tests.servers import PASSWORD, execute
+from tests.servers import NOWHERE, PASSWORD, execute
 
-URL = "postgresql://etl:hunter2@127.0.0.1:1/dw"
+URL = f"postgresql://etl:hunter2@{NOWHERE}/dw"
 
 
 @pytest.mark.parametrize("written", ["in the URL", "in a variable"])

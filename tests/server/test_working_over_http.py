@@ -11,6 +11,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.engine.stage import step
 from tests.project import gate
 from tests.served import Served
+from tests.servers import NOWHERE
 
 JOBS = """
 jobs:
@@ -95,7 +96,7 @@ def test_definitions_are_made_changed_and_removed(served):
 
     imported = served.post("import/crontab", text="0 2 * * * ./backup.sh\n")
     assert served.states() == {imported["jobs"][0]["name"]: "paused"}
-    download = {"template": "http-download", "set": {"url": "http://127.0.0.1:1/a"}}
+    download = {"template": "http-download", "set": {"url": f"http://{NOWHERE}/a"}}
     change("PUT", "job", name="fetch", outputs=["a"], **download)
     assert (served.project.root / "jobs").is_dir()
 

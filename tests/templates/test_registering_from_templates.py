@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.servers import NOWHERE
 from tests.templates.starting import register
 
 GREETING = """
@@ -63,10 +64,10 @@ def test_files_that_exist_are_never_written_over(project):
 
 def test_flags_win_over_the_templates_fields(project):
     flags = ("-o", "a.csv", "--retries", "7", "--no-atomic", "--env", "A=b")
-    register(project, "get", "http-download", *flags, url="http://127.0.0.1/a")
+    register(project, "get", "http-download", *flags, url=f"http://{NOWHERE}/a")
     job = definition_of(project, "get")
     assert (job["retries"], job["timeout"], job.get("atomic")) == (7, "1h", None)
-    assert job["env"].items() >= {"A": "b", "SETTING_URL": "http://127.0.0.1/a"}.items()
+    assert job["env"].items() >= {"A": "b", "SETTING_URL": f"http://{NOWHERE}/a"}.items()
 
 
 def test_a_jobs_name_cannot_lead_its_file_out_of_the_folder(project):

@@ -12,7 +12,7 @@ import pytest
 from scheduler.operations.doctor.examining import examine
 from scheduler.operations.workspace import Workspace
 from tests.served import Served
-from tests.servers import free_port
+from tests.servers import NOWHERE, free_port
 
 pytestmark = pytest.mark.sqlite_only
 
@@ -48,7 +48,7 @@ def test_each_thing_outside_is_tried_with_the_schedulers_variables(folder, postg
         connections={
             "good": {"url": "${WAREHOUSE}"},
             "wrong": {"url": postgres_url.replace("s3cret", "s3cret-not")},
-            "unset": {"url": "postgresql://etl:${NOWHERE}@127.0.0.1:1/dw"},
+            "unset": {"url": f"postgresql://etl:${{UNSET}}@{NOWHERE}/dw"},
             "file": {"url": "sqlite:///notes.db"},
         },
         subscriptions={"down": {"url": hook.url()}, "blank": {"url": hook.url("${UNSET}")}},
@@ -66,7 +66,7 @@ def test_each_thing_outside_is_tried_with_the_schedulers_variables(folder, postg
     assert found["secrets"].startswith("FORGOTTEN is not set for the scheduler")
     assert "GIVEN" not in found["secrets"]
     assert "password authentication failed" in found["connection wrong"]
-    assert "${NOWHERE}" in found["connection unset"]
+    assert "${UNSET}" in found["connection unset"]
     assert "names UNSET" in found["notifications"]
     assert "sched subscription test down" in found["notifications"]
     assert ills(served.get("doctor")["findings"]) == found

@@ -3,9 +3,10 @@
 from playwright.sync_api import expect
 
 from tests.served import Served
+from tests.servers import NOWHERE
 
 ODD = "<img src=x onerror=alert(1)> 매출"
-CONTACT = "mailto://robot:hunter2@127.0.0.1?from=sched@example.com&to=books@example.com"
+CONTACT = f"mailto://robot:hunter2@{NOWHERE}?from=sched@example.com&to=books@example.com"
 
 
 def test_an_analyst_goes_from_a_term_to_a_dataset_and_its_owner(project, visit):
