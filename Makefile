@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: bytecode demo test test-postgres test-slow lint check-install docs bench
+.PHONY: bytecode demo test test-postgres test-pythons test-slow lint check-install docs bench
 
 demo: bytecode
 	$(BIN)/sched demo --serve
@@ -15,6 +15,9 @@ test-postgres: .venv/installed-dev bytecode
 
 test-slow: test-postgres
 	$(BIN)/pytest -m slow --timeout 1800
+
+test-pythons: .venv/installed-dev
+	$(BIN)/pytest -m slow --timeout 1800 -rs tests/docs
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

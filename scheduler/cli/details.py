@@ -77,8 +77,12 @@ def logs_command(
     interval_s = context.target().follow_interval_s if follow else None
     parts = logs.parts_from(read(0, tail), read, interval_s)
     if not by_line:
+        is_empty = True
         for chunk in logs.chunks_of(parts):
             click.echo(chunk, nl=False)
+            is_empty = is_empty and not chunk
+        if is_empty:
+            output.remark(f"The log of run {run.id} is empty.")
         return
     timed = logs.timed_lines(parts)
     if not as_json:
