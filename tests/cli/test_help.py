@@ -35,7 +35,7 @@ def test_every_command_has_help_with_an_example_that_it_accepts(words):
 
 def test_every_command_that_reports_takes_json():
     without = {w for w, c in COMMANDS.items() if not any("--json" in p.opts for p in c.params)}
-    assert without == {"sched demo", "sched up"}
+    assert without == {"sched demo", "sched up", "sched worker"}
 
 
 def test_a_misspelt_command_gets_the_nearest_one(project):
