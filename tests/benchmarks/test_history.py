@@ -1,10 +1,13 @@
 import shutil
 
+import pytest
+
 from benchmarks.history import generate
 
 TINY = {"jobs": 24, "runs": 400, "days": 4, "until": 1_780_000_000}
 
 
+@pytest.mark.sqlite_only
 def test_a_copy_of_a_generated_workspace_is_at_rest_until_a_source_changes(project, tmp_path):
     made = generate(tmp_path / "original", **TINY)
     shutil.copytree(tmp_path / "original", project.root, dirs_exist_ok=True)
