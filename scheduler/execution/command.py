@@ -15,6 +15,8 @@ from scheduler.execution.protocol import PIPE_READ_BYTES, Ending, Exit, Launch, 
 from scheduler.execution.report import read_report
 
 _LAPSED = "it was stopped, since its worker was stopped or had lost touch with the store"
+#: For what a failed command leaves to end by itself, such as a `tee` with its last words.
+_LINGER_S = 1.0
 _LARGEST_PIPE_BYTES = 1024 * 1024
 _MAXRSS_UNIT_BYTES = 1 if sys.platform == "darwin" else 1024
 
@@ -70,6 +72,8 @@ class Command:
         timeout_s = math.inf if launch.timeout_s is None else launch.timeout_s
         self._deadline_s = time.monotonic() + timeout_s
         self._ending: Ending = "exited"
+        #: After a failure: when what it has left running is stopped, or a retry would overlap it.
+        self._sweep_at_s: float | None = None
         self._reaped: tuple[int, resource.struct_rusage] | None = None
 
     def stop_if_due(self) -> None:
@@ -82,7 +86,7 @@ class Command:
             self._ending = "timeout"
         elif time.monotonic() >= self.lease.until_s:
             self._ending = "lost"
-        else:
+        elif self._sweep_at_s is None or time.monotonic() < self._sweep_at_s:
             return
         # Whatever stops it, it has to be gone before the leader may give the run to another.
         grace_s = min(GRACE_S, max(self.lease.until_s - time.monotonic(), 0) + self.lease.grace_s)
@@ -90,12 +94,16 @@ class Command:
 
     def note_exit(self, status: int, usage: resource.struct_rusage) -> None:
         self._reaped = status, usage
+        if status:
+            self._sweep_at_s = time.monotonic() + (0 if _was_killed(status) else _LINGER_S)
 
     def result(self) -> Exit | None:
         """How it ended, once its process has exited and any tree being stopped is gone."""
         if self._reaped is None or (self.stopping and not self.stopping.is_gone):
             return None
         status, usage = self._reaped
+        if status and not self.stopping and (_was_killed(status) or _has_members(self.leader.pid)):
+            return None
         signum = os.WTERMSIG(status) if os.WIFSIGNALED(status) else None
         has_report = self._live.has(self.run_id, "report")  # Cheaper than an open that fails.
         report_path = self._live.path(self.run_id, "report")
@@ -111,3 +119,17 @@ class Command:
             peak_memory_bytes=usage.ru_maxrss * _MAXRSS_UNIT_BYTES,
             report=read_report(report_path, self._secrets) if has_report else {},
         )
+
+
+def _was_killed(status: int) -> bool:
+    """It, or a shell below it, had no chance to wait for its children."""
+    return os.WIFSIGNALED(status) or os.WEXITSTATUS(status) > 128
+
+
+def _has_members(group: int) -> bool:
+    """Far cheaper than reading the process table."""
+    try:
+        os.killpg(group, 0)
+    except (ProcessLookupError, PermissionError):
+        return False
+    return True

@@ -163,8 +163,8 @@ class Keeper:
                 table = living_processes()
                 for tree in trees:
                     tree.stop(table)
-            for command in commands:
-                self._finish_if_ended(command)
+        for command in commands:
+            self._finish_if_ended(command)
         unwritten, self._unwritten = self._unwritten, []
         for result in unwritten:
             if self._live.has(result.run_id, "start"):  # Or else the store has it.

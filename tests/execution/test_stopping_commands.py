@@ -10,7 +10,7 @@ import pytest
 from scheduler.execution import process_table, process_tree
 from scheduler.execution.process_table import living_processes, process_clock_s
 from scheduler.execution.process_tree import Leader, ProcessTree
-from tests.execution.workbench import Workbench, is_alive, wait_until
+from tests.execution.workbench import UNTIL_GO, Workbench, is_alive, wait_until
 
 SETSID = shlex.join(
     [sys.executable, "-c", "import os, sys; os.setsid(); os.execvp('sh', ['sh', *sys.argv[1:]])"]
@@ -108,3 +108,20 @@ def test_a_strangers_daemon_in_a_reused_session_is_spared(bench):
     daemon = bench.process("daemon")
     stop(ProcessTree("unused", Leader(parent.pid, long_ago_s)))
     assert is_alive(daemon)
+
+
+@pytest.mark.parametrize(
+    ("script", "exit_code"),
+    [
+        (f"set -m; sleep 600 & echo $! > pid; {UNTIL_GO}; kill -9 $$", 137),
+        (f"sleep 600 & echo $! > pid; {UNTIL_GO}; exit 3", 3),
+    ],
+    ids=["killed", "failed"],
+)
+def test_what_a_failed_command_leaves_running_is_gone_before_a_retry(bench, script, exit_code):
+    bench.start(script)
+    child = bench.process("pid")
+    bench.go()
+    result = bench.exit_of()
+    assert (result.ending, result.exit_code) == ("exited", exit_code)
+    assert not is_alive(child)
