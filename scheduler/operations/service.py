@@ -1,5 +1,6 @@
 """Starting and stopping the scheduler."""
 
+import errno
 import os
 import socket
 import threading
@@ -29,6 +30,7 @@ RESTORED = (
 _STANDBY_INTERVAL_S = 0.25
 #: Between tries at a store that is out of order.
 _RETRY_INTERVAL_S = 1.0
+_OUT_OF_SPACE = (errno.ENOSPC, errno.EDQUOT)
 
 _State = Literal["up", "draining", "foreground", "absent"]
 
@@ -98,7 +100,9 @@ class Service:
             if lead := self._await_lead(post):
                 self._lead(post, lead)
             self._stopping.set()
-        except (StoreError, TermOverError) as error:
+        except (StoreError, TermOverError, OSError) as error:
+            if isinstance(error, OSError) and error.errno not in _OUT_OF_SPACE:
+                raise
             if str(error) != self._problem:
                 self._audience.troubled(str(error))
             self._problem = str(error)

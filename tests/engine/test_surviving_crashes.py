@@ -16,6 +16,22 @@ import os, time
 real = time.time
 time.time = lambda: real() - 3600 * os.path.exists(".back")
 """
+#: Likewise: there is no room for a cancel marker while the workspace has a file `.full`.
+NO_INODES = """
+import errno, os
+real = os.open
+def refusing(path, *rest, **named):
+    if str(path).endswith(".cancel") and os.path.exists(".full"):
+        raise OSError(errno.ENOSPC, "No space left on device", path)
+    return real(path, *rest, **named)
+os.open = refusing
+"""
+
+
+def up_with(project, customization):
+    project.write(".python/sitecustomize.py", customization)
+    path = f"{project.root}/.python:{os.environ.get('PYTHONPATH', '')}"
+    return project.up(env={"PYTHONPATH": path})
 
 
 def crash_during(project, job, **others):
@@ -169,11 +185,23 @@ def test_a_scheduler_outlasts_a_full_disk_that_its_own_log_is_on(project):
     assert up.poll() is None
 
 
-def test_a_clock_that_is_set_back_holds_up_no_retry(project, tmp_path):
-    (tmp_path / "sitecustomize.py").write_text(SETTABLE_CLOCK)
+def test_a_clock_that_is_set_back_holds_up_no_retry(project):
     fails_once = '[ "$SCHED_ATTEMPT" = 2 ] || { touch .back; exit 1; }'
     project.define({"job": step("raw", "out", fails_once, retries=1, retry_delay="0.1s")})
-    up = project.up(env={"PYTHONPATH": f"{tmp_path}:{os.environ.get('PYTHONPATH', '')}"})
+    up = up_with(project, SETTABLE_CLOCK)
     project.write("raw", "1")
     project.until_printed(up, "the clock was set back by 1h")
     project.until_reads("out", "1")
+
+
+def test_a_cancel_that_meets_a_full_disk_is_carried_out_once_there_is_room(project):
+    project.write("raw", "1")
+    project.write(".full", "")
+    project.define({"job": step("raw", "out", gate("g"))})
+    up = up_with(project, NO_INODES)
+    shell = project.reach("g")
+    cancel = project.spawn("cancel", "job")
+    project.until(lambda: "No space left" in project.output_of(up))
+    (project.root / ".full").unlink()
+    project.until_gone(shell)
+    assert (cancel.wait(), up.poll()) == (0, None)
