@@ -25,6 +25,7 @@ class Blows:
     def __init__(self, site: Site, chance: random.Random) -> None:
         self._site = site
         self._chance = chance
+        self._greatest_offset_s = 0
         self._undoings: list[tuple[float, Callable[[], None]]] = []
         #: The process that stands at a step, and its role.
         self._standing: dict[str, psutil.Process] = {}
@@ -155,7 +156,11 @@ class Blows:
         length_s = self._chance.randint(5, self._chance.choice([120, _LONGEST_JUMP_S]))
         # Back by less, so that cron times keep coming.
         length_s = length_s if sign > 0 else -length_s // 2
-        self._site.set_clock(self._site.clock_offset_s + length_s)
+        offset_s = self._site.clock_offset_s + length_s
+        if offset_s < self._greatest_offset_s - _LONGEST_JUMP_S:
+            return False  # much further, and cron times would rightly come again
+        self._greatest_offset_s = max(self._greatest_offset_s, offset_s)
+        self._site.set_clock(offset_s)
         return True
 
 

@@ -7,7 +7,7 @@ note() { echo "$1 $task $SCHED_RUN_ID ${*:2}" >> "$TRIAL/ledger"; }
 ulimit -S -f unlimited # the ledger is not on the disk that fills up
 note began
 exec 9>> "$TRIAL/locks/$task"
-flock -n 9 || note overlapped
+flock -n -E 75 9 || { (($? == 75)) && note overlapped; } # or else flock itself was killed
 
 seen="$task"
 for input; do

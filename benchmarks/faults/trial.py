@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -202,19 +202,26 @@ class _Trial:
 
     def _shut_down(self) -> list[str]:
         """Stop it as a person would, and see what is left."""
+        where, scheduler = self._site, self._site.services[0]
+        problems = self._stop_services()
+        # A leader sweeps up after the dead as it begins, so one has to begin after the last fault.
+        where.services = [replace(scheduler, process=None)]
+        problems = problems or self._stop_services()
+        for log in (where.folder / "errors", where.root / ".sched/keeper.log"):
+            if log.exists() and "Traceback" in log.read_text():
+                problems.append(f"traceback printed: {log}")
+        return [*problems, *judge.litter(where.root)]
+
+    def _stop_services(self) -> list[str]:
         where = self._site
-        self._wait(lambda: all(map(where.has_started, where.services)), 10)
+        self._wait(lambda: all(map(where.has_started, where.services)), _PATIENCE_S)
         services, where.services = where.services, []
         where.spawn("down", "--drain").join(_PATIENCE_S)
         for service in services:
             if service.role == "worker" and service.process:
                 service.process.terminate()
         self._wait(lambda: not where.processes(), _PATIENCE_S, beat_s=0.1)
-        problems = [f"process left over: {process}" for process in where.processes()]
-        for log in (where.folder / "errors", where.root / ".sched/keeper.log"):
-            if log.exists() and "Traceback" in log.read_text():
-                problems.append(f"traceback printed: {log}")
-        return [*problems, *judge.litter(where.root)]
+        return [f"process left over: {process}" for process in where.processes()]
 
 
 def _rounds(faults: int) -> Iterator[tuple[str, int]]:
