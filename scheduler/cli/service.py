@@ -61,6 +61,7 @@ def up_command(no_web: bool, link: bool | None, quiet: bool, **flags: str | None
     leaves running commands running, and the next scheduler adopts them. On PostgreSQL, a second
     one stands by."""
     workspace = context.workspace()
+    workspace.settings.export_urls()
     slots, host, port, url = (
         options.setting(workspace.settings, key, flags[key])
         for key in ("slots", "host", "port", "url")
@@ -134,7 +135,11 @@ class _Terminal:
 
 
 @options.command("down", "sched down --drain")
-@click.option("--drain", is_flag=True, help="Start nothing new, and let running jobs end first.")
+@click.option(
+    "--drain",
+    is_flag=True,
+    help="Start nothing new, stop streaming jobs, and let the other running jobs end first.",
+)
 @options.as_json
 def down_command(drain: bool, as_json: bool) -> None:
     """Running commands carry on, and the next scheduler adopts them."""

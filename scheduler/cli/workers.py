@@ -36,6 +36,7 @@ def worker_command(queues: tuple[str, ...], slots: str | None) -> None:
     """It needs the scheduler's database_url and broker_url, and its workspace, mounted at any path.
     Ctrl-C or TERM lets its commands end first, and a second one stops them."""
     workspace = context.workspace()
+    workspace.settings.export_urls()
     with at("--queue"):
         served = tuple(dict.fromkeys(map(fields.queue, queues or [DEFAULT_QUEUE])))
     count = options.setting(workspace.settings, "slots", slots)

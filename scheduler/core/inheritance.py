@@ -15,7 +15,18 @@ def inherited(environ: Mapping[str, str], catalog: Catalog) -> dict[str, str]:
     urls = [url for owner in catalog.owners.values() for url in owner.contacts]
     urls += [each.url for each in catalog.subscriptions.values() if each.url]
     withheld |= {name for url in urls for name in VARIABLE.findall(url)} - _NO_SECRETS
-    if (url := environ.get("SCHED_DATABASE_URL")) and without_passwords(url) == url:
-        withheld.add("PGPASSWORD")  # then that is the store's
     withheld |= {"VIRTUAL_ENV", "PWD", "OLDPWD"}
-    return {k: v for k, v in environ.items() if not k.startswith("SCHED_") and k not in withheld}
+    return {k: v for k, v in without_settings(environ).items() if k not in withheld}
+
+
+def without_settings(environ: Mapping[str, str]) -> dict[str, str]:
+    kept = {name: value for name, value in environ.items() if not name.startswith("SCHED_")}
+    if store_password(environ):
+        del kept["PGPASSWORD"]
+    return kept
+
+
+def store_password(environ: Mapping[str, str]) -> str | None:
+    """The one that libpq takes from the environment, since the store's URL has none."""
+    url = environ.get("SCHED_DATABASE_URL")
+    return environ.get("PGPASSWORD") if url and without_passwords(url) == url else None

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from scheduler.core.definitions import DEFAULT_SHELL
+from scheduler.core.inheritance import without_settings
 from scheduler.core.names import Name
 from scheduler.datasets.children import last_line, run_child
 from scheduler.datasets.digests import reading_of
@@ -16,7 +17,7 @@ _NAMED_VARIABLE = re.compile(r"\$\{?([A-Za-z_][A-Za-z0-9_]*)")
 
 
 def read_probe(command: str, name: Name, root: str, passwords: Iterable[str]) -> Reading:
-    env = {key: value for key, value in os.environ.items() if not key.startswith("SCHED_")}
+    env = without_settings(os.environ)
     argv = [*DEFAULT_SHELL.split(), "-c", command]
     finished = run_child("the probe", argv, root, env | {"SCHED_DATASET": name.text})
     if code := finished.exit_code:

@@ -149,6 +149,11 @@ class Settings(Struct, frozen=True):
                 "Run: pip install 'sched-workflows[celery]'"
             )
 
+    def export_urls(self) -> None:
+        """What starts commands goes by the variables, to know what to keep from them."""
+        urls = {"SCHED_DATABASE_URL": self.database_url, "SCHED_BROKER_URL": self.broker_url}
+        os.environ.update({name: url for name, url in urls.items() if url})
+
     @property
     def keeping(self) -> Keeping:
         return Keeping(self.keep_logs, self.keep_history)

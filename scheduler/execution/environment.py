@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from functools import cache
 
 from scheduler.core.definitions import Catalog, Definition, Job
-from scheduler.core.inheritance import inherited
+from scheduler.core.inheritance import inherited, store_password
+from scheduler.core.passwords import without_passwords
+from scheduler.datasets.connections import expanded, secrets_in
 from scheduler.datasets.readings import SensorError
 from scheduler.datasets.sql_files import is_edited
 from scheduler.execution.assignments import Assignment
@@ -27,13 +29,9 @@ class Environment:
         self._environ = environ
         self._is_worker = is_worker
         #: Any job can see the variables that a connection names, so they are masked in all logs.
-        self._passwords: list[str] = []
-        if urls := [
-            connection.url for connection in catalog.connections.values() if connection.url
-        ]:
-            from scheduler.datasets.connections import secrets_in
-
-            self._passwords = [secret for url in urls for secret in secrets_in(url, environ)]
+        self._passwords = _own_passwords(environ)
+        for connection in catalog.connections.values():
+            self._passwords += secrets_in(connection.url or "", environ)
 
     def inherited(self) -> dict[str, str]:
         return inherited(self._environ, self._catalog)
@@ -88,12 +86,19 @@ class Environment:
         connection = self._catalog.connections.get(job.connection or "")
         if connection is None or connection.url is None:
             return {}
-        from scheduler.datasets.connections import expanded
-
         try:
             return {"SCHED_CONNECTION_URL": expanded(connection.url, self._environ, self._root)}
         except SensorError as error:
             raise UnlaunchableError(f'connection "{job.connection}": {error}') from None
+
+
+def _own_passwords(environ: Mapping[str, str]) -> list[str]:
+    """The store's and the broker's. A job may come by them in config.toml or another variable."""
+    urls = [url for key in ("DATABASE", "BROKER") if (url := environ.get(f"SCHED_{key}_URL"))]
+    found = [store_password(environ), *(each for url in urls for each in secrets_in(url, environ))]
+    # One such as postgres:postgres is no secret, and masking the word would only garble logs.
+    public = " ".join(map(without_passwords, urls))
+    return [password for password in found if password and password not in public]
 
 
 @cache

@@ -2,10 +2,12 @@
 
 import sqlite3
 from contextlib import closing
+from urllib.parse import quote
 
 import pytest
 
 from tests.project import gate
+from tests.servers import PASSWORD
 
 pytestmark = pytest.mark.parametrize("store_kind", ["postgresql"], indirect=True)
 
@@ -63,3 +65,15 @@ def test_an_edited_sql_file_is_checked_against_the_store_before_it_runs(project)
     project.write("go", "2")
     project.until(lambda: project.states() == {"load": "failed"})
     assert "now writes db://dw/b" in project.json("runs")[0]["error"]
+
+
+def test_a_run_is_not_told_the_password_when_the_url_is_in_the_config_file(project):
+    url = project.env.pop("SCHED_DATABASE_URL").replace(f":{quote(PASSWORD, safe='')}", "")
+    project.env |= {"PGPASSWORD": PASSWORD, "ANOTHER_NAME": PASSWORD}
+    project.write(".sched/config.toml", f'database_url = "{url}"')
+    project.write("raw", "1")
+    project.define({"tell": {"command": "env; sched notify raw", "inputs": "raw"}})
+    project.until_printed(project.up(), "run.succeeded tell")
+    log = project.sched("logs", "tell").stdout
+    assert "ANOTHER_NAME=***" in log
+    assert "PGPASSWORD" not in log
