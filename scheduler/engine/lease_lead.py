@@ -54,11 +54,15 @@ class _Post:
         self._listener: Listener | None = None
 
     def is_dismissed(self, wait_s: float) -> bool:
+        was_listening = self._listener is not None
         try:
             return self._listen(wait_s)
         except StoreError:
             self.close()
-            raise
+            if not was_listening:
+                raise
+        # A successor ends its predecessor's sessions, and that is no fault of the server's.
+        return self.is_dismissed(0)
 
     def _listen(self, wait_s: float) -> bool:
         if self._listener is None:
@@ -86,13 +90,15 @@ class _Lead:
         self._server = store
         self._epoch = epoch
         self._is_over = threading.Event()
-        self._renewer = threading.Thread(target=self._renew, name="sched-lease", daemon=True)
+        self._renewer = threading.Thread(target=self._keep_renewing, name="lease", daemon=True)
         self._renewer.start()
 
     def bell(self) -> Bell:
         return self._server.listen(_CHANNEL)
 
     def check(self) -> None:
+        if time.monotonic() > self.certain_until_s:
+            self._renew()  # after a freeze, the renewer knows no more than the loop
         if self._is_over.is_set():
             raise StoreError("another scheduler has taken the lead.")
 
@@ -102,11 +108,14 @@ class _Lead:
         with suppress(StoreError):  # it runs out by itself
             lease.release(self._server, self._epoch)
 
-    def _renew(self) -> None:
+    def _keep_renewing(self) -> None:
         while not self._is_over.wait(RENEWAL_INTERVAL_S):
-            asked_at_s = time.monotonic()
             with suppress(StoreError):  # the loop finds that out for itself
-                if lease.renew(self._server, self._epoch, LEASE_S):
-                    self.certain_until_s = asked_at_s + LEASE_S
-                else:
-                    self._is_over.set()
+                self._renew()
+
+    def _renew(self) -> None:
+        asked_at_s = time.monotonic()
+        if lease.renew(self._server, self._epoch, LEASE_S):
+            self.certain_until_s = asked_at_s + LEASE_S
+        else:
+            self._is_over.set()

@@ -1,9 +1,14 @@
 """Several schedulers on one PostgreSQL store."""
 
 import signal
+from contextlib import closing
 
 import pytest
 
+from scheduler.core.errors import StoreError
+from scheduler.engine import lease_lead
+from scheduler.store import lease
+from scheduler.store.postgres import PostgresStore
 from tests.project import gate
 from tests.servers import Postgres, connected
 
@@ -65,6 +70,23 @@ def test_a_leader_that_was_frozen_in_mid_write_wakes_up_to_stand_by(project):
     project.write("raw", "3")
     project.until_reads("out", "3")
     assert project.read(".ran") == "ran\n" * 3
+
+
+def test_a_leader_that_wakes_knows_before_it_acts_that_its_term_is_over(project, monkeypatch):
+    monkeypatch.setattr(lease_lead, "LEASE_S", 0)
+    monkeypatch.setattr(lease_lead, "RENEWAL_INTERVAL_S", 3600)  # as if frozen
+    url = project.env["SCHED_DATABASE_URL"]
+    with closing(PostgresStore(url)) as one, closing(PostgresStore(url)) as other:
+        leadership = lease_lead.LeaseLeadership(one)
+        with leadership.post() as post:
+            lead = leadership.take()
+            lead.check()  # late, but nobody has taken over
+            assert lease.take(other, 60)
+            project.until(lambda: not lease.has_schedulers(other))
+            with pytest.raises(StoreError):
+                lead.check()
+            lead.release()
+            project.until(lambda: not post.is_dismissed(0) and lease.has_schedulers(other))
 
 
 def test_a_scheduler_outlasts_a_restart_of_its_database(project):
