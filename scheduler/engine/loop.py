@@ -245,8 +245,7 @@ class Engine:
         if self._stopping:
             return True
         if self._leader.mode == "up":
-            running = (task.run for task in self._board.queue.running if task.run)
-            return self._draining and all(run.definition.job.streaming for run in running)
+            return self._draining and not self._board.queue.running
         if self._has_work_in_hand() or self._executor.busy or self._board.journal:
             return False
         unanswered = [r for r in self._desk.unanswered.values() if r.id not in self._desk.postponed]
@@ -277,6 +276,8 @@ class Engine:
         elif (keeper := self._executor.fileno()) is not None:
             sources.append(keeper)
         readable, _, _ = select.select(sources, [], [], max(0, min(waits)))
+        # First, since it may have been frozen in that wait, and what follows publishes outputs.
+        self._lead.check()
         if self._background.fileno() in readable:
             self._background.make_calls()
         if bell.fileno() in readable or time.monotonic() >= self._rang_at + _LONGEST_WAIT_S:
@@ -284,10 +285,13 @@ class Engine:
             if self._leader.mode == "up":
                 self._stopping |= STOP in heard
                 if DRAIN in heard and not self._draining:
-                    self._draining = True
-                    with self._store.write() as tx:
-                        tx.event("scheduler.draining", "it stops once the running jobs have ended")
+                    self._drain()
             self._rang, self._rang_at = True, time.monotonic()
-        self._lead.check()
         if self._vigil and not (self._draining or self._stopping):
             self._vigil.check_clock()
+
+    def _drain(self) -> None:
+        self._draining = True
+        with self._store.write() as tx:
+            tx.event("scheduler.draining", "it stops once the running jobs have ended")
+        self._runner.stop_streams()

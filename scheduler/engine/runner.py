@@ -87,6 +87,11 @@ class Runner:
             if task.run and task.run.definition.job.streaming and not should_stream:
                 self.cancel(task.run)  # it would never end by itself
 
+    def stop_streams(self) -> None:
+        for task in self._board.queue.running:
+            if task.run and task.run.definition.job.streaming:
+                self.cancel(task.run)
+
     def start_ready(self) -> None:
         now, queue = time.time(), self._board.queue
         observer, poller = self._senses.observer, self._senses.poller

@@ -78,11 +78,12 @@ def test_a_signal_stops_the_scheduler_and_its_server_but_no_command(project, num
 
 def test_down_leaves_commands_running_and_drain_waits_for_them(project):
     project.write("raw", "1")
-    project.define({"first": step("raw", "mid", gate("g")), "second": step("mid", "out")})
+    steps = {"first": step("raw", "mid", gate("g")), "second": step("mid", "out")}
+    project.define(steps | {"stream": {"command": gate("never"), "streaming": True}})
     up = project.up()
-    shell = project.reach("g")
+    shell, stream = project.reach("g"), project.reach("never")
     assert project.json("down") == {"stopped": True}
-    assert (up.wait(), shell.is_running()) == (0, True)
+    assert (up.wait(), shell.is_running(), stream.is_running()) == (0, True, True)
 
     up = project.up()
     down = project.spawn("down", "--drain")
@@ -91,6 +92,8 @@ def test_down_leaves_commands_running_and_drain_waits_for_them(project):
     assert (down.wait(), up.wait()) == (0, 0)
     assert endings(project, "first") == [("succeeded", 0)]
     assert project.read("out") is None
+    # A stream that was left would stand in the way of a move to another store.
+    assert [state for state, _ in endings(project, "stream")] == ["cancelled"]
     assert project.json("down") == {"stopped": False}
 
 
