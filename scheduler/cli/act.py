@@ -109,7 +109,7 @@ def accept_command(name: str, partitions: tuple[str, ...], as_json: bool) -> Non
 def _after_restore() -> str:
     if context.ask(service.scheduler).restored:
         return "The other jobs, and all notifications, wait for `sched resume --all`."
-    return "The pause after the restore is over. Jobs that were paused before it still are."
+    return "The pause after the restore is over. Any job that was paused before it still is."
 
 
 def _choice(

@@ -18,8 +18,8 @@ const CONDITIONS = {
   restored: {
     word: "Paused",
     tone: "paused",
-    banner: "The workspace is paused since it was restored: no job starts, and no notification " +
-      "is sent. Go on with `sched resume --all`.",
+    banner: "The workspace is paused since it was restored: jobs and notifications wait. " +
+      "Go on with `sched resume --all`.",
   },
   draining: {
     word: "Draining",
@@ -66,7 +66,11 @@ export function frame(body) {
   on("jobs", update);
   on("connection", update);
   onTheme(update);
-  document.addEventListener("navigated", update);
+  document.addEventListener("navigated", () => {
+    update();
+    // A phone has no room for all the tabs.
+    nav.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  });
   listenForShortcuts();
   update();
   body.prepend(
