@@ -9,6 +9,7 @@ import click
 from benchmarks import (
     backups,
     checks,
+    commands,
     dashboard,
     database,
     partitions,
@@ -29,6 +30,8 @@ WORKLOADS: dict[str, Callable[[int, int], Iterator[object]]] = {
     "layered": throughput.layered,
     "chain": throughput.chain,
     "fan": throughput.fan,
+    "commands": commands.commands,
+    "idle": commands.idle,
     "reaction": reaction.reaction,
     "trips": round_trips.round_trips,
     "workers": workers.workers,

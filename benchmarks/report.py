@@ -38,6 +38,15 @@ class Size:
 
 
 @dataclass(frozen=True)
+class Share:
+    label: str
+    of_a_core: float
+
+    def __str__(self) -> str:
+        return f"| {self.label} | {self.of_a_core:.2%} of a core | | |"
+
+
+@dataclass(frozen=True)
 class Rate:
     label: str
     frames_per_s: float

@@ -13,7 +13,7 @@ from scheduler.core.units import format_elapsed, format_size, listed, printable
 from scheduler.operations import listings
 from scheduler.operations.listings import DatasetListing, JobListing
 from scheduler.operations.naming import Filter
-from scheduler.server.api import jobs, look, pruning
+from scheduler.server.api import jobs, look
 from scheduler.server.api.parameters import ALL, Filters, HistoryPaging, JobFilters, Paging
 from scheduler.store.history import RUN_STATES, Event, RunRecord
 
@@ -125,6 +125,8 @@ def _event_batches(
 
 def _remark_if_pruned(is_cut_short: bool, oldest: datetime | None) -> None:
     """Where a list reaches back to what is no longer whole."""
+    from scheduler.server.api import pruning  # slow to import, and the other lists do without
+
     known = context.ask(pruning.retention)
     if known.history_from and not (is_cut_short and oldest and oldest >= known.history_from):
         output.remark(known.note_on_history)

@@ -189,7 +189,7 @@ def sched(folder: Path | None) -> None:
 
 def main() -> None:
     # Loading makes many objects and next to no garbage, and collecting would take a fifth of it.
-    gc.set_threshold(100_000)
+    gc.set_threshold(400_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # Whatever the locale, a name that it cannot spell must not end a command.

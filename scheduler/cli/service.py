@@ -1,5 +1,6 @@
 """`sched init`, `sched up` and `sched down`."""
 
+import gc
 import os
 import select
 import signal
@@ -69,6 +70,9 @@ def up_command(no_web: bool, link: bool | None, quiet: bool, **flags: str | None
 
     # While a thread scans, the loop waits this long for its turn after each system call.
     sys.setswitchinterval(0.0005)
+    # Unlike a short command it has to collect, but need not go through what it has imported.
+    gc.freeze()
+    gc.set_threshold(100_000)
 
     def server() -> AbstractContextManager[str | None]:
         return nullcontext() if no_web else serving(workspace.root, host, port, url)

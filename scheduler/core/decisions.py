@@ -1,8 +1,9 @@
 """What should happen to one task now, and why. A pure function of its state and the time."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import ClassVar
+
+from msgspec import Struct
 
 from scheduler.core.gate import CLOCK
 from scheduler.core.records import Failure, Run
@@ -25,27 +26,23 @@ class Because(Enum):
     DELETED = auto()
 
 
-@dataclass(slots=True)
-class Cause:
+class Cause(Struct):
     because: Because
     changes: list[Dataset] | None = None
     #: The ask without which it would not run.
     ask: Ask | None = None
 
 
-class Decision:
-    __slots__ = ()
+class Decision(Struct):
     #: Whether the task is running or expected to, so that joins below it should wait.
     busy: ClassVar[bool] = False
 
 
-@dataclass(slots=True)
 class Running(Decision):
     busy = True
     run: Run
 
 
-@dataclass(slots=True)
 class Start(Decision):
     """Start as soon as slots and locks allow."""
 
@@ -53,14 +50,12 @@ class Start(Decision):
     cause: Cause
 
 
-@dataclass(slots=True)
 class AwaitUpstream(Decision):
     busy = True
     #: It will not start until upstream is quiet, so sources must be held back for it.
     insists: bool
 
 
-@dataclass(slots=True)
 class Rebuild(Decision):
     """These tasks must first make again the deleted outputs that it needs."""
 
@@ -68,7 +63,6 @@ class Rebuild(Decision):
     writers: list[Task]
 
 
-@dataclass(slots=True)
 class RetryLater(Decision):
     busy = True
     at: float
@@ -82,27 +76,23 @@ class Paused(Decision):
     pass
 
 
-@dataclass(slots=True)
 class Blocked(Decision):
     by: frozenset[Task]
     holds: list[Hold]
 
 
-@dataclass(slots=True)
 class Failed(Decision):
     failure: Failure
     #: When an input that has changed since will start it, if it waits for all of them.
     deadline_at: float | None = None
 
 
-@dataclass(slots=True)
 class Missing(Decision):
     inputs: list[Dataset]
     #: The task at the root of the wait, and in which turn `reasons` found it.
     root: tuple[int, Task] | None = None
 
 
-@dataclass(slots=True)
 class AwaitAll(Decision):
     unchanged: list[Dataset]
     deadline_at: float | None

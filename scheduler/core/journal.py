@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from scheduler.core.checks import CheckResult
 from scheduler.core.records import Outcome, Run, TaskKey, Version, Versions
 from scheduler.core.requests import Answer, Request
@@ -12,14 +14,12 @@ from scheduler.core.tasks import Dataset, Task
 Causes = dict[str, int | None]
 
 
-@dataclass(frozen=True, slots=True)
-class Started:
+class Started(Struct, frozen=True):
     run: Run
     causes: Causes
 
 
-@dataclass(frozen=True, slots=True)
-class Ended:
+class Ended(Struct, frozen=True):
     run: Run
     outcome: Outcome
     written: Versions
@@ -27,15 +27,13 @@ class Ended:
     checked: tuple[CheckResult, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Deferred:
+class Deferred(Struct, frozen=True):
     """A run was recorded and never began: it got no slot in time, or its scheduler died."""
 
     run: Run
 
 
-@dataclass(frozen=True, slots=True)
-class Accepted:
+class Accepted(Struct, frozen=True):
     """A task's failure is over, without another run."""
 
     key: TaskKey
@@ -43,35 +41,30 @@ class Accepted:
     by: str
 
 
-@dataclass(frozen=True, slots=True)
-class Versioned:
+class Versioned(Struct, frozen=True):
     dataset: Dataset
     version: Version
 
 
-@dataclass(frozen=True, slots=True)
-class Vanished:
+class Vanished(Struct, frozen=True):
     dataset: Dataset
 
 
-@dataclass(frozen=True, slots=True)
-class Polled:
+class Polled(Struct, frozen=True):
     """A dataset's polls have begun to fail, or with no error, have recovered."""
 
     dataset: Dataset
     error: str | None
 
 
-@dataclass(frozen=True, slots=True)
-class Screened:
+class Screened(Struct, frozen=True):
     """A version that no run had checked has been through its checks."""
 
     version: int
     results: tuple[CheckResult, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Waived:
+class Waived(Struct, frozen=True):
     """A person has taken a version as it stands, in spite of its checks."""
 
     dataset: Dataset
@@ -79,8 +72,7 @@ class Waived:
     by: str
 
 
-@dataclass(frozen=True, slots=True)
-class Answered:
+class Answered(Struct, frozen=True):
     request: Request
     answer: Answer
 

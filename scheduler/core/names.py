@@ -3,9 +3,10 @@
 import posixpath
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
+
+from msgspec import Struct
 
 from scheduler.core.errors import RefusedError
 from scheduler.core.passwords import without_passwords
@@ -39,8 +40,7 @@ class Kind(StrEnum):
     URI = "uri"
 
 
-@dataclass(frozen=True, slots=True)
-class Wildcard:
+class Wildcard(Struct, frozen=True):
     """A path segment with `*` or a key in it, as the text around the stars and free keys."""
 
     parts: tuple[str, ...]
@@ -83,8 +83,7 @@ ANY_DEPTH = Wildcard(("", "", ""))
 Segment = str | Wildcard
 
 
-@dataclass(frozen=True, slots=True)
-class Digits:
+class Digits(Struct, frozen=True):
     """One number of a time key, by its strftime letter."""
 
     letter: str
@@ -94,8 +93,7 @@ class Digits:
 Piece = str | Stars | Key | Digits
 
 
-@dataclass(frozen=True, slots=True)
-class Name:
+class Name(Struct, frozen=True):
     #: The canonical spelling. Paths inside the workspace are relative to it.
     text: str
     kind: Kind

@@ -1,10 +1,11 @@
 """Partitions, and the dataset names that have placeholders for them."""
 
 import re
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import quote, unquote
+
+from msgspec.structs import replace
 
 from scheduler.core import names, periods
 from scheduler.core.errors import RefusedError
@@ -26,6 +27,8 @@ class Partition(NamedTuple):
     @property
     def text(self) -> str:
         """Like `2027-01-04/region=eu`. These sort by time."""
+        if not self.free:
+            return self.period.text if self.period else ""
         pairs = [f"{key}={_quoted(value)}" for key, value in self.free]
         return "/".join([self.period.text, *pairs] if self.period else pairs)
 
@@ -94,6 +97,7 @@ class Template:
                 f"Add {' and '.join(f'%{letter}' for letter in sorted(lacking))}."
             )
         self._pattern = re.compile(_regex_below_base(self._tokens), re.DOTALL)
+        self._letters = tuple(letter for letter in DIGITS if letter in self._pattern.groupindex)
 
     def is_complete(self, partition: Partition) -> bool:
         """Whether the partition has a value for each of its keys."""
@@ -123,13 +127,11 @@ class Template:
             return WHOLE
         if not (match := self._pattern.match(path)):
             return None
-        found = {group: value for group, value in match.groupdict().items() if value is not None}
-        free = tuple((key, found[f"free_{key}"]) for key in self.free if f"free_{key}" in found)
-        numbers = {letter: int(found[letter]) for letter in DIGITS if letter in found}
-        if not self.grain or not {*"".join(numbers).replace("y", "Y")} >= {*_NEEDED[self.grain]}:
-            return Partition(None, free)
-        period = periods.from_numbers(numbers, self.grain)
-        return Partition(period, free) if period else None
+        timed = _timed(self.grain, self._letters, tuple(map(match.group, self._letters)))
+        if timed is None or not self.free:
+            return timed
+        free = ((key, value) for key in self.free if (value := match[f"free_{key}"]) is not None)
+        return Partition(timed.period, tuple(free))
 
 
 @lru_cache(maxsize=65536)
@@ -142,6 +144,18 @@ def template_of(text: str) -> Template | None:
 def family_of(text: str) -> str:
     template = template_of(text) if "{" in text else None
     return template.family if template else text
+
+
+@lru_cache(maxsize=16384)  # a scan meets the same times in every dataset
+def _timed(
+    grain: Grain | None, letters: tuple[str, ...], digits: tuple[str | None, ...]
+) -> Partition | None:
+    """WHOLE if too few of the letters have digits to tell a period. None if there is none such."""
+    numbers = {letter: int(n) for letter, n in zip(letters, digits, strict=True) if n is not None}
+    if not grain or not {*"".join(numbers).replace("y", "Y")} >= {*_NEEDED[grain]}:
+        return WHOLE
+    period = periods.from_numbers(numbers, grain)
+    return Partition(period) if period else None
 
 
 def _spelled(token: Token) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta, tzinfo
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from scheduler.core.errors import RefusedError
@@ -43,7 +44,7 @@ class Period(NamedTuple):
 
     @property
     def text(self) -> str:
-        return self.start.strftime(FORMATS[self.grain])
+        return _spelled(self)
 
     @property
     def end(self) -> datetime:
@@ -74,6 +75,11 @@ class Period(NamedTuple):
     def within(self, grain: Grain, zone: tzinfo | None = None) -> list["Period"]:
         """The periods of another grain that share time with this one."""
         return [self] if grain is self.grain else list(span(self, self, grain, zone))
+
+
+@lru_cache(maxsize=16384)
+def _spelled(period: Period) -> str:
+    return period.start.strftime(FORMATS[period.grain])
 
 
 def containing(moment: datetime, grain: Grain) -> Period:

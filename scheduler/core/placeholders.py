@@ -1,8 +1,9 @@
 """The grammar of a declared name: plain text, stars, escapes and `{key}` placeholders."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+
+from msgspec import Struct
 
 from scheduler.core.errors import RefusedError
 from scheduler.core.periods import FORMATS, Grain
@@ -23,13 +24,11 @@ _KEY = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Stars:
+class Stars(Struct, frozen=True):
     count: int
 
 
-@dataclass(frozen=True, slots=True)
-class Key:
+class Key(Struct, frozen=True):
     name: str
     #: None for a free key.
     grain: Grain | None = None

@@ -3,9 +3,10 @@
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from heapq import merge
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from scheduler.core.definitions import Job
 from scheduler.core.layout import names_in_run
@@ -45,15 +46,13 @@ class _Place(NamedTuple):
     task: Task
 
 
-@dataclass(slots=True)
-class NoSlot:
+class NoSlot(Struct):
     #: Whose slots, in words.
     of: str
     slots: int
 
 
-@dataclass(slots=True)
-class NoWorker:
+class NoWorker(Struct):
     """None of the queue's workers has a free slot."""
 
     queue: str
@@ -62,8 +61,7 @@ class NoWorker:
     trouble: str | None
 
 
-@dataclass(slots=True)
-class Locked:
+class Locked(Struct):
     """A task that shares data with it is running, or has been ready for longer."""
 
     by: Task
@@ -71,13 +69,11 @@ class Locked:
     file: str | None = None
 
 
-@dataclass(slots=True)
-class Unsettled:
+class Unsettled(Struct):
     dataset: Dataset
 
 
-@dataclass(slots=True)
-class Unchecked:
+class Unchecked(Struct):
     datasets: list[Dataset]
 
 

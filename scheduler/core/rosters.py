@@ -11,7 +11,9 @@ from scheduler.core.tasks import Task
 
 
 class Roster:
-    def __init__(self, definition: Definition, memory: JobMemory, recall: Recall) -> None:
+    def __init__(
+        self, definition: Definition, memory: JobMemory, recall: Recall, rank: int = 0
+    ) -> None:
         self.memory = memory
         #: The tasks that are on the board.
         self.tasks: dict[Partition, Task] = {}
@@ -19,7 +21,7 @@ class Roster:
         self.being_taken = False
         self._recall = recall
         self._memories: dict[Partition, TaskMemory] = {}
-        self.define(definition, rank=0)
+        self.define(definition, rank)
 
     def define(self, definition: Definition, rank: int) -> None:
         self.definition = definition

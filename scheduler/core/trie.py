@@ -1,6 +1,5 @@
 """Finding the names that share data with one name, without trying them all."""
 
-from collections.abc import Iterator
 from typing import Generic, TypeVar
 
 from scheduler.core.names import Name
@@ -31,19 +30,20 @@ class Trie(Generic[T]):
             value: None
             for name in names
             for other, value in self._above_and_below(name.base)
-            if name.overlaps(other)
+            if other is name or name.overlaps(other)
         }
         return list(found)
 
-    def _above_and_below(self, base: tuple[str, ...]) -> Iterator[tuple[Name, T]]:
-        node = self
+    def _above_and_below(self, base: tuple[str, ...]) -> list[tuple[Name, T]]:
+        node, entries = self, []
         for segment in base:
-            yield from node._entries
+            entries += node._entries
             if (child := node._children.get(segment)) is None:
-                return
+                return entries
             node = child
         below = [node]
         while below:
             node = below.pop()
-            yield from node._entries
+            entries += node._entries
             below += node._children.values()
+        return entries

@@ -1,8 +1,8 @@
 """Turning what was seen of a dataset into its next version, or into none."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+from msgspec import Struct
 from msgspec.structs import replace
 from xxhash import xxh3_128_intdigest
 
@@ -10,8 +10,7 @@ from scheduler.core.records import DatasetMemory, Member, Sighting, Version
 from scheduler.core.tasks import Dataset
 
 
-@dataclass(frozen=True, slots=True)
-class Maker:
+class Maker(Struct, frozen=True):
     """Who is behind a change."""
 
     at: float

@@ -61,8 +61,10 @@ class Wiring:
         for rank, name in enumerate(graph.order):
             definition = catalog.jobs[name]
             memory = self._memory.jobs.setdefault(definition.job_id, JobMemory())
-            roster = rosters.get(definition.job_id) or Roster(definition, memory, self._recall)
-            roster.define(definition, rank)
+            if roster := rosters.get(definition.job_id):
+                roster.define(definition, rank)
+            else:
+                roster = Roster(definition, memory, self._recall, rank)
             self.rosters[definition.job_id] = roster
             self._index_reads(roster)
         stored = defaultdict(list)
@@ -216,13 +218,12 @@ class Wiring:
         self._on_task(task)
 
     def _link_inputs(self, task: Task) -> None:
-        job = task.job
+        job, inputs = task.job, set(task.job.inputs)
         for text, group in zip(job.reads, task.inputs, strict=True):
-            is_trigger, template = text in job.inputs, template_of(text)
+            is_trigger, template = text in inputs, template_of(text)
             group = [dataset for dataset in group if not self._is_own_write(task, dataset)]
-            task.feeds |= {
-                dataset: is_trigger or task.feeds.get(dataset, False) for dataset in group
-            }
+            for dataset in group:
+                task.feeds[dataset] = is_trigger or task.feeds.get(dataset, False)
             if not group:
                 continue
             if template and job.rule == "cron" and template.family in self.graph.unseen:

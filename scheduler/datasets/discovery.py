@@ -18,7 +18,8 @@ def stamps_on_disk(
     found: dict[Partition, set[str]] = defaultdict(set)
     for member, status in files.every_file(name):
         partition = template.bind(member)
-        if partition and template.is_complete(partition) and os.path.basename(member) != done_file:
+        is_marker = done_file and os.path.basename(member) == done_file
+        if partition and template.is_complete(partition) and not is_marker:
             found[partition].add(files.stamp(status))
     return found
 

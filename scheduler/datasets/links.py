@@ -17,16 +17,15 @@ class Resolver:
         self._folders = {"/": "/"}
 
     def resolve(self, path: str, links_followed: int = 0) -> str:
-        parent, leaf = os.path.split(path)
-        if not parent.strip("/"):
-            parent = "/"
+        parent, _, leaf = path.rpartition("/")
+        parent = parent.rstrip("/") or "/"
         if parent not in self._folders:
             self._folders[parent] = self.resolve(parent, links_followed)
             self.passed.add(self._folders[parent])
         real_parent = self._folders[parent]
         if leaf in ("", ".", ".."):
             return os.path.dirname(real_parent) if leaf == ".." else real_parent
-        place = os.path.join(real_parent, leaf)
+        place = f"{real_parent.rstrip('/')}/{leaf}"
         try:
             target = os.readlink(place)
         except OSError:

@@ -6,14 +6,16 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-
-from filelock import FileLock, Timeout
+from typing import TYPE_CHECKING
 
 from scheduler.core.errors import RefusedError
 from scheduler.datasets.files import stat_or_none
 from scheduler.engine.leadership import LOOK, Bell, Lead, Post, TakenError
 from scheduler.store.database import Store
 from scheduler.store.sqlite import SqliteStore
+
+if TYPE_CHECKING:
+    from filelock import FileLock
 
 #: `sched down` tries the same lock for an instant, which is not another scheduler.
 _POST_PATIENCE_S = 0.5
@@ -60,7 +62,7 @@ class _Post:
 class _Lead:
     certain_until_s = None
 
-    def __init__(self, store: SqliteStore, lock: FileLock) -> None:
+    def __init__(self, store: SqliteStore, lock: "FileLock") -> None:
         self.store: Store = store
         self._lock = lock
         self._folder = store.path.parent
@@ -79,7 +81,9 @@ class _Lead:
         self._lock.release()
 
 
-def _try_lock(path: Path, patience_s: float = 0) -> FileLock | None:
+def _try_lock(path: Path, patience_s: float = 0) -> "FileLock | None":
+    from filelock import FileLock, Timeout  # slow to import, and most commands only ring
+
     lock = FileLock(path, thread_local=False)
     try:
         lock.acquire(timeout=patience_s)

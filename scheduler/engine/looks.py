@@ -84,8 +84,8 @@ def from_outside(
     With `after_run_id`, whatever a later run wrote is spoken for as well.
     """
     writers = _unfinished(board, dataset, after_run_id) + ([] if announced else dataset.streams)
-    theirs = _outputs(board, writers, dataset)
-    if _covers(theirs, dataset):
+    theirs = _outputs(board, writers, dataset) if writers else []
+    if theirs and _covers(theirs, dataset):
         return None
     if not dataset.memory.present or dataset.error:
         within = None  # what is remembered of it may all be out of date

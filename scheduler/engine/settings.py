@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
@@ -183,10 +182,12 @@ def load_settings(state_dir: Path, environ: Mapping[str, str]) -> Settings:
 
 
 def read_config(config: Path) -> dict[str, Any]:
+    if not config.exists():
+        return {}
+    import tomllib  # slow to import, and many workspaces have no such file
+
     try:
         return tomllib.loads(config.read_text(encoding="utf-8-sig"))
-    except FileNotFoundError:
-        return {}
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise RefusedError(
             f'{config}: {error}. Write UTF-8 lines like slots = 8 or log_limit = "64MB".'

@@ -19,9 +19,10 @@ MOST_UNASKED = 100
 def check(workspace: Workspace, plan: Plan) -> None:
     existing: dict[str, set[Partition]] = {}
     for name, definition in plan.after.jobs.items():
-        layout = Layout(definition.job)
-        if name in plan.baselines or not _takes_backlog(definition, plan.before.jobs.get(name)):
+        old = plan.before.jobs.get(name)
+        if definition is old or name in plan.baselines or not _takes_backlog(definition, old):
             continue
+        layout = Layout(definition.job)
         tasks: set[Partition] = set()
         for template in layout.creators if layout.is_partitioned else ():
             if template.family not in existing:

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
+from scheduler.core import fields
 from scheduler.core.definitions import Connection
 from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.names import is_uri, parse
@@ -13,6 +15,7 @@ from scheduler.datasets import connections as urls
 from scheduler.datasets.aliases import Spellings
 from scheduler.lineage.sql.dialects import dialect_named
 from scheduler.operations.drafts import Change, Difference, Plan, Written, differences, read_fields
+from scheduler.operations.paths import Folder
 
 _USUAL_BACKENDS = ("postgresql", "mysql", "mariadb", "sqlite", "duckdb", "mssql", "oracle")
 
@@ -49,6 +52,12 @@ def check_aliases(drafted: Sequence[Written], connections: Mapping[str, Connecti
                     f'{written.place("aliases")}: {min(shared)} stands for connection "{other}" '
                     "as well. Keep it on one of the two."
                 )
+
+
+def spelled_connection(name: str, connection: Connection, folder: Folder) -> dict[str, Any]:
+    """With a variable in the place of its password."""
+    url = connection.url and urls.relocated(urls.masked(connection.url, name), folder.spell_path)
+    return fields.spelled(replace(connection, url=url))
 
 
 def _check_name(name: str) -> None:

@@ -16,7 +16,6 @@ from scheduler.core.records import Ending, Leader, TaskKey
 from scheduler.core.requests import Answer, Cancel, Wish, Withdraw
 from scheduler.engine.leadership import Lead
 from scheduler.execution.local import has_ended
-from scheduler.operations import lineage_sender
 from scheduler.operations.notifications import dispatch
 from scheduler.operations.pruning.duty import prune_if_due
 from scheduler.operations.workspace import Workspace
@@ -37,7 +36,9 @@ class Leading:
     def __init__(
         self, workspace: Workspace, lead: Lead, leader: Leader, until_request: int = 0
     ) -> None:
-        from scheduler.engine.loop import Engine  # most commands never lead
+        # Most commands never lead.
+        from scheduler.engine.loop import Engine
+        from scheduler.operations import lineage_sender
 
         self.engine = Engine(lead, workspace.state_dir, workspace.settings, leader, until_request)
         self.ended = threading.Event()

@@ -7,15 +7,14 @@ from typing import Any, NamedTuple
 
 import yaml
 from msgspec import Struct
-from msgspec.structs import replace
 
 from scheduler.core import definitions, fields
-from scheduler.core.definitions import Catalog, Connection, ItemKind
+from scheduler.core.definitions import Catalog, ItemKind
 from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.fields import Located, fields_of
-from scheduler.datasets import connections as urls
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.items import KINDS
+from scheduler.operations.connection_drafts import spelled_connection
 from scheduler.operations.drafts import Draft, Written, read_pool_size
 from scheduler.operations.naming import Filter
 from scheduler.operations.paths import Folder
@@ -93,12 +92,6 @@ def export(catalog: Catalog, folder: Folder, only: Filter) -> dict[str, Any]:
         for kind, section in definitions.SECTIONS.items():
             sections[section] = KINDS[kind].exported(catalog.items(kind), folder)
     return {name: section for name, section in sections.items() if section} | {"jobs": jobs}
-
-
-def spelled_connection(name: str, connection: Connection, folder: Folder) -> dict[str, Any]:
-    """With a variable in the place of its password."""
-    url = connection.url and urls.relocated(urls.masked(connection.url, name), folder.spell_path)
-    return fields.spelled(replace(connection, url=url))
 
 
 def to_yaml(document: dict[str, Any]) -> str:

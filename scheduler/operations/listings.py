@@ -25,8 +25,8 @@ from scheduler.operations.access import Caller, needs
 from scheduler.operations.catalog import freshness
 from scheduler.operations.catalog.directory_kinds import term_called
 from scheduler.operations.choosing import PartitionWithoutJobError, selection_for
+from scheduler.operations.connection_drafts import spelled_connection
 from scheduler.operations.following import record_ended_runs
-from scheduler.operations.job_files import spelled_connection
 from scheduler.operations.naming import Filter, find_job, plain_job_name
 from scheduler.operations.paths import Folder
 from scheduler.operations.spelled_structs import with_every_field

@@ -20,7 +20,7 @@ from scheduler.core.selections import time_range
 from scheduler.core.tasks import Dataset, Task
 from scheduler.core.units import listed
 from scheduler.core.versions import Maker
-from scheduler.operations import choosing, defining, following, sql_edits
+from scheduler.operations import choosing, following, sql_edits
 from scheduler.operations.access import needs
 from scheduler.operations.drafts import Change, Draft, Plan
 from scheduler.operations.naming import Filter
@@ -136,6 +136,8 @@ def to_backfill(
 
 def place(workspace: Workspace, order: Order) -> int:
     if order.edits:
+        from scheduler.operations import defining
+
         defining.carry_out(workspace, *order.edits)
     return following.ask(workspace, order.wish, order.words)
 
@@ -188,8 +190,11 @@ def _next_if_checks_pass(board: Board, now: float, unchecked: set[Dataset]) -> T
 def _edits(
     workspace: Workspace, named: Collection[str], *, upwards: bool
 ) -> tuple[Draft, Plan] | None:
-    draft = sql_edits.draft_for(workspace, named, upwards=upwards)
-    return (draft, defining.prepare(workspace, draft)) if draft else None
+    if not (draft := sql_edits.draft_for(workspace, named, upwards=upwards)):
+        return None
+    from scheduler.operations import defining  # slow to import, and edits are rare
+
+    return draft, defining.prepare(workspace, draft)
 
 
 def _step(task: Task, action: Literal["runs", "may run", "skipped", "waits"], reason: str) -> Step:

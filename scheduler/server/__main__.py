@@ -1,6 +1,12 @@
 """The server's process. It serves on a socket that it inherits, until its input is closed."""
 
+# ruff: noqa: E402
 import gc
+
+# A snapshot is many objects that live on, and collecting among them would double its cost.
+# The same goes for what the imports make, so this comes before them.
+gc.set_threshold(100_000, 3, 2)
+
 import logging
 import os
 import socket
@@ -40,9 +46,7 @@ def main(descriptor: str, root: str, host: str, url: str) -> None:
         max_request_body_size=max(route.max_body_bytes for route in ROUTES) + 1,
         ident="sched",
     )
-    # A snapshot is many objects that live on, and collecting among them would double its cost.
     gc.freeze()
-    gc.set_threshold(100_000, 3, 2)
     # The thread that does all the sending would wait this long for its turn after each call.
     sys.setswitchinterval(0.001)
     threading.Thread(target=server.run, daemon=True).start()

@@ -1,6 +1,7 @@
 """Reading and writing definitions."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import starmap
 
 from msgspec.structs import replace
 from sqlalchemy import Connection, bindparam, func, insert, null, select, update
@@ -33,10 +34,10 @@ _UPDATE_JOB = update(t.jobs).where(t.jobs.c.id == bindparam("of"))
 
 
 def load(connection: Connection) -> Catalog:
-    jobs = connection.execute(DEFINITIONS.where(_CURRENT).order_by(t.jobs.c.id))
+    jobs = connection.execute(DEFINITIONS.where(_CURRENT).order_by(t.jobs.c.id)).all()
     declared = select(*t.datasets.c["name", "settings"]).where(t.datasets.c.settings.is_not(None))
     catalog = Catalog(
-        jobs={row.name: Definition(*row) for row in jobs},
+        jobs={each.name: each for each in starmap(Definition, jobs)},
         datasets=dict(connection.execute(declared.order_by(t.datasets.c.id)).all()),
         pools=dict(connection.execute(select(t.pools).order_by(t.pools.c.name)).all()),
         connections=connections(connection),

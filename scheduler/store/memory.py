@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import (
@@ -176,7 +177,7 @@ def _memory(
     jobs: Select[Any, Any],
     tasks: Executable,
 ) -> Memory:
-    task_rows = sorted(connection.execute(tasks), key=lambda row: row[:2])
+    task_rows = sorted(connection.execute(tasks).all(), key=itemgetter(0, 1))
     return Memory(
         datasets={version_key(*key): memory for key, memory in datasets.items()},
         jobs=dict(connection.execute(jobs).all()),
@@ -189,7 +190,7 @@ def _memory(
 def _datasets(
     connection: Connection, queries: _Queries, **values: str | int
 ) -> dict[tuple[str, str], DatasetMemory]:
-    states, members = (connection.execute(query, values) for query in queries)
+    states, members = (connection.execute(query, values).all() for query in queries)
     found = _states(states)
     for name, partition, path, member in members:
         found[name, partition].members[path] = member

@@ -1,5 +1,6 @@
 """What all tables share."""
 
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
@@ -34,8 +35,9 @@ class Json(TypeDecorator[Any]):
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
         return None if value is None else msgspec.json.encode(value).decode()
 
-    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return None if value is None else self._decode(value)
+    def result_processor(self, dialect: Dialect, coltype: Any) -> Callable[[str | None], Any]:
+        decode = self._decode  # `process_result_value` would add a call for each value
+        return lambda value: None if value is None else decode(value)
 
 
 class FileName(TypeDecorator[str]):

@@ -1,0 +1,137 @@
+"""How long each command takes, from the shell and back, and what a scheduler costs at rest."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from shlex import split
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import psutil
+
+from benchmarks import graphs, history
+from benchmarks.report import Row, Share, Size
+from benchmarks.tools import SCHED, Sched, run
+from scheduler.operations.workspace import Workspace
+
+DEPTH = 20
+#: Jobs in each layer.
+SMALL, MEDIUM, LARGE = 2, 100, 1000
+#: Long enough for the server to prepare its first pages, and then for two scans of all files.
+SETTLING_S, IDLE_S = 10, 60
+
+_REPORTS = (
+    *("status", "status --json", "why {job}", "jobs", "datasets", "runs", "events", "show {job}"),
+    *("logs {job}", "lineage {job}", "impact {dataset}", "search {job}", "export", "check list"),
+    *("incident list", "glossary list", "subscription list", "token list", "templates"),
+    *("workers", "run --dry-run", "prune --dry-run"),
+)
+#: Each changes something whatever came before, since {n} is new every time.
+_CHANGES = (
+    "register extra_{n} -i data/job_0_0 -o extra_{n} -- true",
+    "set job_19_0 --retries {n}",
+    "pause extra_{n}",
+    "notify data/source_0",
+)
+
+
+def commands(repeat: int, slots: int) -> Iterator[Row]:
+    yield Row("`sched --help`", _median_s(repeat, partial(run, SCHED, "--help")))
+    for width in (SMALL, MEDIUM):
+        yield from _from_nothing(width, repeat, slots)
+    with TemporaryDirectory(prefix="sched-benchmark-") as scratch:
+        runs = history.generate(Path(scratch))
+        yield from _reports(Path(scratch), f"2,000 jobs, {runs:,} runs", repeat)
+    for width in (SMALL, MEDIUM, LARGE):
+        yield from _changes(width, repeat, slots)
+
+
+def idle(repeat: int, slots: int) -> Iterator[Row | Size | Share]:
+    for width in (SMALL, MEDIUM):
+        label = f"{DEPTH * width:,} jobs"
+        with _laid_out(width, slots) as sched:
+            sched.register()
+            sched.build()
+            ready_s = median(_ready_s(sched) for _ in range(repeat))
+            yield Row(f"{label}: `sched up` to ready", ready_s)
+            with sched.up() as process:
+                time.sleep(SETTLING_S)
+                tree = [process, *process.children(recursive=True)]
+                before_s = _cpu_s(tree)
+                time.sleep(IDLE_S)
+                yield Share(f"{label}: idle, with the server", (_cpu_s(tree) - before_s) / IDLE_S)
+                kind = "pss" if sys.platform == "linux" else "rss"
+                used = sum(getattr(each.memory_full_info(), kind) for each in tree)
+                yield Size(f"{label}: idle, with the server ({kind.upper()})", used)
+
+
+def _from_nothing(width: int, repeat: int, slots: int) -> Iterator[Row]:
+    label = f"{DEPTH * width:,} jobs"
+    yield Row(f"{label}: `apply`", median(_first_apply_s(width, slots) for _ in range(repeat)))
+    with _laid_out(width, slots) as sched:
+        sched.register()
+        sched.build()
+        yield Row(f"{label}: `run`, with nothing to do", _median_s(repeat, sched.build))
+        yield from _reports(sched.folder, label, repeat)
+
+
+def _reports(folder: Path, label: str, repeat: int) -> Iterator[Row]:
+    job, dataset = _first_writer(folder)
+    for line in _REPORTS:
+        words = [word.format(job=job, dataset=dataset) for word in line.split()]
+        shown = line.format(job="JOB", dataset="DATASET")
+        asking = partial(run, SCHED, *words, folder=folder)
+        yield Row(f"{label}: `{shown}`", _median_s(repeat, asking))
+
+
+def _changes(width: int, repeat: int, slots: int) -> Iterator[Row]:
+    with _laid_out(width, slots) as sched:
+        sched.register()
+        for line in _CHANGES:
+            typed = (split(line.format(n=n + 1)) for n in range(repeat))
+            times_s = [_timed_s(partial(run, SCHED, *each, folder=sched.folder)) for each in typed]
+            yield Row(f"{DEPTH * width:,} jobs: `{line.split()[0]}`", median(times_s))
+
+
+@contextmanager
+def _laid_out(width: int, slots: int) -> Iterator[Sched]:
+    with TemporaryDirectory(prefix="sched-benchmark-") as scratch:
+        yield Sched(graphs.layered(DEPTH, width), Path(scratch, "sched"), slots)
+
+
+def _first_writer(folder: Path) -> tuple[str, str]:
+    """A job that has others below it, and its output."""
+    workspace = Workspace(folder, folder)
+    graph = workspace.graph()
+    workspace.store.close()
+    name = next(name for name in graph.order if graph.downstream[name])
+    return name, graph.jobs[name].outputs[0]
+
+
+def _first_apply_s(width: int, slots: int) -> float:
+    with _laid_out(width, slots) as sched:
+        run(SCHED, "init", folder=sched.folder)
+        return _timed_s(partial(run, SCHED, "apply", "jobs.yaml", folder=sched.folder))
+
+
+def _ready_s(sched: Sched) -> float:
+    began_s = time.perf_counter()
+    with sched.up():
+        return time.perf_counter() - began_s
+
+
+def _cpu_s(processes: list[psutil.Process]) -> float:
+    return sum(sum(each.cpu_times()[:2]) for each in processes)
+
+
+def _median_s(repeat: int, work: Callable[[], object]) -> float:
+    return median(_timed_s(work) for _ in range(repeat))
+
+
+def _timed_s(work: Callable[[], object]) -> float:
+    began_s = time.perf_counter()
+    work()
+    return time.perf_counter() - began_s
