@@ -68,8 +68,11 @@ export function frame(body) {
   onTheme(update);
   document.addEventListener("navigated", () => {
     update();
-    // A phone has no room for all the tabs.
-    nav.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    // A phone has no room for all the tabs. scrollIntoView would also move where Tab begins.
+    const current = nav.querySelector("[aria-current]");
+    if (current) {
+      nav.scrollLeft += current.getBoundingClientRect().right - nav.getBoundingClientRect().right;
+    }
   });
   listenForShortcuts();
   update();
