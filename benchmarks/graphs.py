@@ -10,6 +10,8 @@ class Job:
     name: str
     inputs: tuple[str, ...]
     prologue: str = ""
+    #: Prints what its output is the checksum of, where `cat` cannot take its inputs.
+    reading: str = ""
 
     @property
     def output(self) -> str:
@@ -17,7 +19,8 @@ class Job:
 
     @property
     def command(self) -> str:
-        return f"{self.prologue}cat {' '.join(self.inputs)} | cksum > {self.output}"
+        reading = self.reading or f"cat {' '.join(self.inputs)}"
+        return f"{self.prologue}{reading} | cksum > {self.output}"
 
 
 Graph = list[Job]
@@ -48,6 +51,8 @@ def fan(width: int) -> Graph:
 
 
 def write_sources(graph: Graph, folder: Path) -> None:
+    """Those that are single files."""
     (folder / "data").mkdir(parents=True)
     for source in {name for job in graph for name in job.inputs} - {job.output for job in graph}:
-        (folder / source).write_text(f"{source}\n")
+        if "*" not in source and not source.endswith("/"):
+            (folder / source).write_text(f"{source}\n")

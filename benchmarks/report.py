@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.tools import SCHED, run
+from benchmarks.tools import SCHED, Cost, run
 
 HEADER = "| Workload | sched | make | sched / make |\n|---|--:|--:|--:|"
 
@@ -53,6 +53,29 @@ class Rate:
 
     def __str__(self) -> str:
         return f"| {self.label} | {self.frames_per_s:.0f} frames/s | | |"
+
+
+@dataclass(frozen=True)
+class Growth:
+    """Each figure comes with how many times it is that at a tenth of the size."""
+
+    label: str
+    tenth: Cost
+    full: Cost
+
+    def __str__(self) -> str:
+        (seconds, peak), (seconds_before, peak_before) = self.full, self.tenth
+        took = f"{_duration(seconds)} ({seconds / seconds_before:.1f}x)"
+        return f"| {self.label} | {took}, {peak / 2**20:.0f} MB ({peak / peak_before:.1f}x) | | |"
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    values: list[int]
+
+    def __str__(self) -> str:
+        return f"| {self.label} | {', '.join(map(str, self.values))} | | |"
 
 
 def conditions(repeat: int, slots: int) -> str:

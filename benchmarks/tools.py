@@ -8,9 +8,10 @@ import sys
 import tempfile
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from typing import IO, NamedTuple
 
 import psutil
 import yaml
@@ -30,6 +31,11 @@ _ENVIRONMENT = {
 
 class BenchmarkError(Exception):
     """A tool failed or gave a wrong result, so its times mean nothing."""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_bytes: int
 
 
 def forget_callers_settings() -> None:
@@ -53,17 +59,23 @@ def run(*command: str, folder: Path | None = None) -> str:
 
 def measured(folder: Path, *arguments: str) -> tuple[float, int, dict[str, object]]:
     """Seconds, peak bytes and the answer."""
-    began = time.perf_counter()
     with tempfile.TemporaryFile() as answer:
-        process = subprocess.Popen([SCHED, "-C", folder, *arguments, "--json"], stdout=answer)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
-        process.returncode = os.waitstatus_to_exitcode(status)
-        answer.seek(0)
-        if process.returncode:
-            raise BenchmarkError(f"`sched {' '.join(arguments)}` failed:\n{answer.read(2000)!r}")
-        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return seconds, peak, json.load(answer)
+        cost = cost_of(folder, [*arguments, "--json"], answer)
+        return *cost, json.load(answer)
+
+
+def cost_of(folder: Path, arguments: Sequence[str], output: IO[bytes]) -> Cost:
+    """Run a command of sched. What it prints is left in `output`, ready to be read."""
+    began = time.perf_counter()
+    process = subprocess.Popen([SCHED, "-C", folder, *arguments], stdout=output)
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - began
+    process.returncode = os.waitstatus_to_exitcode(status)
+    output.seek(0)
+    if process.returncode:
+        raise BenchmarkError(f"`sched {' '.join(arguments)}` failed:\n{output.read(2000)!r}")
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Cost(seconds, peak)
 
 
 class Tool(ABC):

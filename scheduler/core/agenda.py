@@ -104,7 +104,6 @@ class Agenda:
             assert alarm_at is not None
             heappush(self._alarms, (alarm_at, task.rank, id(task), task))
 
-        self.gate.note_dam(task, bool(task.busy_above) and not decision.busy)
         if not decision.busy:
             task.fed = False  # once it can go on, a newer change may be on its way down
             self.gate.served(task)

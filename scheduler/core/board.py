@@ -277,7 +277,7 @@ class Board:
         self.clearances.cover(dataset)
 
     def _admit(self, task: Task) -> None:
-        self.agenda.gate.track(task, task.triggers)
+        self.agenda.gate.admit(task)
         self.agenda.reconsider(task)
         for scope in self.scopes.values() if task.key.partition else ():
             if scope.extends_to(task) and (ask := scope.admit(task)):

@@ -47,10 +47,10 @@ class Gate:
         self._waiting: dict[Task, int] = {}
         #: The readers whose last success read an older version of something.
         self._behind: dict[Task, set[Dataset]] = {}
-        #: The tasks that are not busy although one above them is, such as paused and manual ones.
-        self._dams: set[Task] = set()
         #: The sources that changed under each reader's last run, which may have read either.
         self._in_doubt: dict[Task, list[Dataset]] = {}
+        #: Tasks known to be neither, with none above them that is. A search upstream ends there.
+        self._in_step: set[Task] = set()
 
     def next_turn(self) -> None:
         self._turn += 1
@@ -78,11 +78,13 @@ class Gate:
             if not group.holders:
                 self._release(group, realignments=0)
 
-    def note_dam(self, task: Task, is_dam: bool) -> None:
-        (self._dams.add if is_dam else self._dams.discard)(task)
-
     def withheld(self) -> dict[str, Versions]:
         return {r.label: dict(r.withheld) for group in self._held for r in group.readers}
+
+    def admit(self, task: Task) -> None:
+        """It has come onto the board, perhaps above tasks that are there already."""
+        self._suspect(task.downstream)
+        self.track(task, task.triggers)
 
     def track(self, reader: Task, sources: Iterable[Dataset]) -> None:
         """Note whether the reader's last success is behind on these sources."""
@@ -92,11 +94,11 @@ class Gate:
             (behind.add if is_behind and reader.feeds.get(source) else behind.discard)(source)
         if behind:
             self._behind[reader] = behind
+            self._suspect([reader])
 
     def torn_sources(self, join: Task) -> list[Dataset]:
         """The sources of which the join's branches last read different versions."""
-        # Only behind a dam can a reader that is busy be above a join that is ready.
-        if not join.is_join or not any(self._dams or not r.signal.busy for r in self._behind):
+        if not (self._behind and join.is_join) or self._is_in_step_above(join):
             return []
         above = reach(join.upstream, lambda task: task.triggered_by)
         suspects = {source for reader in above for source in self._behind.get(reader, ())}
@@ -122,10 +124,11 @@ class Gate:
             and (source.unsettled_since or read.get(source.key, 0) != source.number)
         ]:
             self._in_doubt[reader] = changed
+            self._suspect([reader])
 
     def doubtful_sources(self, join: Task) -> list[Dataset]:
         """Those that changed while one of its branches was running, and that another reads too."""
-        if not self._in_doubt or not join.is_join:
+        if not (self._in_doubt and join.is_join) or self._is_in_step_above(join):
             return []
         above = reach(join.upstream, lambda task: task.triggered_by)
         suspects = {source for reader in above for source in self._in_doubt.get(reader, ())}
@@ -143,6 +146,23 @@ class Gate:
                 self._release(group, used + 1)
                 realigned = True
         return realigned
+
+    def _is_in_step_above(self, join: Task) -> bool:
+        """Remembered, or one paused job anywhere would have each join walk all above it."""
+        known = self._in_step
+        if known.issuperset(join.upstream):
+            return True
+        above = reach(join.upstream, lambda task: () if task in known else task.triggered_by)
+        if any(task in self._behind or task in self._in_doubt for task in above):
+            return False
+        known |= above
+        return True
+
+    def _suspect(self, tasks: Sequence[Task]) -> None:
+        """They, and all below them, are no longer known to be in step."""
+        known = self._in_step
+        if not known.isdisjoint(tasks):
+            known -= reach(tasks, lambda task: task.downstream if task in known else ())
 
     def _offer(self, source: str, readers: Sequence[Task], previous_number: int) -> None:
         """Release a change to each group of readers that no join below them holds."""

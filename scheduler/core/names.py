@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from enum import StrEnum
 from functools import lru_cache
+from itertools import takewhile
 
 from msgspec import Struct
 
@@ -134,6 +135,12 @@ class Name(Struct, frozen=True):
     def rebased(self, base: tuple[str, ...]) -> "Name":
         return Name(self.text, self.kind, base, self.pattern)
 
+    def leading_segments(self) -> tuple[Segment, ...]:
+        """Up to the first `**`. Names that overlap meet in each of these that both have."""
+        if not self.pattern:
+            return self.base
+        return (*self.base, *takewhile(lambda segment: segment is not ANY_DEPTH, self.pattern))
+
     def overlaps(self, other: "Name") -> bool:
         """Whether one equals, contains, lies within or matches the other."""
         outer, inner = (self, other) if len(self.base) <= len(other.base) else (other, self)
@@ -184,7 +191,7 @@ class Name(Struct, frozen=True):
         reached = {
             position + (self.pattern[position] is not ANY_DEPTH)
             for position in positions
-            if _segments_meet(self.pattern[position], segment)
+            if segments_meet(self.pattern[position], segment)
         }
         return _skipping_any_depth(self.pattern, reached)
 
@@ -314,10 +321,17 @@ def _with_digits(parts: tuple[str, ...]) -> re.Pattern[str] | None:
     return re.compile(first + middle + (f".*{rest[-1]}" if rest else ""), re.DOTALL)
 
 
-def _segments_meet(one: Segment, other: Segment) -> bool:
+def segments_meet(one: Segment, other: Segment) -> bool:
     if isinstance(one, str):
         return one == other if isinstance(other, str) else other.matches(one)
     return one.matches(other) if isinstance(other, str) else one.meets(other)
+
+
+def plain_ends(segment: Segment) -> tuple[str, str]:
+    """What every text that matches it begins with, and ends with."""
+    if isinstance(segment, str):
+        return segment, segment
+    return segment.parts[0].partition(_DIGIT)[0], segment.parts[-1].rpartition(_DIGIT)[2]
 
 
 def _skipping_any_depth(pattern: Sequence[Segment], positions: set[int]) -> frozenset[int]:
@@ -340,6 +354,6 @@ def _can_match_alike(one: Sequence[Segment], other: Sequence[Segment]) -> bool:
         theirs = other[j] if j < len(other) else None
         if mine is ANY_DEPTH or theirs is ANY_DEPTH:
             todo += [(min(i + 1, len(one)), j), (i, min(j + 1, len(other)))]
-        elif mine is not None and theirs is not None and _segments_meet(mine, theirs):
+        elif mine is not None and theirs is not None and segments_meet(mine, theirs):
             todo.append((i + 1, j + 1))
     return (len(one), len(other)) in seen

@@ -173,18 +173,19 @@ class LineageGraph:
         job, node = self._declared.jobs[name], Node("job", name)
         self._graph.add_node(node)
         derived = set(map(family_of, job.derived))
+        inputs, reads, outputs = set(job.inputs), set(job.reads), set(job.outputs)
 
         def add(start: Node, end: Node, role: str, text: str) -> None:
             source = "sql" if text in derived else DECLARATION
             self._graph.add_edge(start, end, role=role, source=source)
 
         for text in job.reads:
-            starts_it = text in job.inputs and not self._declared.rewrites(name, text)
+            starts_it = text in inputs and not self._declared.rewrites(name, text)
             add(Node("dataset", text), node, "input" if starts_it else "uses", text)
         for output in job.outputs:
             for text in self._declared.overlaps[output]:
-                if text in job.outputs or (text in self._read and text not in job.reads):
-                    role = "output" if text in job.outputs else "overlap"
+                if text in outputs or (text in self._read and text not in reads):
+                    role = "output" if text in outputs else "overlap"
                     add(node, Node("dataset", text), role, output)
 
     def _add_found(self, found: Found) -> None:
