@@ -81,6 +81,7 @@ class Board:
     def define(self, catalog: Catalog, graph: Graph) -> None:
         """Take new definitions. Running commands go on under the ones that they started with."""
         self.catalog, self.graph = catalog, graph
+        self._failed: dict[Task, None] = {}
         self.holds, self.clearances = Holds(self), Clearances(self)
         self.agenda = Agenda(
             self.wiring,
@@ -264,7 +265,22 @@ class Board:
     def touch(self, task: Task) -> None:
         """The task's memory has changed."""
         self.journal.tasks[task] = None
+        self.heed_memory(task)
+
+    def heed_memory(self, task: Task) -> None:
+        """Like `touch`, for a memory that is stored already."""
+        if task.memory.failure:
+            self._failed[task] = None
+        else:
+            self._failed.pop(task, None)
         self.agenda.reconsider(task)
+
+    def unfinished_writers(self, dataset: Dataset) -> list[Task]:
+        """Those that are running or have failed. A folder may have thousands that are neither."""
+        if len(dataset.writers) <= len(self.queue.running) + len(self._failed):
+            return [task for task in dataset.writers if task.run or task.memory.failure]
+        unfinished = self.queue.running | self._failed
+        return [task for task in unfinished if dataset in task.footprint and not task.job.streaming]
 
     def _clear_outputs(self, task: Task, checked: Sequence[CheckResult], now: float) -> None:
         for dataset in self.footprint(task) if checked else ():
@@ -278,7 +294,7 @@ class Board:
 
     def _admit(self, task: Task) -> None:
         self.agenda.gate.admit(task)
-        self.agenda.reconsider(task)
+        self.heed_memory(task)
         for scope in self.scopes.values() if task.key.partition else ():
             if scope.extends_to(task) and (ask := scope.admit(task)):
                 self.agenda.claim(task, ask, served=task.key.whole in scope.request.dropped)

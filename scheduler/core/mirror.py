@@ -115,8 +115,9 @@ def _follow_task(board: Board, key: TaskKey, memory: TaskMemory) -> Task | None:
     task = board.wiring.task(roster, partition)
     task.wanted = False  # whoever still needs its output says so again
     board.agenda.gate.track(task, task.triggers)
-    for each in (task, *task.downstream):
-        board.agenda.reconsider(each)
+    board.heed_memory(task)
+    for reader in task.downstream:
+        board.agenda.reconsider(reader)
     return task
 
 

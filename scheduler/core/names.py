@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from itertools import takewhile
@@ -127,6 +127,10 @@ class Name(Struct, frozen=True):
     def member_path(self, member: str) -> str:
         """Where one of its files is. A single file is its own member, named ""."""
         return f"{'/'.join(self.base)}/{member}" if member else self.base_path
+
+    def member_paths(self, members: Iterable[str]) -> list[str]:
+        folder = "/".join(self.base)
+        return [f"{folder}/{member}" if member else self.base_path for member in members]
 
     def moved_to(self, base_path: str) -> "Name":
         """The same name, under the path that its symlinks lead to."""

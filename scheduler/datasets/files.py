@@ -59,8 +59,8 @@ def survey(
         for member in within:
             found.update(_files_at(name, member))
         expected = [member for member in within if member in known]
-        if folders := tuple(f"{m}/" for m in within if m not in known and m not in found):
-            expected += [member for member in list(known) if member.startswith(folders)]
+        if folders := {m for m in within if m not in known and m not in found}:
+            expected += [m for m in list(known) if "/" in m and _lies_in(folders, m)]
     result = Survey(name, is_folder=is_directory and name.kind is not Kind.GLOB)
     for member, status in found.items():
         last = known.get(member)
@@ -129,6 +129,13 @@ def is_ignored(name: Name, segment: str) -> bool:
         and (part.matches(segment) if isinstance(part, Wildcard) else part == segment)
         for part in name.pattern
     )
+
+
+def _lies_in(folders: set[str], member: str) -> bool:
+    while member := member.rpartition("/")[0]:
+        if member in folders:
+            return True
+    return False
 
 
 def _is_temporary(segment: str) -> bool:

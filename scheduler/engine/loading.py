@@ -112,8 +112,9 @@ def load_board(
     *,
     slots: int,
     autonomous: bool,
+    will_look: bool = True,
 ) -> Board:
-    remembered = memory.load(connection), memory.StoredRecall(store)
+    remembered = memory.load(connection, members=will_look), memory.StoredRecall(store)
     board = Board(*definitions, *remembered, root=root, slots=slots, autonomous=autonomous)
     take_in_tables(board)
     return board

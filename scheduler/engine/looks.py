@@ -83,7 +83,9 @@ def from_outside(
 
     With `after_run_id`, whatever a later run wrote is spoken for as well.
     """
-    writers = _unfinished(board, dataset, after_run_id) + ([] if announced else dataset.streams)
+    writers = _unfinished(board, dataset) + ([] if announced else dataset.streams)
+    if after_run_id is not None:
+        writers += [task for task in dataset.writers if task.memory.last_run_id > after_run_id]
     theirs = _outputs(board, writers, dataset) if writers else []
     if theirs and _covers(theirs, dataset):
         return None
@@ -160,14 +162,8 @@ def _are_plain(names: Iterable[Name]) -> bool:
     return not any(name.pattern for name in names)
 
 
-def _unfinished(board: Board, dataset: Dataset, after_run_id: int | None = None) -> list[Task]:
-    return [
-        task
-        for task in (*dataset.writers, *board.queue.strays)
-        if task.run
-        or task.memory.failure
-        or (after_run_id is not None and task.memory.last_run_id > after_run_id)
-    ]
+def _unfinished(board: Board, dataset: Dataset) -> list[Task]:
+    return board.unfinished_writers(dataset) + board.queue.strays
 
 
 def _outputs(board: Board, writers: Iterable[Task], dataset: Dataset) -> list[Name]:

@@ -127,7 +127,7 @@ def _files(name: Name, memory: DatasetMemory, after: int) -> Iterator[str]:
     if not memory.present or not memory.version or memory.version.number <= after:
         return
     if name.is_local or (memory.version.size_bytes and name.pattern):
-        newer = sorted(path for path, member in memory.members.items() if member.since > after)
-        yield from map(name.member_path, newer)
+        newer = [path for path, member in memory.members.items() if member.since > after]
+        yield from name.member_paths(sorted(newer))
     else:
         yield name.location

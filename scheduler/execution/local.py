@@ -114,7 +114,8 @@ class LocalExecutor:
         if self._exits:
             return 0.0
         if self._keeper and self._keeper.outbox.has_backlog:
-            return BACKLOG_INTERVAL_S
+            # The list of a large folder fills the pipe hundreds of times.
+            return BACKLOG_INTERVAL_S / 20 if self._keeper.outbox.is_moving else BACKLOG_INTERVAL_S
         return POLL_INTERVAL_S if self._adopted else None
 
     @property

@@ -87,6 +87,8 @@ class Outbox:
         os.set_blocking(fd, False)
         self.fd = fd
         self._unsent = bytearray()
+        #: Whether the last flush got rid of anything, so that the reader is at work.
+        self.is_moving = False
 
     @property
     def has_backlog(self) -> bool:
@@ -98,9 +100,11 @@ class Outbox:
         self.flush()
 
     def flush(self) -> None:
+        self.is_moving = False
         try:
             while self._unsent:
                 del self._unsent[: os.write(self.fd, self._unsent)]
+                self.is_moving = True
         except BlockingIOError:
             pass
         except BrokenPipeError:

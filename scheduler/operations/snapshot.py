@@ -80,15 +80,19 @@ def snapshot(workspace: Workspace, *, autonomous: bool = True, glance: bool = Tr
         last = memory.leader(connection)
         leader = last if is_led else None
         slots = leader.slots if leader and leader.slots else workspace.settings.slots
+        glance &= not (leader and leader.mode == "up")
         board = load_board(
-            store, connection, definitions, str(workspace.root), slots=slots, autonomous=autonomous
+            *(store, connection, definitions, str(workspace.root)),
+            slots=slots,
+            autonomous=autonomous,
+            will_look=glance,
         )
         stored = requests.unanswered(connection) if autonomous else []
         taken = Snapshot(board, leader, counters_in(connection).commits, time.time())
     if last:
         notes = last if taken.is_watched else _lasting(board, last)
         mirror.take_notes(board, None, notes, taken.at)
-    if glance and not taken.is_watched:
+    if glance:
         _glance_at_all(board, taken.at)
     if autonomous:
         mirror.summon_those_held_up(board)

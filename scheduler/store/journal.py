@@ -149,7 +149,7 @@ class _Batch:
             flawed=is_flawed or None,
         )
         of, part = about["dataset_id"], about["partition"]
-        for path in changed_paths - {""}:
+        for path in sorted(changed_paths - {""}):  # as the indexes have them, which is far quicker
             member = memory.members.get(path)
             since = member.since if member else 0
             until = since or dataset.number + dataset.has_expired

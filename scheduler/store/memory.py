@@ -76,14 +76,7 @@ def _dataset_queries(*conditions: str) -> _Queries:
 _UNPARTITIONED = _dataset_queries("partition")
 _ALL_PARTITIONS = _dataset_queries("name")
 _ONE_PARTITION = _dataset_queries("name", "partition")
-_IS_CHANGED = _STATE.changed_in > bindparam("since")
-_CHANGED = (
-    _STATES.where(_IS_CHANGED),
-    _MEMBERS.join(
-        t.dataset_states,
-        (_STATE.dataset_id == t.members.c.dataset_id) & (_STATE.partition == t.members.c.partition),
-    ).where(_IS_CHANGED),
-)
+_CHANGED = _STATES.where(_STATE.changed_in > bindparam("since"))
 _FLAWED = (
     select(_STATE.partition, _STATE.clearance)
     .join_from(t.datasets, t.dataset_states)
@@ -130,19 +123,26 @@ class StoredRecall:
             return partitions_of(connection, job_id, "open", "done")
 
 
-def load(connection: Connection) -> Memory:
-    """None of this grows with history, or with the number of partitions that are at rest."""
+def load(connection: Connection, *, members: bool = True) -> Memory:
+    """None of this grows with history, or with the number of partitions that are at rest.
+
+    Only a look at the data needs the `members` of folders, which may be very many.
+    """
     current = select(t.jobs.c.id).where(t.jobs.c.removed_at.is_(None))
     rows = _TASKS.where(t.tasks.c.job_id.in_(current))
     tasks = rows.where(t.tasks.c.partition == "").union_all(rows.where(_standing("open")))
-    return _memory(connection, _datasets(connection, _UNPARTITIONED, partition=""), _JOBS, tasks)
+    if members:
+        datasets = _datasets(connection, _UNPARTITIONED, partition="")
+    else:
+        datasets = _states(connection.execute(_UNPARTITIONED[0], {"partition": ""}))
+    return _memory(connection, datasets, _JOBS, tasks)
 
 
 def changed_since(connection: Connection, commit: int) -> Memory:
-    """What later commits have written, partitions at rest too, and all the live runs."""
+    """What later commits have written, partitions at rest too but no members, and the live runs."""
     return _memory(
         connection,
-        _datasets(connection, _CHANGED, since=commit),
+        _states(connection.execute(_CHANGED, {"since": commit})),
         _JOBS.where(t.job_states.c.changed_in > commit),
         _TASKS.where(t.tasks.c.changed_in > commit),
     )
@@ -188,7 +188,7 @@ def _memory(
 
 
 def _datasets(
-    connection: Connection, queries: _Queries, **values: str | int
+    connection: Connection, queries: _Queries, **values: str
 ) -> dict[tuple[str, str], DatasetMemory]:
     states, members = (connection.execute(query, values).all() for query in queries)
     found = _states(states)

@@ -115,6 +115,17 @@ def test_the_trie_finds_what_comparing_each_pair_finds(texts, wanted):
     assert set(trie.overlapping(name(wanted))) == set(filter(name(wanted).overlaps, known))
 
 
+def test_the_trie_tells_patterns_apart_by_their_ends_and_by_what_follows_a_key():
+    leaves = ["a", "ab", "ab.c", "a*", "ab*", "*.c", "*b.c", "a*c", "{date}", "a{date}.c", "{k}{j}"]
+    texts = [*leaves, "a2027-01-04.c", "2027-01-04", *map("/".join, product(leaves[3:9], "ab"))]
+    names, trie = [parse(text, "/work") for text in texts], Trie()
+    for count, added in enumerate(names, 1):
+        trie.add(added, added.text)
+        for name in names:
+            expected = {other.text for other in names[:count] if name.overlaps(other)}
+            assert set(trie.overlapping(name)) == expected
+
+
 @seeded
 @given(st.lists(st.sampled_from(["a", "work", "/", "/", ".", "..", "*", "**", "{{"]), min_size=1))
 def test_a_canonical_name_is_its_own_canonical_name(pieces):

@@ -109,7 +109,8 @@ class Twins(Store):
         every.jobs = {k: v for k, v in every.jobs.items() if k in self._registered}
         checked = sorted(connection.execute(select(*t.check_states.c[:5])).all())
         figures = tallies.endings(connection), tallies.last_successes(connection)
-        return every, requests.unanswered(connection), checked, figures
+        members = set(connection.execute(select(t.members).where(t.members.c.until.is_(None))))
+        return every, members, requests.unanswered(connection), checked, figures
 
     def _past(self, connection, at):
         jobs = self.catalog.jobs.values()
