@@ -4,6 +4,7 @@ import atexit
 import errno
 import gc
 import importlib
+import inspect
 import os
 import sys
 from pathlib import Path
@@ -118,7 +119,8 @@ class _Commands(click.Group):
         command: click.Command = getattr(module, f"{cmd_name}_command")
         if command.short_help is None:
             command.short_help = summary
-            command.help = f"{summary}\n\n    {command.help or ''}".rstrip()
+            # Only from Python 3.13 on do docstrings come without their indent.
+            command.help = f"{summary}\n\n{inspect.cleandoc(command.help or '')}".rstrip()
         return command
 
     def resolve_command(
