@@ -58,7 +58,7 @@ def set_paused(
         held[task.key.job_id].add(task.key.partition)
     changed, labels = [], []
     with workspace.store.write(workspace.author) as tx:
-        current = catalog.load(tx.connection)
+        current = workspace.catalog_in(tx)
         jobs = [each for each in current.jobs.values() if each.job_id in held]
         if current.restored and not (paused or partitions):
             freed = jobs if names else [each for each in jobs if each.paused_by_restore]

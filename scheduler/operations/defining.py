@@ -81,7 +81,7 @@ def submit(workspace: Workspace, draft: Draft, *, dry_run: bool = False) -> list
 
 def carry_out(workspace: Workspace, draft: Draft, plan: Plan) -> list[Change]:
     with workspace.store.write(workspace.author) as tx:
-        if (current := catalog.load(tx.connection)) != plan.before:
+        if (current := workspace.catalog_in(tx)) != plan.before:
             plan = check(workspace, draft, current)
             plan.changes = with_downstream(workspace, plan.changes)
         job_ids = _store(tx, plan)
@@ -159,7 +159,7 @@ def unregister(workspace: Workspace, names: Sequence[str]) -> list[Change]:
     named = {find_job(workspace.catalog(), name).name: None for name in names}
     changes = with_downstream(workspace, [Change("job", name, "removed") for name in named])
     with workspace.store.write(workspace.author) as tx:
-        current = catalog.load(tx.connection)
+        current = workspace.catalog_in(tx)
         doomed = {d.name: d for d in (find_job(current, name) for name in names)}
         for definition in doomed.values():
             catalog.remove(tx, definition)
@@ -175,7 +175,7 @@ def remove_datasets(workspace: Workspace, names: Sequence[str]) -> list[Change]:
     graph = workspace.graph()
     meant = {find_declared(workspace, graph, imported.in_full(workspace, n)): None for n in names}
     with workspace.store.write(workspace.author) as tx:
-        current = catalog.load(tx.connection)
+        current = workspace.catalog_in(tx)
         for name in meant:
             check_removal(name, current)
             catalog.remove_dataset(tx, name)
@@ -189,7 +189,7 @@ def remove_datasets(workspace: Workspace, names: Sequence[str]) -> list[Change]:
 @needs("admin")
 def rename(workspace: Workspace, old: str, new: str) -> list[Change]:
     with workspace.store.write(workspace.author) as tx:
-        current = catalog.load(tx.connection)
+        current = workspace.catalog_in(tx)
         definition, name = find_job(current, old), job_name(new)
         if name in current.jobs:
             raise RefusedError(f'there is already a job "{name}". Choose another name.')

@@ -26,6 +26,11 @@ class Memo:
         with self.held(key, stamp, make) as value:
             return value
 
+    def peek(self, key: Hashable, stamp: object) -> Any:
+        """None unless it is there already. This waits for no other thread."""
+        slot = self._slots.get(key)
+        return slot.value if slot and slot.stamp == stamp else None
+
     @contextmanager
     def held(self, key: Hashable, stamp: object, make: Callable[[], T]) -> Iterator[T]:
         """No other thread has the value until this one leaves."""
