@@ -112,7 +112,13 @@ class PostgresStore(Store):
     @contextmanager
     def connect(self) -> Iterator[Connection]:
         with self._place(), super().connect() as connection:
-            yield connection
+            try:
+                yield connection
+            except (psycopg.OperationalError, errors.IdleInTransactionSessionTimeout):
+                # From a statement that went straight to the driver. Unless the pool is told, it
+                # tries to reset the connection, and logs a traceback.
+                connection.invalidate()
+                raise
 
     @cached_property
     def scope(self) -> int:

@@ -102,3 +102,10 @@ def test_a_scheduler_outlasts_a_restart_of_its_database(project):
         assert "s3cret" not in project.sched("status", code=2).stderr + project.output_of(leader)
         server.start()
         project.until_reads("out", "2")
+
+
+def test_a_connection_that_is_lost_under_the_driver_logs_no_traceback(new_store_url, caplog):
+    with closing(PostgresStore(new_store_url())) as store:
+        with pytest.raises(StoreError), store.connect() as connection:
+            connection.connection.cursor().execute("SELECT pg_terminate_backend(pg_backend_pid())")
+        assert not caplog.records
