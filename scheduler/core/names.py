@@ -182,11 +182,11 @@ class Name(Struct, frozen=True):
         """The positions in the pattern at which a walk from the base begins."""
         return _skipping_any_depth(self.pattern, {0})
 
-    def next_segment(self, positions: frozenset[int]) -> list[str]:
-        """The one segment that can come next, if it is plain, which saves listing a folder."""
+    def next_segment(self, positions: frozenset[int]) -> Segment | None:
+        """The one segment of the pattern that can come next, if there is just one."""
         position = min(positions)
-        segment = self.pattern[position] if position < len(self.pattern) else None
-        return [segment] if len(positions) == 1 and isinstance(segment, str) else []
+        is_certain = len(positions) == 1 and position < len(self.pattern)
+        return self.pattern[position] if is_certain else None
 
     def advance(self, positions: frozenset[int], segment: str) -> frozenset[int]:
         """The positions after one more segment. None left: nothing below can match."""

@@ -8,15 +8,16 @@ from scheduler.core.names import Name
 from scheduler.core.partitions import Partition, Template, parse_partition
 from scheduler.core.records import DatasetMemory
 from scheduler.datasets import files
+from scheduler.datasets.listings import Listings
 from scheduler.datasets.probed_partitions import partition_called
 
 
 def stamps_on_disk(
-    name: Name, template: Template, done_file: str | None = None
+    name: Name, template: Template, done_file: str | None = None, listings: Listings | None = None
 ) -> dict[Partition, set[str]]:
     """The partitions that have files, each with the stamps of those."""
     found: dict[Partition, set[str]] = defaultdict(set)
-    for member, status in files.every_file(name):
+    for member, status in files.every_file(name, listings):
         partition = template.bind(member)
         is_marker = done_file and os.path.basename(member) == done_file
         if partition and template.is_complete(partition) and not is_marker:
@@ -25,10 +26,15 @@ def stamps_on_disk(
 
 
 def suspects(
-    name: Name, template: Template, known: Mapping[str, DatasetMemory], done_file: str | None
+    name: Name,
+    template: Template,
+    known: Mapping[str, DatasetMemory],
+    done_file: str | None,
+    listings: Listings,
 ) -> list[Partition]:
     """The partitions whose files are not as they are known."""
-    found = {p.text: (p, stamps) for p, stamps in stamps_on_disk(name, template, done_file).items()}
+    on_disk = stamps_on_disk(name, template, done_file, listings)
+    found = {p.text: (p, stamps) for p, stamps in on_disk.items()}
     differing = [parse_partition(text) for text in known.keys() - found if known[text].members]
     for text, (partition, stamps) in found.items():
         memory = known.get(text) or DatasetMemory()

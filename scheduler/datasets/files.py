@@ -15,6 +15,7 @@ from xxhash import xxh3_128, xxh3_128_hexdigest
 from scheduler.core.names import ANY_DEPTH, MAX_MEMBER_BYTES, Kind, Name, Wildcard
 from scheduler.core.records import Member, Sighting
 from scheduler.core.units import printable, size_of
+from scheduler.datasets.listings import Listings
 
 #: A file up to this size is read faster than it could be handed to a thread and back.
 SMALL_FILE_BYTES = 256 * 1024
@@ -44,6 +45,7 @@ def survey(
     *,
     within: Collection[str] | None = None,
     keep: Callable[[str], bool] | None = None,
+    listings: Listings | None = None,
 ) -> Survey:
     """Compare the disk with what is known: all of it, or only `within` some files or folders."""
     base = stat_or_none(name.base_path)
@@ -52,12 +54,13 @@ def survey(
     if within is None or "" in within or "" in known or not is_directory:
         expected = list(known)
         if is_directory:
-            found.update(_walk(name, "", name.start(), ()))
+            found.update(every_file(name, listings))
         elif base is not None and name.kind is Kind.FILE:
             found[""] = base
     else:
+        walk = _Walk(name, listings)
         for member in within:
-            found.update(_files_at(name, member))
+            found.update(walk.files_at(member))
         expected = [member for member in within if member in known]
         if folders := {m for m in within if m not in known and m not in found}:
             expected += [m for m in list(known) if "/" in m and _lies_in(folders, m)]
@@ -72,8 +75,8 @@ def survey(
     return result
 
 
-def every_file(name: Name) -> Found:
-    return _walk(name, "", name.start(), ())
+def every_file(name: Name, listings: Listings | None = None) -> Found:
+    return _Walk(name, listings).files_in("", name.start(), ())
 
 
 def sight(surveyed: Survey, by_time: bool = False) -> Sighting:
@@ -142,38 +145,45 @@ def _is_temporary(segment: str) -> bool:
     return segment[:1] == "." or segment.endswith(_TEMPORARY_ENDINGS) or segment == "_temporary"
 
 
-def _files_at(name: Name, member: str) -> Found:
-    positions = name.start()
-    for segment in member.split("/"):
-        if is_ignored(name, segment):
+class _Walk:
+    """`positions` are those reached in the name's pattern, and `above` the folders on the way."""
+
+    def __init__(self, name: Name, listings: Listings | None) -> None:
+        self._name = name
+        self._listings = listings or Listings()
+
+    def files_at(self, member: str) -> Found:
+        name, positions = self._name, self._name.start()
+        for segment in member.split("/"):
+            if is_ignored(name, segment):
+                return
+            positions = name.advance(positions, segment)
+        # A symlink back to a folder above it is passed over, as in a walk from the base.
+        parents = PurePosixPath(member).parents if os.path.isdir(name.member_path(member)) else ()
+        statuses = (stat_or_none(name.member_path(str(parent))) for parent in parents)
+        yield from self._visit(member, positions, tuple(hash(s[1:3]) for s in statuses if s))
+
+    def files_in(self, prefix: str, positions: frozenset[int], above: tuple[int, ...]) -> Found:
+        name = self._name
+        try:
+            folder = name.member_path(prefix)
+            entries = self._listings.candidates(folder, name.next_segment(positions))
+            above = above or (hash(os.stat(name.base_path)[1:3]),)
+        except (FileNotFoundError, NotADirectoryError):
             return
-        positions = name.advance(positions, segment)
-    # A symlink back to a folder above it is passed over, as in a walk from the base.
-    parents = PurePosixPath(member).parents if os.path.isdir(name.member_path(member)) else ()
-    statuses = (stat_or_none(name.member_path(str(parent))) for parent in parents)
-    yield from _visit(name, member, positions, tuple(hash(s[1:3]) for s in statuses if s))
+        for entry in entries:
+            if not is_ignored(name, entry):
+                yield from self._visit(prefix + entry, name.advance(positions, entry), above)
 
-
-def _visit(name: Name, member: str, positions: frozenset[int], above: tuple[int, ...]) -> Found:
-    status = stat_or_none(name.member_path(member)) if positions else None
-    if status is None:
-        return
-    if stat.S_ISREG(status.st_mode) and len(name.pattern) in positions:
-        yield member, status
-    # A symlink may lead back to a folder that is being walked.
-    elif stat.S_ISDIR(status.st_mode) and (folder := hash(status[1:3])) not in above:
-        yield from _walk(name, f"{member}/", positions, (*above, folder))
-
-
-def _walk(name: Name, prefix: str, positions: frozenset[int], above: tuple[int, ...]) -> Found:
-    try:
-        entries = name.next_segment(positions) or os.listdir(name.member_path(prefix))
-        above = above or (hash(os.stat(name.base_path)[1:3]),)
-    except (FileNotFoundError, NotADirectoryError):
-        return
-    for entry in entries:
-        if not is_ignored(name, entry):
-            yield from _visit(name, prefix + entry, name.advance(positions, entry), above)
+    def _visit(self, member: str, positions: frozenset[int], above: tuple[int, ...]) -> Found:
+        status = stat_or_none(self._name.member_path(member)) if positions else None
+        if status is None:
+            return
+        if stat.S_ISREG(status.st_mode) and len(self._name.pattern) in positions:
+            yield member, status
+        # A symlink may lead back to a folder that is being walked.
+        elif stat.S_ISDIR(status.st_mode) and (folder := hash(status[1:3])) not in above:
+            yield from self.files_in(f"{member}/", positions, (*above, folder))
 
 
 def _by_time(status: os.stat_result) -> Member:

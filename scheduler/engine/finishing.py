@@ -9,6 +9,7 @@ from scheduler.core.board import Board, Sightings
 from scheduler.core.records import Outcome, Sighting
 from scheduler.core.tasks import Task
 from scheduler.core.units import printable
+from scheduler.datasets.listings import Listings
 from scheduler.engine import looks
 from scheduler.engine.background import Background
 from scheduler.engine.poller import must_exist
@@ -72,8 +73,9 @@ class Finishing:
         def look_at_all() -> Sightings | str:
             for poll in polls:
                 poll.carry_out(board)
+            listings = Listings()
             try:
-                return {look.dataset: look.sight(look.survey()) for look in planned}
+                return {look.dataset: look.sight(look.survey(listings)) for look in planned}
             except OSError as error:
                 return in_words(error)
 

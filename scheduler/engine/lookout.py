@@ -9,6 +9,7 @@ from scheduler.core.families import Family
 from scheduler.core.names import Name
 from scheduler.core.tasks import Dataset
 from scheduler.datasets import files
+from scheduler.datasets.listings import Listings
 from scheduler.datasets.watcher import Hint, Watcher
 from scheduler.datasets.writing import Writes
 from scheduler.engine import looks
@@ -71,7 +72,7 @@ class Lookout:
             self._stir_all(suspects)
             self._next_scan_at = began + (time.time() - began) / _SCANNING_SHARE
 
-        self._background.do(lambda: [look.dataset for look in planned if _differs(look)], go_on)
+        self._background.do(lambda: _differing(planned), go_on)
 
     def _watched_names(self) -> list[Name]:
         board, budget = self._board, MOST_WATCHED_OUTPUTS
@@ -142,9 +143,14 @@ def _is_ignored(name: Name, member: str) -> bool:
     return any(files.is_ignored(name, part) for part in member.split("/"))
 
 
-def _differs(look: looks.Look) -> bool:
+def _differing(planned: list[looks.Look]) -> list[Dataset]:
+    listings = Listings()
+    return [look.dataset for look in planned if _differs(look, listings)]
+
+
+def _differs(look: looks.Look, listings: Listings) -> bool:
     try:
-        survey = look.survey()
+        survey = look.survey(listings)
     except OSError:
         return True
     dataset = look.dataset

@@ -15,6 +15,7 @@ from scheduler.core.partitions import Partition
 from scheduler.core.records import Sighting
 from scheduler.core.tasks import Dataset, Task
 from scheduler.datasets import discovery, files, markers
+from scheduler.datasets.listings import Listings
 
 Keep = Callable[[str], bool]
 
@@ -30,9 +31,9 @@ class Look:
     within: Collection[str] | None = None
     keep: Keep | None = None
 
-    def survey(self) -> files.Survey:
+    def survey(self, listings: Listings | None = None) -> files.Survey:
         name, known = self.dataset.name, self.dataset.memory.members
-        survey = files.survey(name, known, within=self.within, keep=self.keep)
+        survey = files.survey(name, known, within=self.within, keep=self.keep, listings=listings)
         if done_file := self.dataset.settings.done_file:
             data = (m for m in survey.suspects if posixpath.basename(m) != done_file)
             survey.suspects = {member: survey.suspects[member] for member in data}
@@ -119,10 +120,11 @@ def at_outputs(board: Board, task: Task) -> list[Look]:
     return [_at_own_files(board, task, dataset) for dataset in local]
 
 
-def suspect_partitions(board: Board, family: Family) -> list[Partition]:
+def suspect_partitions(board: Board, family: Family, listings: Listings) -> list[Partition]:
     """Those whose files are not as the store has them. May run in a thread."""
     known = board.recall.partitions(family.name.text)
-    return discovery.suspects(family.name, family.template, known, family.head.settings.done_file)
+    done_file = family.head.settings.done_file
+    return discovery.suspects(family.name, family.template, known, done_file, listings)
 
 
 def member_at(spellings: Iterable[Name], base: tuple[str, ...]) -> str | None:

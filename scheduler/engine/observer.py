@@ -11,6 +11,7 @@ from scheduler.core.tasks import Dataset, Task
 from scheduler.core.units import printable
 from scheduler.core.versions import Maker
 from scheduler.datasets import files
+from scheduler.datasets.listings import Listings
 from scheduler.datasets.writing import AFTER_CLOSE_S, STILL_FOR_S, Wait, Writes, settling
 from scheduler.engine import looks
 from scheduler.engine.background import Background, after_all
@@ -148,8 +149,11 @@ class Observer:
         last_run_id = self._board.last_run_id
 
         def look_at_all() -> list[_Result]:
-            pairs = zip(planned, batch, strict=True)
-            return [self._carry_out(look, p) if look else _Result() for look, (_, p) in pairs]
+            listings = Listings()
+            return [
+                self._carry_out(look, pending, listings) if look else _Result()
+                for look, (_, pending) in zip(planned, batch, strict=True)
+            ]
 
         def take_in_all(results: list[_Result]) -> None:
             for (dataset, pending), result in zip(batch, results, strict=True):
@@ -189,10 +193,10 @@ class Observer:
         announced = pending.announced_by is not None
         return looks.from_outside(self._board, dataset, pending.within, announced=announced)
 
-    def _carry_out(self, look: Look, pending: _Pending) -> _Result:
+    def _carry_out(self, look: Look, pending: _Pending, listings: Listings) -> _Result:
         """May run in a thread."""
         try:
-            survey = look.survey()
+            survey = look.survey(listings)
             result = _Result()
             if not pending.announced_by and (awaited := look.awaited(survey)):
                 return _Result(error=awaited, awaits_marker=True)

@@ -8,6 +8,7 @@ from scheduler.core.partitions import Partition
 from scheduler.core.tasks import Dataset
 from scheduler.core.versions import Maker
 from scheduler.datasets import files
+from scheduler.datasets.listings import Listings
 from scheduler.engine import looks
 from scheduler.engine.background import Background, after_all
 from scheduler.engine.observer import Observer
@@ -53,11 +54,11 @@ class Senses:
 
     def discover(self, families: Collection[Family], then: Callable[[list[Dataset]], None]) -> None:
         """Find the partitions on disk that may have changed, and put them on the board."""
-        board = self._board
+        board, listings = self._board, Listings()
 
         def search(family: Family) -> list[Partition] | OSError:
             try:
-                return looks.suspect_partitions(board, family)
+                return looks.suspect_partitions(board, family, listings)
             except OSError as error:
                 return error
 

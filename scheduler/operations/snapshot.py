@@ -15,6 +15,7 @@ from scheduler.core.requests import Request
 from scheduler.core.tasks import Dataset, Task
 from scheduler.core.versions import Maker
 from scheduler.datasets import files
+from scheduler.datasets.listings import Listings
 from scheduler.datasets.recipes import Recipes
 from scheduler.engine import looks
 from scheduler.engine.loading import load_board
@@ -143,25 +144,26 @@ def _lasting(board: Board, last: Leader) -> Leader:
 
 
 def _glance_at_all(board: Board, now: float) -> None:
+    listings = Listings()
     for dataset in list(board.wiring.datasets.values()):
-        _glance(board, dataset, now)
-    for family in board.wiring.families.values():
+        _glance(board, dataset, now, listings)
+    for family in (family for family in board.wiring.families.values() if family.name.is_local):
         try:
-            partitions = looks.suspect_partitions(board, family) if family.name.is_local else []
+            partitions = looks.suspect_partitions(board, family, listings)
         except OSError as error:
             board.data.report_error(family.head, files.unreadable(error))
             continue
         for partition in partitions:
-            _glance(board, board.wiring.part(family, partition), now)
+            _glance(board, board.wiring.part(family, partition), now, listings)
 
 
-def _glance(board: Board, dataset: Dataset, now: float) -> None:
+def _glance(board: Board, dataset: Dataset, now: float, listings: Listings) -> None:
     """See what changed while nothing was watching, reading no file whose size gives it away."""
     if not dataset.name.is_local or not (look := looks.from_outside(board, dataset)):
         return
     known = dataset.memory.members
     try:
-        survey = look.survey()
+        survey = look.survey(listings)
         if awaited := look.awaited(survey):
             board.data.report_error(dataset, awaited)
             return

@@ -11,6 +11,7 @@ from scheduler.core.names import parse
 from scheduler.core.records import Member, Outcome, Sighting
 from scheduler.core.versions import Maker
 from scheduler.datasets import files
+from scheduler.datasets.listings import Listings
 from scheduler.engine import looks
 from tests.simulation.store import Store
 
@@ -118,5 +119,18 @@ def test_what_became_of_many_subfolders_takes_one_pass_over_the_known_files(tmp_
         folder = parse("./", str(tmp_path))
         survey = files.survey(folder, known, within={str(n) for n in range(size)})
         assert survey.gone == list(known)[:size]
+
+    assert growth(work) < 1.1
+
+
+def test_globs_that_are_looked_at_together_share_the_listing_of_their_folder(tmp_path):
+    def work(size):
+        folder, listings = tmp_path / str(size), Listings()
+        folder.mkdir()
+        for n in range(size):
+            (folder / f"{n}_a.csv").touch()
+        for n in range(size):
+            survey = files.survey(parse(f"{n}_*.csv", str(folder)), {}, listings=listings)
+            assert list(survey.suspects) == [f"{n}_a.csv"]
 
     assert growth(work) < 1.1
