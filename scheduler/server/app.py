@@ -92,7 +92,7 @@ def _check_release() -> None:
     if theirs.split(".")[:2] != __version__.split(".")[:2]:
         raise Conflict(
             f"the scheduler runs sched {__version__}, and this command is of {theirs[:20]}. "
-            f"Run: pip install 'sched-workflows=={__version__}'"
+            "Install the scheduler's release here."
         )
 
 
