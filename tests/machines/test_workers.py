@@ -151,8 +151,8 @@ def test_a_worker_refuses_a_copy_of_the_workspace_and_another_release(project, c
     assert project.ran() == []
 
     worker = project.worker()
-    cluster.sql("UPDATE alembic_version SET version_num = '0001'")
+    cluster.sql("UPDATE alembic_version SET version_num = 'later'")
     assert worker.wait(30) == 2
     assert "Upgrade sched here too" in project.output_of(worker)
     assert "another release" in project.sched("worker", code=2).stderr
-    assert cluster.sql("SELECT * FROM alembic_version") == [("0001",)]
+    assert cluster.sql("SELECT * FROM alembic_version") == [("later",)]

@@ -53,4 +53,4 @@ from scheduler.store.tables.workers import claims as claims
 from scheduler.store.tables.workers import workers as workers
 
 #: The newest migration. Alembic is slow to import, so it is loaded only if the store differs.
-REVISION = "0013"
+REVISION = "0001"
