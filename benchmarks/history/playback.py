@@ -18,9 +18,9 @@ from scheduler.core.versions import Maker
 from scheduler.datasets.recipes import Recipes
 from scheduler.engine.loading import load_board
 from scheduler.engine.looks import Look
-from scheduler.operations import defining
 from scheduler.operations.access import Caller
-from scheduler.operations.drafts import Draft
+from scheduler.operations.definitions import defining
+from scheduler.operations.definitions.drafts import Draft
 from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog, journal, requests
 from scheduler.store.database import Transaction

@@ -12,8 +12,9 @@ from benchmarks.history.logs import write_log
 from benchmarks.history.playback import Playback
 from scheduler.core.records import version_key
 from scheduler.core.tasks import Task
-from scheduler.operations import acting, defining
+from scheduler.operations.definitions import defining
 from scheduler.operations.naming import Filter
+from scheduler.operations.steering import acting
 
 HOUR_S = 3600
 DAY_S = 24 * HOUR_S

@@ -18,7 +18,7 @@ from benchmarks.report import Row, Size
 from benchmarks.search.warehouse import COLUMNS, Warehouse
 from benchmarks.tools import SCHED, run
 from scheduler.core.findings import Finding, SchemaField
-from scheduler.operations import findings
+from scheduler.operations.lineage import findings
 from scheduler.operations.workspace import Workspace
 
 ROUNDS = 40

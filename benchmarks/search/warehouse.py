@@ -7,7 +7,7 @@ from random import Random
 
 from benchmarks.history.words import DOMAINS
 from scheduler.core.findings import End, Finding, SchemaField
-from scheduler.operations import findings
+from scheduler.operations.lineage import findings
 from scheduler.operations.workspace import Workspace
 
 COLUMNS = 25

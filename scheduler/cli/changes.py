@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from scheduler.cli import output
 from scheduler.core.units import counted, listed, printable
-from scheduler.operations.drafts import Change
+from scheduler.operations.definitions.drafts import Change
 
 #: Past this many changes, only those with undeclared tables are shown.
 _MOST_CHANGES_SHOWN = 50

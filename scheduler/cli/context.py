@@ -14,8 +14,8 @@ import click
 
 from scheduler.cli import output
 from scheduler.core.errors import RefusedError
-from scheduler.operations.following import BATCH_S, Following
 from scheduler.operations.notifications import dispatch
+from scheduler.operations.steering.following import BATCH_S, Following
 from scheduler.operations.workspace import Workspace
 
 if TYPE_CHECKING:

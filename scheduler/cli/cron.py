@@ -4,7 +4,7 @@ import click
 
 from scheduler.cli import options, output
 from scheduler.core.errors import RefusedError
-from scheduler.operations import cron_times
+from scheduler.operations.cron import cron_times
 
 
 @options.command(

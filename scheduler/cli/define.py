@@ -12,7 +12,7 @@ from scheduler.cli.changes import present
 from scheduler.core.definitions import DatasetSettings, Job, JobActions
 from scheduler.core.errors import RefusedError
 from scheduler.core.units import printable
-from scheduler.operations import job_files
+from scheduler.operations.definitions import job_files
 from scheduler.operations.naming import Filter
 from scheduler.server.api import define
 from scheduler.server.api.given import given_as

@@ -13,11 +13,11 @@ from scheduler.core.definitions import DatasetSettings, Job
 from scheduler.core.fields import fields_of
 from scheduler.core.units import format_elapsed, format_size, listed
 from scheduler.execution import logs
-from scheduler.operations.dataset_details import DatasetDetails
-from scheduler.operations.details import DatasetDifference
-from scheduler.operations.drafts import Difference
-from scheduler.operations.imported import ImportedJob, Neighbour
-from scheduler.operations.job_details import RECENT, JobDetails
+from scheduler.operations.definitions.drafts import Difference
+from scheduler.operations.lineage.imported import ImportedJob, Neighbour
+from scheduler.operations.reports.dataset_details import DatasetDetails
+from scheduler.operations.reports.details import DatasetDifference
+from scheduler.operations.reports.job_details import RECENT, JobDetails
 from scheduler.server.api import log_bytes, look, notifications
 from scheduler.store.history import VersionRecord, moment
 

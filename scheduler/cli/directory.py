@@ -10,7 +10,7 @@ from scheduler.cli.changes import present
 from scheduler.core.definitions import ITEM_TYPES
 from scheduler.core.directory import DirectoryKind
 from scheduler.operations.catalog.directory import Group
-from scheduler.operations.drafts import Change
+from scheduler.operations.definitions.drafts import Change
 from scheduler.server.api import directory
 from scheduler.server.api.given import given_as
 from scheduler.server.api.parameters import ALL, Paging

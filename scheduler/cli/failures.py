@@ -6,8 +6,8 @@ import click
 
 from scheduler.cli import output
 from scheduler.core.units import counted, listed, printable
-from scheduler.operations.holding import RootHold
-from scheduler.operations.states import RootFailure
+from scheduler.operations.reports.states import RootFailure
+from scheduler.operations.steering.holding import RootHold
 
 _MOST_SHOWN = 20
 _LONGEST_LINE = 300

@@ -10,7 +10,7 @@ from click.core import ParameterSource
 from scheduler.cli import changes, context, output
 from scheduler.core.reasons import command
 from scheduler.operations.catalog.scheduled_imports import Argument, Import, now_and_again
-from scheduler.operations.drafts import Change
+from scheduler.operations.definitions.drafts import Change
 from scheduler.server.api import imports
 
 #: They are about this call, and not about what is imported.

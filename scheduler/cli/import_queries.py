@@ -11,7 +11,7 @@ from scheduler.cli import context, import_cron, import_files, options, output
 from scheduler.core.units import counted
 
 if TYPE_CHECKING:
-    from scheduler.operations.query_logs import QueryReport
+    from scheduler.operations.lineage.query_logs import QueryReport
 
 _COLUMNS = {
     "text": "the query",

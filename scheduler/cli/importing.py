@@ -13,8 +13,8 @@ from scheduler.cli.import_queries import queries_command
 from scheduler.core.errors import RefusedError
 from scheduler.core.findings import IMPORTED, Imported
 from scheduler.core.units import counted, printable
-from scheduler.operations import crontab
-from scheduler.operations.crontab_jobs import TAG
+from scheduler.operations.cron import crontab
+from scheduler.operations.cron.crontab_jobs import TAG
 from scheduler.server.api import imports
 from scheduler.server.api.parameters import ALL, Paging
 from scheduler.server.uploads import packed

@@ -10,9 +10,9 @@ import click
 from scheduler.cli import context, options, output
 from scheduler.core.reasons import STATES
 from scheduler.core.units import format_elapsed, format_size, listed, printable
-from scheduler.operations import listings
-from scheduler.operations.listings import DatasetListing, JobListing
 from scheduler.operations.naming import Filter
+from scheduler.operations.reports import listings
+from scheduler.operations.reports.listings import DatasetListing, JobListing
 from scheduler.server.api import jobs, look
 from scheduler.server.api.parameters import ALL, Filters, HistoryPaging, JobFilters, Paging
 from scheduler.store.history import RUN_STATES, Event, RunRecord

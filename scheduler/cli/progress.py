@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from scheduler.cli import output
 from scheduler.core.units import format_elapsed, listed
-from scheduler.operations.progress import Extent
+from scheduler.operations.steering.progress import Extent
 from scheduler.store.history import Event
 
 if TYPE_CHECKING:

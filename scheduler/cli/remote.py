@@ -14,7 +14,7 @@ from scheduler.core import fields
 from scheduler.core.errors import RefusedError, at
 from scheduler.core.requests import Answer
 from scheduler.engine.settings import read_origin
-from scheduler.operations.following import OnEvents
+from scheduler.operations.steering.following import OnEvents
 from scheduler.operations.workspace import STATE_FOLDER, Workspace
 from scheduler.server.client import Client
 from scheduler.server.transport import Transport

@@ -14,10 +14,10 @@ from scheduler.core.errors import RefusedError
 from scheduler.core.reasons import command
 from scheduler.core.requests import Answer
 from scheduler.engine.settings import Settings
-from scheduler.operations import states
-from scheduler.operations.drafts import Change
-from scheduler.operations.orders import Step
-from scheduler.operations.progress import Extent, Obstacles
+from scheduler.operations.definitions.drafts import Change
+from scheduler.operations.reports import states
+from scheduler.operations.steering.orders import Step
+from scheduler.operations.steering.progress import Extent, Obstacles
 from scheduler.server.api import requests
 
 _MOST_LEFTOVERS_SHOWN = 10

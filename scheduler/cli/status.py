@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from scheduler.cli import context, failures, options, output
 from scheduler.core.reasons import STATES
 from scheduler.core.units import listed
-from scheduler.operations import states
 from scheduler.operations.catalog import freshness
 from scheduler.operations.naming import Filter
+from scheduler.operations.reports import states
 from scheduler.operations.service import RESTORED
 from scheduler.server.api import service, status
 from scheduler.server.api.parameters import ALL, JobFilters, Paging

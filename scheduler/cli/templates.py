@@ -7,8 +7,8 @@ import click
 from scheduler.cli import context, options, output
 from scheduler.core.errors import RefusedError
 from scheduler.core.units import printable
-from scheduler.operations import template_files, templates
-from scheduler.operations.template_files import DATASET_KINDS, Setting, Template
+from scheduler.operations.definitions import template_files, templates
+from scheduler.operations.definitions.template_files import DATASET_KINDS, Setting, Template
 
 
 def _complete(ctx: click.Context, _: click.Parameter, begun: str) -> list[str]:

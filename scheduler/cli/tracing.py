@@ -10,8 +10,8 @@ from scheduler.core import errors, fields
 from scheduler.core.units import counted, printable
 from scheduler.lineage import formats
 from scheduler.lineage.shapes import Impact, Lineage
+from scheduler.operations.definitions.zones import local_zone
 from scheduler.operations.moments import parse_moment
-from scheduler.operations.zones import local_zone
 from scheduler.server.api import graph
 
 _any_name = options.completing(jobs=True, datasets=True)

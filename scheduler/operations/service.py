@@ -15,8 +15,8 @@ from scheduler.core.errors import RefusedError, StoreError
 from scheduler.core.records import Leader
 from scheduler.engine.leadership import DRAIN, STOP, Lead, Post, TakenError, TermOverError
 from scheduler.operations.access import needs
-from scheduler.operations.following import BATCH_S, Leading
 from scheduler.operations.pruning.duty import publish_settings
+from scheduler.operations.steering.following import BATCH_S, Leading
 from scheduler.operations.steward import Steward
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history, memory, restored

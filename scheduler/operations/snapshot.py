@@ -20,7 +20,7 @@ from scheduler.datasets.recipes import Recipes
 from scheduler.engine import looks
 from scheduler.engine.loading import load_board
 from scheduler.operations import discretion
-from scheduler.operations.following import record_ended_runs
+from scheduler.operations.steering.following import record_ended_runs
 from scheduler.operations.workspace import Workspace
 from scheduler.store import memory, requests
 from scheduler.store.database import counters_in

@@ -19,8 +19,8 @@ from pathlib import Path
 from waitress.server import create_server
 
 from scheduler.core.errors import RefusedError
-from scheduler.operations import pictures
-from scheduler.operations.overview import overview
+from scheduler.operations.lineage import pictures
+from scheduler.operations.reports.overview import overview
 from scheduler.operations.workspace import Workspace
 from scheduler.server.app import create_app
 from scheduler.server.every_route import ROUTES

@@ -26,8 +26,8 @@ from scheduler.core import fields
 from scheduler.core.errors import NotFoundError, RefusedError, StoreError, at, nearest
 from scheduler.core.passwords import without_passwords
 from scheduler.core.units import format_size, printable
-from scheduler.operations import metrics
 from scheduler.operations.access import role_for
+from scheduler.operations.reports import metrics
 from scheduler.operations.workspace import Workspace
 from scheduler.server import guard, openapi, pages
 from scheduler.server.every_route import ROUTES

@@ -14,7 +14,7 @@ from werkzeug.exceptions import ServiceUnavailable, TooManyRequests
 
 from scheduler.core.errors import RefusedError
 from scheduler.operations.access import Caller
-from scheduler.operations.news import EventNews, JobNews
+from scheduler.operations.reports.news import EventNews, JobNews
 from scheduler.operations.workspace import Workspace
 
 #: Each takes one of the server's threads.

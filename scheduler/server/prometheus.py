@@ -11,7 +11,7 @@ from prometheus_client.registry import Collector
 
 from scheduler.core.workers import WorkerState
 from scheduler.operations.catalog.freshness import Freshness
-from scheduler.operations.metrics import Metrics
+from scheduler.operations.reports.metrics import Metrics
 
 
 class _Figures(Collector):

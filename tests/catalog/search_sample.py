@@ -1,7 +1,7 @@
 """A small shop's catalog, to search in."""
 
 from scheduler.core.findings import End, Finding, SchemaField
-from scheduler.operations import findings
+from scheduler.operations.lineage import findings
 from scheduler.operations.workspace import Workspace
 from tests.servers import NOWHERE
 

@@ -17,11 +17,13 @@ from scheduler.catalog.databases.patterns import Patterns
 from scheduler.catalog.databases.shapes import Place
 from scheduler.core.errors import RefusedError
 from scheduler.lineage.formats import tree
-from scheduler.operations import dataset_details, defining, findings, listings, tracing
 from scheduler.operations.catalog.databases.importing import Scope, import_database
 from scheduler.operations.catalog.schemas import registry
-from scheduler.operations.drafts import Draft
+from scheduler.operations.definitions import defining
+from scheduler.operations.definitions.drafts import Draft
+from scheduler.operations.lineage import findings, tracing
 from scheduler.operations.naming import Filter
+from scheduler.operations.reports import dataset_details, listings
 from scheduler.operations.workspace import Workspace
 from tests.servers import PASSWORD, connected, execute
 

@@ -6,8 +6,9 @@ from contextlib import closing
 import pytest
 from sqlalchemy import select
 
-from scheduler.operations import defining, redelivery
+from scheduler.operations import redelivery
 from scheduler.operations.access import Caller
+from scheduler.operations.definitions import defining
 from scheduler.operations.notifications import announcing, courier, dispatch, sorting, subscribing
 from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog, history

@@ -7,11 +7,13 @@ import pytest
 from scheduler.core.errors import RefusedError
 from scheduler.core.findings import Finding, SchemaField
 from scheduler.lineage.inputs import Input
-from scheduler.operations import dataset_details, defining, findings, listings, tracing
 from scheduler.operations.catalog.protobuf import importing
 from scheduler.operations.catalog.schemas.history import schema
-from scheduler.operations.drafts import Draft
+from scheduler.operations.definitions import defining
+from scheduler.operations.definitions.drafts import Draft
+from scheduler.operations.lineage import findings, tracing
 from scheduler.operations.naming import Filter
+from scheduler.operations.reports import dataset_details, listings
 from scheduler.operations.workspace import Workspace
 from tests.served import Served
 

@@ -12,7 +12,7 @@ from scheduler.core.errors import RefusedError
 from scheduler.core.letters import Message
 from scheduler.core.subscriptions import Subscription
 from scheduler.notifications import addresses, pacing, sending
-from scheduler.operations import defining
+from scheduler.operations.definitions import defining
 from scheduler.operations.workspace import Workspace
 from scheduler.store.history import moment
 from tests.receivers import MailServer

@@ -5,10 +5,10 @@ from sqlalchemy import event, select
 
 from scheduler.core.findings import End, Finding
 from scheduler.lineage.sql.results import Relation
-from scheduler.operations import findings
 from scheduler.operations.catalog import describing
 from scheduler.operations.catalog.schemas import history, registry
-from scheduler.operations.relations import Relations
+from scheduler.operations.lineage import findings
+from scheduler.operations.sql.relations import Relations
 from scheduler.store import tables
 from tests.catalog.test_comparing_schemas import fields
 

@@ -3,7 +3,7 @@
 import pytest
 import tzlocal
 
-from scheduler.operations.zones import local_zone
+from scheduler.operations.definitions.zones import local_zone
 
 
 def test_times_are_strictly_after_a_start_that_is_read_in_the_zone(project):

@@ -10,8 +10,9 @@ import pytest
 
 from scheduler.core.definitions import Catalog
 from scheduler.core.errors import RefusedError
-from scheduler.operations import crontab, defining
-from scheduler.operations.crontab_commands import name_for
+from scheduler.operations.cron import crontab
+from scheduler.operations.cron.crontab_commands import name_for
+from scheduler.operations.definitions import defining
 from scheduler.operations.workspace import Workspace
 
 

@@ -4,9 +4,9 @@ import csv
 import io
 
 from scheduler.lineage.inputs import Input
-from scheduler.operations import defining
-from scheduler.operations.drafts import Draft
-from scheduler.operations.query_logs import Reading, import_queries
+from scheduler.operations.definitions import defining
+from scheduler.operations.definitions.drafts import Draft
+from scheduler.operations.lineage.query_logs import Reading, import_queries
 from scheduler.operations.workspace import Workspace
 from scheduler.store import findings
 

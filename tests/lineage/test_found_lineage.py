@@ -6,9 +6,10 @@ import pytest
 
 from scheduler.core.errors import RefusedError
 from scheduler.core.findings import End, Finding, SchemaField
-from scheduler.operations import defining, findings, past_states, pictures, tracing
-from scheduler.operations.drafts import Draft
-from scheduler.operations.tracing import Question
+from scheduler.operations.definitions import defining
+from scheduler.operations.definitions.drafts import Draft
+from scheduler.operations.lineage import findings, past_states, pictures, tracing
+from scheduler.operations.lineage.tracing import Question
 from scheduler.operations.workspace import Workspace
 from tests.engine.stage import step
 

@@ -6,9 +6,10 @@ import pytest
 
 from scheduler.core.errors import NotFoundError
 from scheduler.core.findings import SchemaField
-from scheduler.operations import activity_track, details, listings, past_states, pictures
+from scheduler.operations.lineage import past_states, pictures
+from scheduler.operations.lineage.pictures import View
 from scheduler.operations.naming import Filter
-from scheduler.operations.pictures import View
+from scheduler.operations.reports import activity_track, details, listings
 from scheduler.operations.workspace import Workspace
 from tests.lineage.test_found_lineage import DAY_S, define, find
 

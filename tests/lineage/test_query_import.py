@@ -8,7 +8,7 @@ import pytest
 
 from scheduler.lineage.queries import rows
 from scheduler.lineage.queries.shapes import shape_of
-from scheduler.operations.findings import Added
+from scheduler.operations.lineage.findings import Added
 from tests.lineage.importing import Imports, csv_of
 from tests.project import SCHED
 

@@ -4,9 +4,11 @@ import json
 from datetime import UTC, datetime, timedelta
 
 from scheduler.lineage.inputs import Input
-from scheduler.operations import defining, external_events, tracing
-from scheduler.operations.drafts import Draft
-from scheduler.operations.tracing import Question
+from scheduler.operations.definitions import defining
+from scheduler.operations.definitions.drafts import Draft
+from scheduler.operations.lineage import tracing
+from scheduler.operations.lineage.tracing import Question
+from scheduler.operations.openlineage import external_events
 from scheduler.operations.workspace import Workspace
 
 BEGINNING = datetime(2024, 3, 1, tzinfo=UTC)

@@ -5,10 +5,12 @@ from datetime import UTC, datetime
 
 import pytest
 
-from scheduler.operations import external_jobs, past_states, pictures, timeline
 from scheduler.operations.access import Caller
+from scheduler.operations.lineage import past_states, pictures
 from scheduler.operations.naming import Filter
-from scheduler.operations.timeline import Asked
+from scheduler.operations.openlineage import external_jobs
+from scheduler.operations.reports import timeline
+from scheduler.operations.reports.timeline import Asked
 from tests.openlineage.stories import event, when, whole_run
 
 

@@ -14,7 +14,10 @@ from scheduler.core.definitions import Connection
 from scheduler.core.findings import End, Finding, SchemaField
 from scheduler.core.records import Leader
 from scheduler.lineage.openlineage.spec_names import spec_name
-from scheduler.operations import findings, following, lineage_sender, orders, redelivery, relay
+from scheduler.operations import redelivery
+from scheduler.operations.lineage import findings
+from scheduler.operations.openlineage import lineage_sender, relay
+from scheduler.operations.steering import following, orders
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history
 from tests.project import gate
@@ -197,7 +200,7 @@ def test_a_run_that_was_taken_back_leaves_no_start(receiver, marquez):
 def test_a_missing_client_is_named_and_loses_nothing(receiver, marquez, monkeypatch, caplog):
     receiver.define("job", "a", command="true")
     with monkeypatch.context() as patched:
-        patched.setitem(sys.modules, "scheduler.operations.lineage_receiver", None)
+        patched.setitem(sys.modules, "scheduler.operations.openlineage.lineage_receiver", None)
         run(receiver, marquez, ["a"])
     assert "pip install 'sched-workflows[openlineage]'" in caplog.text
     run(receiver, marquez)

@@ -15,7 +15,8 @@ from scheduler.core.definitions import job_name
 from scheduler.core.errors import RefusedError
 from scheduler.core.partitions import template_of
 from scheduler.lineage.openlineage import files, naming
-from scheduler.operations import external_events, findings, tracing
+from scheduler.operations.lineage import findings, tracing
+from scheduler.operations.openlineage import external_events
 from scheduler.store import findings as stored
 from scheduler.store import schemas
 from tests.openlineage.stories import dataset, event, when, whole_run

@@ -6,7 +6,7 @@ from textwrap import dedent
 import pytest
 
 from scheduler.core.errors import RefusedError
-from scheduler.operations import defining, job_files
+from scheduler.operations.definitions import defining, job_files
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history
 

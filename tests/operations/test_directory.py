@@ -5,13 +5,15 @@ import pytest
 from scheduler.core.definitions import namespaces_of
 from scheduler.core.errors import RefusedError
 from scheduler.core.findings import End, Finding
-from scheduler.operations import defining, findings, job_files, listings
 from scheduler.operations.access import Caller
 from scheduler.operations.catalog import describing, directory
 from scheduler.operations.catalog.checks import managing
-from scheduler.operations.drafts import Draft
+from scheduler.operations.definitions import defining, job_files
+from scheduler.operations.definitions.drafts import Draft
+from scheduler.operations.lineage import findings
 from scheduler.operations.naming import Filter
 from scheduler.operations.paths import Folder
+from scheduler.operations.reports import listings
 
 FILE = """
 owners:

@@ -3,7 +3,8 @@
 import pytest
 
 from scheduler.core.findings import End, Finding
-from scheduler.operations import defining, findings
+from scheduler.operations.definitions import defining
+from scheduler.operations.lineage import findings
 
 JOBS = """
 jobs:

@@ -2,9 +2,10 @@ import unicodedata
 
 import pytest
 
-from scheduler.operations import acting, job_files
+from scheduler.operations.definitions import job_files
 from scheduler.operations.naming import Filter
 from scheduler.operations.paths import Folder
+from scheduler.operations.steering import acting
 
 KOREAN = """\
 # 결제 파이프라인

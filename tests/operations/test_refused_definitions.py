@@ -4,8 +4,9 @@ import pytest
 
 from scheduler.core.errors import RefusedError
 from scheduler.engine.settings import load_settings
-from scheduler.operations import acting, defining
+from scheduler.operations.definitions import defining
 from scheduler.operations.naming import Filter
+from scheduler.operations.steering import acting
 
 
 @pytest.mark.parametrize(

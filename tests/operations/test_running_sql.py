@@ -10,7 +10,7 @@ from scheduler.core.errors import RefusedError
 from scheduler.core.sql_parameters import bind
 from scheduler.datasets.connections import expanded
 from scheduler.datasets.sql_files import digest_of
-from scheduler.operations import sql_runner
+from scheduler.operations.sql import sql_runner
 from tests.servers import PASSWORD, execute
 from tests.templates.starting import duck
 

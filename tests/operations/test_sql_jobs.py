@@ -6,10 +6,11 @@ import sys
 import pytest
 
 from scheduler.core.errors import RefusedError
-from scheduler.operations import defining, job_files, orders
-from scheduler.operations.drafts import Draft
+from scheduler.operations.definitions import defining, job_files
+from scheduler.operations.definitions.drafts import Draft
 from scheduler.operations.naming import Filter
 from scheduler.operations.paths import Folder
+from scheduler.operations.steering import orders
 from scheduler.server.api import requests
 from scheduler.store import findings
 

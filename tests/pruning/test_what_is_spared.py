@@ -14,11 +14,12 @@ from scheduler.core.errors import NotFoundError
 from scheduler.core.findings import SchemaField
 from scheduler.core.profiles import Note
 from scheduler.core.retention import DAY_S, Keeping
-from scheduler.operations import lineage_sender, logs
 from scheduler.operations.catalog.schemas import history as schema_history
 from scheduler.operations.catalog.schemas import registry
 from scheduler.operations.notifications import sorting
+from scheduler.operations.openlineage import lineage_sender
 from scheduler.operations.pruning import passes
+from scheduler.operations.reports import logs
 from scheduler.store import announcements, check_results, cursors, incidents, profiles, tallies
 from scheduler.store import tables as t
 from tests.openlineage.stories import Receiver, when, whole_run

@@ -11,8 +11,8 @@ from scheduler.core.layout import Layout
 from scheduler.core.reasons import explain
 from scheduler.core.retention import Keeping
 from scheduler.core.units import format_duration
-from scheduler.operations.details import _differing_versions
 from scheduler.operations.pruning import passes
+from scheduler.operations.reports.details import _differing_versions
 from scheduler.store import (
     catalog,
     causation,

@@ -13,7 +13,7 @@ from sqlalchemy import func, select
 import scheduler
 from scheduler.core.errors import StoreError
 from scheduler.core.requests import Notify
-from scheduler.operations import following
+from scheduler.operations.steering import following
 from scheduler.operations.workspace import Workspace
 from scheduler.store import tables as t
 from scheduler.store.migrations import revision_of

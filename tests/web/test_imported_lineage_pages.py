@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scheduler.core.findings import SchemaField
-from scheduler.operations import findings
+from scheduler.operations.lineage import findings
 from scheduler.operations.workspace import Workspace
 from tests.engine.stage import step
 from tests.lineage.test_found_lineage import DAY_S, find

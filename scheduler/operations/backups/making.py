@@ -14,9 +14,9 @@ from scheduler import __version__
 from scheduler.core.errors import RefusedError, StoreError
 from scheduler.engine.settings import CONFIG_FILE
 from scheduler.execution.outputs import flush
-from scheduler.operations import following
 from scheduler.operations.access import needs
 from scheduler.operations.backups import archive, config
+from scheduler.operations.steering import following
 from scheduler.operations.workspace import Workspace
 from scheduler.resources import resource_folder
 from scheduler.store import migrations

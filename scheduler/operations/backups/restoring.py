@@ -22,7 +22,7 @@ from scheduler.execution.start_records import has_keepers
 from scheduler.operations.access import needs
 from scheduler.operations.backups import config, staging
 from scheduler.operations.backups.making import Contents
-from scheduler.operations.following import Leading
+from scheduler.operations.steering.following import Leading
 from scheduler.operations.workspace import Workspace
 from scheduler.resources import resource_folder
 from scheduler.store import belonging, history, migrations

@@ -8,7 +8,7 @@ from scheduler.core.names import is_uri
 from scheduler.engine.loading import graph_of
 from scheduler.operations.catalog import freshness
 from scheduler.operations.catalog.protobuf.links import unmet_links
-from scheduler.operations.drafts import Change, Plan
+from scheduler.operations.definitions.drafts import Change, Plan
 from scheduler.operations.workspace import Workspace
 
 

@@ -6,10 +6,11 @@ from typing import Any, Literal
 from scheduler.core.directory import DirectoryKind
 from scheduler.core.errors import RefusedError
 from scheduler.core.names import is_uri
-from scheduler.operations import defining, imported
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.directory_kinds import term_called
-from scheduler.operations.drafts import Change, Draft
+from scheduler.operations.definitions import defining
+from scheduler.operations.definitions.drafts import Change, Draft
+from scheduler.operations.lineage import imported
 from scheduler.operations.naming import find_declared
 from scheduler.operations.workspace import Workspace
 

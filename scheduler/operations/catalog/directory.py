@@ -10,9 +10,10 @@ from scheduler.core.definitions import namespaces_of
 from scheduler.core.directory import DirectoryKind, Namespace, Owner, Term
 from scheduler.core.errors import NotFoundError, nearest
 from scheduler.notifications import addresses
-from scheduler.operations import imported, listings
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.directory_kinds import term_called
+from scheduler.operations.lineage import imported
+from scheduler.operations.reports import listings
 from scheduler.operations.workspace import Workspace
 from scheduler.store import items
 from scheduler.store.items import Stamps

@@ -13,9 +13,9 @@ from scheduler.core.tasks import Dataset
 from scheduler.core.units import format_duration
 from scheduler.engine.loading import polled_as, sensor_of, tables_to_poll
 from scheduler.lineage.owners import owners_of
-from scheduler.operations import present_datasets
 from scheduler.operations.access import needs
 from scheduler.operations.naming import Filter
+from scheduler.operations.reports import present_datasets
 from scheduler.operations.workspace import Workspace
 from scheduler.store import freshness
 from scheduler.store.history import moment

@@ -15,8 +15,8 @@ from scheduler.core.selections import select
 from scheduler.core.units import listed
 from scheduler.execution.live import LiveFolder
 from scheduler.lineage.shapes import Node
-from scheduler.operations import imported
 from scheduler.operations.access import needs
+from scheduler.operations.lineage import imported
 from scheduler.operations.naming import find_datasets
 from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog, incidents, memory
@@ -157,7 +157,7 @@ def _lies_on(workspace: Workspace, incident: Incident, dataset: str) -> bool:
 def _descendants(workspace: Workspace, dataset: str) -> set[Node]:
     known = workspace.traced(_known_descendants)
     if dataset not in known:
-        from scheduler.operations.eras import era_at  # networkx is slow to import
+        from scheduler.operations.lineage.eras import era_at  # networkx is slow to import
 
         start = Node("dataset", dataset)
         graph = era_at(workspace, None).graph.seen_from(start)
@@ -174,7 +174,7 @@ def _beyond_jobs(workspace: Workspace, dataset: str) -> list[str]:
     jobs = workspace.graph().jobs
     if not (imported.surroundings(workspace) or any(job.streaming for job in jobs.values())):
         return []
-    from scheduler.operations.eras import era_at
+    from scheduler.operations.lineage.eras import era_at
 
     graph = era_at(workspace, None).graph.seen_from(Node("dataset", dataset))
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 from scheduler.core import fields
 from scheduler.core.errors import RefusedError
 from scheduler.datasets.aliases import Spellings
-from scheduler.operations.drafts import Difference, Plan, Written, differences
+from scheduler.operations.definitions.drafts import Difference, Plan, Written, differences
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
 from scheduler.store.database import Transaction

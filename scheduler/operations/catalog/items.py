@@ -11,7 +11,7 @@ from scheduler.datasets.aliases import Spellings
 from scheduler.operations.catalog.checks.kind import Checks
 from scheduler.operations.catalog.directory_kinds import Namespaces, Terms
 from scheduler.operations.catalog.item_kinds import Kind
-from scheduler.operations.drafts import Change, Draft, Plan, Written, read_fields
+from scheduler.operations.definitions.drafts import Change, Draft, Plan, Written, read_fields
 from scheduler.operations.notifications.kinds import Owners, Subscriptions
 from scheduler.operations.workspace import Workspace
 

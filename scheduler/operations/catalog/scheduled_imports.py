@@ -10,9 +10,9 @@ from xxhash import xxh32_hexdigest
 from scheduler.core.errors import RefusedError
 from scheduler.core.units import printable
 from scheduler.execution.environment import OWN_SCHED
-from scheduler.operations import defining
 from scheduler.operations.access import needs
-from scheduler.operations.drafts import Change, Draft
+from scheduler.operations.definitions import defining
+from scheduler.operations.definitions.drafts import Change, Draft
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
 

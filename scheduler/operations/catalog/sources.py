@@ -9,7 +9,7 @@ from scheduler.core.partitions import family_of, template_of
 from scheduler.datasets.aliases import Spellings
 from scheduler.datasets.files import stat_or_none
 from scheduler.lineage.shapes import Node
-from scheduler.operations import imported
+from scheduler.operations.lineage import imported
 from scheduler.operations.naming import find_datasets
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace

@@ -13,8 +13,8 @@ import psutil
 from sqlalchemy import select
 
 from scheduler.core.units import format_elapsed, format_size, listed
+from scheduler.operations.definitions.zones import local_zone
 from scheduler.operations.doctor.findings import Finding, Patient, fine, problem, warning
-from scheduler.operations.zones import local_zone
 from scheduler.store import history
 from scheduler.store.belonging import STORE_FILE
 from scheduler.store.server_clock import SERVER_NOW

@@ -14,7 +14,6 @@ from scheduler.datasets import connections as urls
 from scheduler.datasets.database_servers import visit
 from scheduler.datasets.guard import safe_line, secrets_among
 from scheduler.notifications import addresses
-from scheduler.operations import lineage_sender
 from scheduler.operations.doctor.findings import (
     PATIENCE_S,
     Finding,
@@ -25,6 +24,7 @@ from scheduler.operations.doctor.findings import (
 )
 from scheduler.operations.notifications import subscribing
 from scheduler.operations.notifications.receivers import receivers
+from scheduler.operations.openlineage import lineage_sender
 from scheduler.store import history
 from scheduler.store.belonging import STORE_FILE
 

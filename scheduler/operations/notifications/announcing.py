@@ -44,7 +44,7 @@ def announce(workspace: Workspace, dataset: str, text: str) -> Announced:
 @needs("viewer")
 def about(workspace: Workspace, dataset: str | None, most: int | None) -> list[Announcement]:
     """Those on a dataset and on all that is upstream of it, or with no name all. Newest first."""
-    from scheduler.operations.eras import era_at  # slow to import
+    from scheduler.operations.lineage.eras import era_at  # slow to import
 
     names = None
     if dataset is not None:
@@ -72,7 +72,7 @@ def note_view(workspace: Workspace, dataset: str) -> None:
 
 
 def _find(workspace: Workspace, written: str) -> Node:
-    from scheduler.operations.eras import era_at  # slow to import
+    from scheduler.operations.lineage.eras import era_at  # slow to import
 
     name = f"dataset:{written.removeprefix('dataset:')}"
     return era_at(workspace, None).around(workspace, name)[1]

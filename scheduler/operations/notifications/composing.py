@@ -153,7 +153,7 @@ class Composer:
 
     @cached_property
     def _lineage(self) -> "LineageGraph":
-        from scheduler.operations.eras import era_at  # slow to import
+        from scheduler.operations.lineage.eras import era_at  # slow to import
 
         return era_at(self._workspace, None).graph
 

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from scheduler.core.errors import RefusedError
 from scheduler.core.requests import Answer
-from scheduler.operations import acting
 from scheduler.operations.naming import plain_job_name
+from scheduler.operations.steering import acting
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import (
     JobFilters,

@@ -7,7 +7,7 @@ from msgspec import Meta
 from scheduler.core.checks import Check
 from scheduler.operations.catalog.checks import managing, running
 from scheduler.operations.catalog.checks.managing import CheckListing
-from scheduler.operations.drafts import Change
+from scheduler.operations.definitions.drafts import Change
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.given import given_fields, values_of
 from scheduler.server.api.parameters import HistoryPaging, Number, Paging, Partitions, Text

@@ -1,6 +1,6 @@
 """Completing names."""
 
-from scheduler.operations import completion
+from scheduler.operations.reports import completion
 from scheduler.operations.workspace import Workspace
 from scheduler.server.routes import Routes
 

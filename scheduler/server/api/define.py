@@ -8,13 +8,14 @@ from msgspec import Meta, Struct
 from scheduler.core import fields
 from scheduler.core.definitions import Connection, DatasetSettings, Job, JobActions
 from scheduler.core.errors import RefusedError
-from scheduler.operations import defining, job_files, listings, template_files
 from scheduler.operations.catalog import describing
 from scheduler.operations.catalog.describing import Described
-from scheduler.operations.drafts import Change, Draft, Written
+from scheduler.operations.definitions import defining, job_files, template_files
+from scheduler.operations.definitions.drafts import Change, Draft, Written
+from scheduler.operations.definitions.yaml_tree import MAX_FILE_BYTES
 from scheduler.operations.paths import Folder
+from scheduler.operations.reports import listings
 from scheduler.operations.workspace import Workspace
-from scheduler.operations.yaml_tree import MAX_FILE_BYTES
 from scheduler.server.api.given import given_fields, values_of
 from scheduler.server.api.parameters import Filters, Text, Texts
 from scheduler.server.routes import Routes

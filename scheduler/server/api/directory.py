@@ -5,10 +5,10 @@ from typing import Annotated
 from msgspec import Meta
 
 from scheduler.core.directory import Namespace, Owner, Term
-from scheduler.operations import defining
 from scheduler.operations.catalog import describing, directory
 from scheduler.operations.catalog.directory import Group, Grouping, Member
-from scheduler.operations.drafts import Change
+from scheduler.operations.definitions import defining
+from scheduler.operations.definitions.drafts import Change
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.given import given_fields, values_of
 from scheduler.server.api.parameters import Paging, Text, Texts

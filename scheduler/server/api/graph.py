@@ -6,8 +6,9 @@ from msgspec import Meta, Struct
 
 from scheduler.lineage.drawing import Drawing
 from scheduler.lineage.shapes import Impact, Lineage, Node
-from scheduler.operations import activity_track, past_states, pictures, tracing
-from scheduler.operations.pictures import View
+from scheduler.operations.lineage import past_states, pictures, tracing
+from scheduler.operations.lineage.pictures import View
+from scheduler.operations.reports import activity_track
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import Moment, Number, Partitions, Text
 from scheduler.server.routes import Routes

@@ -1,6 +1,6 @@
 """Lineage from Spark plans and Tableau workbooks that are sent."""
 
-from scheduler.operations import imported_jobs
+from scheduler.operations.lineage import imported_jobs
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import Text
 from scheduler.server.routes import Routes

@@ -7,10 +7,12 @@ from msgspec import Meta, Struct
 
 from scheduler.core import fields
 from scheduler.core.findings import Imported
-from scheduler.operations import crontab, defining, findings
 from scheduler.operations.catalog import scheduled_imports
 from scheduler.operations.catalog.scheduled_imports import Argument, Import
-from scheduler.operations.drafts import Change
+from scheduler.operations.cron import crontab
+from scheduler.operations.definitions import defining
+from scheduler.operations.definitions.drafts import Change
+from scheduler.operations.lineage import findings
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import Paging, Text
 from scheduler.server.routes import Page, Routes

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from scheduler.operations import holding
 from scheduler.operations.catalog import incidents
-from scheduler.operations.holding import RootHold
+from scheduler.operations.steering import holding
+from scheduler.operations.steering.holding import RootHold
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import Number, Paging, Partitions, Text
 from scheduler.server.routes import Page, Routes

@@ -5,20 +5,20 @@ from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
-from scheduler.operations import (
+from scheduler.operations.lineage import imported
+from scheduler.operations.reports import (
     calendars,
     dataset_details,
-    imported,
     job_details,
     listings,
     present_datasets,
 )
-from scheduler.operations.calendars import DatasetPartition, JobPartition
-from scheduler.operations.dataset_details import DatasetDetails
-from scheduler.operations.job_details import JobDetails, Schedule
-from scheduler.operations.listings import DatasetListing, JobListing
-from scheduler.operations.partition_sets import PeriodSummary, Search
-from scheduler.operations.states import TaskStatus
+from scheduler.operations.reports.calendars import DatasetPartition, JobPartition
+from scheduler.operations.reports.dataset_details import DatasetDetails
+from scheduler.operations.reports.job_details import JobDetails, Schedule
+from scheduler.operations.reports.listings import DatasetListing, JobListing
+from scheduler.operations.reports.partition_sets import PeriodSummary, Search
+from scheduler.operations.reports.states import TaskStatus
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import (
     Cursor,

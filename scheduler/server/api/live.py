@@ -2,7 +2,8 @@
 
 from flask import Response, current_app
 
-from scheduler.operations import credentials, news
+from scheduler.operations import credentials
+from scheduler.operations.reports import news
 from scheduler.operations.workspace import Workspace
 from scheduler.server import guard
 from scheduler.server.feed import Feed, Places

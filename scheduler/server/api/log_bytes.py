@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from scheduler.execution.logs import Stretch
-from scheduler.operations import logs
+from scheduler.operations.reports import logs
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import Number
 from scheduler.server.routes import Routes

@@ -6,9 +6,9 @@ from urllib.parse import quote
 from flask import Response
 from msgspec import Meta
 
-from scheduler.operations import logs, relatives
-from scheduler.operations.logs import LogPage, Marks, Match
-from scheduler.operations.relatives import RunRelatives
+from scheduler.operations.reports import logs, relatives
+from scheduler.operations.reports.logs import LogPage, Marks, Match
+from scheduler.operations.reports.relatives import RunRelatives
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import Number
 from scheduler.server.routes import Routes

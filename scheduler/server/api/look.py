@@ -4,12 +4,13 @@ from typing import Literal
 
 from msgspec import Struct
 
-from scheduler.operations import details, holding, listings
 from scheduler.operations.catalog.incidents import bearing_on
-from scheduler.operations.dataset_details import DatasetDetails
-from scheduler.operations.details import Comparison
-from scheduler.operations.imported import ImportedJob
-from scheduler.operations.job_details import JobDetails
+from scheduler.operations.lineage.imported import ImportedJob
+from scheduler.operations.reports import details, listings
+from scheduler.operations.reports.dataset_details import DatasetDetails
+from scheduler.operations.reports.details import Comparison
+from scheduler.operations.reports.job_details import JobDetails
+from scheduler.operations.steering import holding
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import (
     Filters,

@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from scheduler.core.subscriptions import Subscription
-from scheduler.operations import defining
-from scheduler.operations.drafts import Change
+from scheduler.operations.definitions import defining
+from scheduler.operations.definitions.drafts import Change
 from scheduler.operations.notifications import announcing, subscribing
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.given import given_fields, values_of

@@ -1,9 +1,9 @@
 """Events from other schedulers and engines."""
 
 from scheduler.lineage.openlineage.events import MAX_EVENT_BYTES, Body
-from scheduler.operations import external_events, external_jobs
-from scheduler.operations.external_events import Imported, Received
-from scheduler.operations.external_jobs import ExternalJob, ExternalRunRecord
+from scheduler.operations.openlineage import external_events, external_jobs
+from scheduler.operations.openlineage.external_events import Imported, Received
+from scheduler.operations.openlineage.external_jobs import ExternalJob, ExternalRunRecord
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import Number
 from scheduler.server.routes import Routes

@@ -5,9 +5,9 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from scheduler.core.errors import RefusedError
-from scheduler.operations import orders, progress
-from scheduler.operations.drafts import Change
-from scheduler.operations.orders import Order, Step
+from scheduler.operations.definitions.drafts import Change
+from scheduler.operations.steering import orders, progress
+from scheduler.operations.steering.orders import Order, Step
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import (
     Names,

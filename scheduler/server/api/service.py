@@ -5,9 +5,11 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from scheduler.operations import cron_times, overview, service, states
-from scheduler.operations.overview import JobSummary
-from scheduler.operations.states import RootFailure
+from scheduler.operations import service
+from scheduler.operations.cron import cron_times
+from scheduler.operations.reports import overview, states
+from scheduler.operations.reports.overview import JobSummary
+from scheduler.operations.reports.states import RootFailure
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import (
     Moment,

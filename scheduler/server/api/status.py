@@ -5,11 +5,11 @@ from collections import Counter
 from msgspec import Struct
 
 from scheduler.core.reasons import State
-from scheduler.operations import states
 from scheduler.operations.catalog import freshness
 from scheduler.operations.catalog.freshness import Freshness
-from scheduler.operations.holding import RootHold
-from scheduler.operations.states import RootFailure, TaskStatus
+from scheduler.operations.reports import states
+from scheduler.operations.reports.states import RootFailure, TaskStatus
+from scheduler.operations.steering.holding import RootHold
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import (
     JobFilters,

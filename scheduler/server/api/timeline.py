@@ -4,9 +4,9 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from scheduler.operations import chains, timeline
-from scheduler.operations.chains import Chain
-from scheduler.operations.timeline import Asked, Timeline
+from scheduler.operations.reports import chains, timeline
+from scheduler.operations.reports.chains import Chain
+from scheduler.operations.reports.timeline import Asked, Timeline
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import Filters, Moment, Number, Texts
 from scheduler.server.routes import Routes

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from scheduler.core import cron
+from scheduler.operations.definitions.zones import local_zone
 from scheduler.operations.steward import Agenda
 from scheduler.operations.workspace import Workspace
-from scheduler.operations.zones import local_zone
 from scheduler.store import check_history, items
 
 IS_LIGHT = False

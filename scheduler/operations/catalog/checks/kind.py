@@ -16,10 +16,10 @@ from scheduler.core.partitions import family_of
 from scheduler.core.passwords import without_passwords
 from scheduler.datasets.aliases import Spellings
 from scheduler.operations.catalog.item_kinds import Kind, plain_name
-from scheduler.operations.drafts import Plan, Written
+from scheduler.operations.definitions.drafts import Plan, Written
+from scheduler.operations.definitions.yaml_tree import Entries
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
-from scheduler.operations.yaml_tree import Entries
 from scheduler.store import catalog, check_results, items
 from scheduler.store.database import Transaction
 

@@ -10,9 +10,10 @@ from scheduler.core.checks import Check, Severity
 from scheduler.core.errors import NotFoundError, RefusedError, nearest
 from scheduler.core.reasons import command
 from scheduler.core.units import listed
-from scheduler.operations import defining, imported
 from scheduler.operations.access import Caller, needs
-from scheduler.operations.drafts import Change, Draft, Written
+from scheduler.operations.definitions import defining
+from scheduler.operations.definitions.drafts import Change, Draft, Written
+from scheduler.operations.lineage import imported
 from scheduler.operations.naming import find_datasets
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace

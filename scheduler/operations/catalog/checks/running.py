@@ -16,9 +16,9 @@ from scheduler.core.names import parse
 from scheduler.core.partitions import Partition, Template, parse_partition, template_of
 from scheduler.core.selections import Selection, select
 from scheduler.datasets.discovery import stamps_on_disk
-from scheduler.operations import holding
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.checks.managing import chosen
+from scheduler.operations.steering import holding
 from scheduler.operations.workspace import Workspace
 from scheduler.store import check_history, check_results
 from scheduler.store.check_history import ResultRecord, record_of

@@ -22,7 +22,7 @@ from scheduler.lineage.sql.results import Relation
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.databases.records import Differences, record
 from scheduler.operations.catalog.databases.views import Views
-from scheduler.operations.relations import Relations
+from scheduler.operations.sql.relations import Relations
 from scheduler.operations.workspace import Workspace
 from scheduler.store import inventory
 from scheduler.store.inventory import Entry
@@ -141,7 +141,7 @@ class _Intake:
         return finding
 
     def called(self, dataset: str) -> str:
-        from scheduler.operations.eras import eras_of  # slow to import
+        from scheduler.operations.lineage.eras import eras_of  # slow to import
 
         return eras_of(self._workspace).renaming.dataset_name(dataset)
 

@@ -11,7 +11,7 @@ from scheduler.operations.access import needs
 from scheduler.operations.catalog.databases import importing
 from scheduler.operations.catalog.databases.importing import DatabaseReport, Scope
 from scheduler.operations.catalog.scheduled_imports import Argument, Import, now_and_again, schedule
-from scheduler.operations.drafts import Change
+from scheduler.operations.definitions.drafts import Change
 from scheduler.operations.workspace import Workspace
 
 

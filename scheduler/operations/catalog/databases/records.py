@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from scheduler.core.findings import Finding
 from scheduler.core.units import counted, printable
-from scheduler.operations import findings
-from scheduler.operations.findings import Added
+from scheduler.operations.lineage import findings
+from scheduler.operations.lineage.findings import Added
 from scheduler.store import catalog, inventory, schemas
 from scheduler.store.database import Transaction
 from scheduler.store.inventory import Entry

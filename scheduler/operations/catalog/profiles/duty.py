@@ -7,9 +7,9 @@ from math import inf
 from scheduler.catalog.data.source import source_of
 from scheduler.core.cron import times_after
 from scheduler.operations.catalog.writers import being_written
+from scheduler.operations.definitions.zones import local_zone
 from scheduler.operations.steward import Agenda
 from scheduler.operations.workspace import Workspace
-from scheduler.operations.zones import local_zone
 from scheduler.store import profiles
 
 IS_LIGHT = False

@@ -11,9 +11,9 @@ from scheduler.core.findings import End, Finding
 from scheduler.core.messages import SCHEME
 from scheduler.core.units import counted, listed
 from scheduler.lineage.inputs import Group, Input, Problem, Problems, too_large
-from scheduler.operations import findings
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.protobuf.links import unmet_links
+from scheduler.operations.lineage import findings
 from scheduler.operations.workspace import Workspace
 from scheduler.store.messages import schema_versions
 

@@ -17,11 +17,11 @@ from scheduler.core.names import is_uri
 from scheduler.core.reasons import command
 from scheduler.datasets.aliases import Spellings
 from scheduler.lineage.shapes import Impact, Node
-from scheduler.operations import imported
 from scheduler.operations.access import needs
 from scheduler.operations.catalog import sources
 from scheduler.operations.catalog.protobuf.links import why_without_fields
 from scheduler.operations.catalog.schemas import readings, registry
+from scheduler.operations.lineage import imported
 from scheduler.operations.naming import find_declared
 from scheduler.operations.pruning import horizon
 from scheduler.operations.workspace import Workspace
@@ -195,6 +195,6 @@ def _changes(old: Schema | None, new: Schema) -> list[Change]:
 def _hurt(workspace: Workspace, name: str, changes: Sequence[Change]) -> Impact | None:
     if not (paths := [change.path for change in changes if change.breaking]):
         return None
-    from scheduler.operations.tracing import impact_of_columns  # slow to import
+    from scheduler.operations.lineage.tracing import impact_of_columns  # slow to import
 
     return impact_of_columns(workspace, name, paths)

@@ -59,7 +59,7 @@ def latest(workspace: Workspace, after_commit: int = -1) -> dict[str, Schema]:
     To follow changes, pass the store's count of commits as it was before the previous call. Names
     may change with the definitions.
     """
-    from scheduler.operations.eras import eras_of  # slow to import
+    from scheduler.operations.lineage.eras import eras_of  # slow to import
 
     rename = eras_of(workspace).renaming.dataset_name
     with workspace.store.read() as connection:

@@ -13,16 +13,17 @@ from scheduler.catalog.search.entries import Entry, Kind
 from scheduler.core.definitions import Catalog
 from scheduler.core.directory import Namespace, Owner, Term
 from scheduler.lineage.shapes import Node
-from scheduler.operations import imported, listings
 from scheduler.operations.catalog import directory
 from scheduler.operations.catalog.directory_kinds import term_called
+from scheduler.operations.lineage import imported
+from scheduler.operations.reports import listings
 from scheduler.operations.workspace import Workspace
 from scheduler.store import findings
 
 
 class Outline:
     def __init__(self, workspace: Workspace) -> None:
-        from scheduler.operations.eras import eras_of  # slow to import
+        from scheduler.operations.lineage.eras import eras_of  # slow to import
 
         self._catalog, self._found = workspace.catalog(), _digest_of_found(workspace)
         self.datasets = {entry.name: entry for entry in _datasets(workspace)}

@@ -1,0 +1,1 @@
+"""Taking definitions from flags, job files and templates."""

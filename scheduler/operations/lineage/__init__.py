@@ -1,0 +1,1 @@
+"""Lineage: importing it, and asking about it as of any moment."""

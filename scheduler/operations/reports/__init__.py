@@ -1,0 +1,1 @@
+"""What is and was: states, lists, details, logs and the timeline."""

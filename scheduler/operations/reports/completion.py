@@ -1,0 +1,18 @@
+"""The names that a shell offers."""
+
+from scheduler.core.graph import names_in
+from scheduler.operations.access import needs
+from scheduler.operations.lineage import imported
+from scheduler.operations.workspace import Workspace
+
+
+@needs("viewer")
+def names(workspace: Workspace, begun: str, *, jobs: bool, datasets: bool) -> list[str]:
+    catalog = workspace.catalog()
+    known = list(catalog.jobs) if jobs else []
+    if datasets:
+        declared = (definition.job for definition in catalog.jobs.values())
+        known += names_in(declared, catalog.datasets, str(workspace.root))
+    if jobs and datasets:  # only the commands that look at lineage take either
+        known += imported.names(workspace)
+    return sorted({name for name in known if name.startswith(begun)})

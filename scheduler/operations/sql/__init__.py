@@ -1,0 +1,1 @@
+"""Jobs and files whose datasets come from their SQL."""

@@ -1,0 +1,115 @@
+"""From what the SQL of jobs names to datasets, under definitions that need not be stored yet."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from scheduler.core import names
+from scheduler.core.definitions import Catalog, Connection, DatasetSettings, Job
+from scheduler.core.findings import Finding
+from scheduler.core.graph import names_in
+from scheduler.datasets.connections import backend_of
+from scheduler.lineage.sql.dialects import dialect_of_url
+from scheduler.lineage.sql.results import Column, Relation, Script
+from scheduler.operations.definitions.supposing import Supposed
+from scheduler.operations.paths import Folder
+from scheduler.operations.sql.relations import Relations
+from scheduler.operations.workspace import Workspace
+
+#: Stands in where there is no telling which connection is meant.
+SOME_CONNECTION = "CONNECTION"
+
+#: A job that one of these started would be started by its own writes.
+_DATABASES_OWN = re.compile(
+    r"(^|\.)(information_schema\.|pg_catalog\.|sqlite_(\w*master|\w*schema|sequence|stat\d)$)"
+    r"|^pg_(stat_\w+|class|tables|views|indexes|namespace|attribute|type|matviews)$",
+    re.IGNORECASE,
+)
+
+
+def dialect_of(connection: Connection) -> str | None:
+    return connection.dialect or dialect_of_url(backend_of(connection.url or "", os.environ))
+
+
+class SqlDatasets:
+    """A table keeps the spelling that these jobs, or the catalog, already give it."""
+
+    def __init__(self, workspace: Workspace, catalog: Catalog, jobs: Iterable[Job] = ()) -> None:
+        self.root = str(workspace.root)
+        self.connections: Mapping[str, Connection] = catalog.connections
+        self._workspace = workspace
+        self._catalog = catalog
+        self._jobs = [*(definition.job for definition in catalog.jobs.values()), *jobs]
+        self._relations: dict[str, Relations] = {}
+
+    def touched(self, script: Script, connection: str, cwd: str) -> tuple[list[str], list[str]]:
+        """What it reads and what it writes, less the names that a placeholder leaves open."""
+        relations, top = self._on(connection), Folder(self.root, self.root)
+
+        def datasets(found: list[Relation]) -> list[str]:
+            data = (each for each in found if each not in script.unresolved and is_data(each))
+            texts = (relations.dataset(_from_root(each, cwd)) for each in data)
+            return list(dict.fromkeys(top.dataset(text, self._known) for text in texts))
+
+        return datasets(script.inputs), datasets(script.outputs)
+
+    def overlaps(self, text: str, others: Iterable[str]) -> bool:
+        name = names.parse(text, self.root)
+        return any(name.overlaps(names.parse(other, self.root)) for other in others)
+
+    def columns_of(self, relation: Relation, connection: str, cwd: str) -> Sequence[str] | None:
+        return self._on(connection).columns_of(_from_root(relation, cwd))
+
+    def add_columns(self, finding: Finding, script: Script, connection: str, cwd: str) -> set[str]:
+        """Returns the datasets whose columns are not what they were known to be."""
+
+        def moved(column: Column) -> Column:
+            return column._replace(relation=_from_root(column.relation, cwd))
+
+        relations = self._on(connection)
+        columns = {
+            moved(target): [
+                moved(each) for each in sources if each.relation not in script.unresolved
+            ]
+            for target, sources in script.columns.items()
+            if target.relation not in script.unresolved
+        }
+        schemas = {r: found for r, found in script.schemas.items() if r not in script.unresolved}
+        schemas = {_from_root(relation, cwd): found for relation, found in schemas.items()}
+        new = {relations.dataset(r) for r in schemas if relations.columns_of(r) != schemas[r]}
+        relations.add_columns(finding, replace(script, columns=columns, schemas=schemas))
+        return new
+
+    @cached_property
+    def _known(self) -> dict[str, DatasetSettings]:
+        texts = names_in(self._jobs, self._catalog.datasets, self.root)
+        return dict.fromkeys(texts, DatasetSettings())
+
+    @cached_property
+    def _supposed(self) -> Workspace:
+        # Names alone: the jobs may yet turn out to form a cycle.
+        called = {text.split("/")[2] for text in self._known if text.startswith("db://")}
+        unknown = dict.fromkeys([*called, SOME_CONNECTION], Connection())
+        connections = unknown | self._catalog.connections
+        return Supposed(self._workspace, Catalog(datasets=self._known, connections=connections))
+
+    def _on(self, connection: str) -> Relations:
+        if connection not in self._relations:
+            self._relations[connection] = Relations(self._supposed, connection)
+        return self._relations[connection]
+
+
+def is_data(relation: Relation) -> bool:
+    if relation.is_location:
+        return not relation.name.startswith("/dev/")
+    return not _DATABASES_OWN.search(relation.name)
+
+
+def _from_root(relation: Relation, cwd: str) -> Relation:
+    if not relation.is_location or names.is_uri(relation.name):
+        return relation
+    return relation._replace(name=posixpath.join(cwd, os.path.expanduser(relation.name)))

@@ -1,0 +1,1 @@
+"""Asking the scheduler for something, and seeing it through."""
