@@ -46,7 +46,7 @@ def test_nothing_that_sched_prints_holds_a_password(project, postgres_url, writt
         ("dataset", "set", "db://dw/t", "--probe", f"psql {URL} -c 'SELECT 1'"),
         ("apply", "broken.yaml"),
     ],
-    ids=lambda mistake: " ".join(mistake[:4]),
+    ids=lambda mistake: " ".join(mistake[:4]).replace(NOWHERE, "HOST"),
 )
 def test_a_refusal_does_not_repeat_a_password(project, mistake):
     (project.root / ".sched").mkdir()
