@@ -3,7 +3,9 @@
 import os
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
@@ -90,9 +92,19 @@ SHAPES: dict[str, tuple[Callable[[int], Shape], int]] = {
 def shapes(repeat: int, slots: int) -> Iterator[Growth]:
     """Runs once whatever `repeat` is."""
     for label, (shape_of, size) in SHAPES.items():
-        tenth, full = (dict(costs(shape_of(each), slots)) for each in (size // 10, size))
+        tenth, full = (_afresh(shape_of, each, slots) for each in (size // 10, size))
         for step in full:
             yield Growth(f"{label.format(size)}: {step}", tenth[step], full[step])
+
+
+def _afresh(shape_of: Callable[[int], Shape], size: int, slots: int) -> dict[str, Cost]:
+    """In a new process, since a command's peak memory starts from that of its parent."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_by_step, shape_of, size, slots).result()
+
+
+def _by_step(shape_of: Callable[[int], Shape], size: int, slots: int) -> dict[str, Cost]:
+    return dict(costs(shape_of(size), slots))
 
 
 def costs(shape: Shape, slots: int) -> Iterator[tuple[str, Cost]]:

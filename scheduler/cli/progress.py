@@ -60,7 +60,8 @@ class Progress:
             self._backfill = extent.summary if extent.kind == "backfill" else None
         lines = [line for event in events if (line := self._take(event))]
         now = time.monotonic()
-        if lines or self._running:
+        # Until it is taken up there is nothing to explain, and asking would load a second board.
+        if lines or self._running or not self._job_ids:
             self._idle_since = now
         elif self._idle_since and now - self._idle_since > _EXPLAIN_AFTER_S and not self._quiet:
             self._idle_since = None

@@ -216,7 +216,7 @@ def is_uri(text: str) -> bool:
     return _URI.match(text) is not None
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=65536)
 def canonical(text: str, root: str, folder: str) -> str:
     """The one spelling of a name that was written in `folder` of the workspace at `root`."""
     if not text.strip():
@@ -245,7 +245,7 @@ def canonical(text: str, root: str, folder: str) -> str:
     return spelled
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=65536)
 def parse(text: str, root: str) -> Name:
     """Read a canonical name in the workspace at `root`. Its keys match any of their values."""
     uri = _URI.fullmatch(text) if "://" in text else None
