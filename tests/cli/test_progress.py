@@ -3,7 +3,7 @@
 from unittest.mock import Mock
 
 from scheduler.cli import progress
-from scheduler.operations.progress import Extent
+from scheduler.operations.steering.progress import Extent
 
 
 def test_a_request_that_is_slow_to_be_taken_up_is_not_explained_meanwhile(monkeypatch, capsys):
