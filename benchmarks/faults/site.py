@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from glob import glob
-from multiprocessing import forkserver
+from multiprocessing import forkserver, util
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -174,6 +174,8 @@ class Site:
         _context.set_forkserver_preload(
             [steps.__name__, __name__, *DUTIES, *(f"scheduler.{m}" for m in _PRELOADED)]
         )
+        # Chosen now, since under the trial's TMPDIR its socket's path could be too long.
+        util.get_temp_dir()
         with mock.patch.dict(os.environ, env, clear=True):
             forkserver.ensure_running()
         self._scaffolding = set(self.processes())

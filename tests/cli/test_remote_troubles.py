@@ -108,7 +108,7 @@ def test_wrong_settings_are_named_and_no_token_is_shown(remote, served):
 def test_another_release_is_refused_before_anything_is_done(remote, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(transport, "__version__", "7.0.0")
-        assert "this command is of 7.0.0. Run: pip install" in remote("pause slow", 2)
+        assert "this command is of 7.0.0. Install" in remote("pause slow", 2)
     assert "No such job was paused" in remote("resume slow")
 
 
