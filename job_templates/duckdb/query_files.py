@@ -6,7 +6,7 @@ import sys
 import job_context as job
 import job_data_files
 
-from scheduler.operations.sql.sql_runner import steps_of
+from scheduler.operations.sql.runner import steps_of
 
 
 def main() -> None:

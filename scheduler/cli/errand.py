@@ -12,7 +12,7 @@ from scheduler.execution.errands import Errand
 
 def _carry_out(kind: str, *words: str) -> None:
     if kind == "sql-edit":
-        from scheduler.operations.sql.sql_edits import check_before_running
+        from scheduler.operations.sql.edits import check_before_running
 
         check_before_running(int(words[0]), words[1])
     elif kind == "notify" or (kind == "import" and not _changes_definitions(words)):

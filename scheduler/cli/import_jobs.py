@@ -8,7 +8,7 @@ from scheduler.cli import context, import_cron, import_files, options, output
 from scheduler.core.units import counted, listed
 
 if TYPE_CHECKING:
-    from scheduler.operations.lineage.imported_jobs import JobsReport
+    from scheduler.operations.lineage.plans_and_workbooks import JobsReport
 
 _owner = click.option("--owner", metavar="NAME", help="Whom `sched impact` names for these jobs.")
 

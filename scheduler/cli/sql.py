@@ -6,8 +6,8 @@ import click
 
 from scheduler.cli import context, import_files, options, output
 from scheduler.core.units import printable
-from scheduler.operations.sql import sql_files
-from scheduler.operations.sql.sql_files import FileLineage
+from scheduler.operations.sql import files as sql_files
+from scheduler.operations.sql.files import FileLineage
 
 
 @options.command(

@@ -15,7 +15,7 @@ from scheduler.execution.assignments import Assignment
 from scheduler.execution.protocol import Launch, UnlaunchableError
 
 #: Named at each launch and never stored, so that sched can be moved or upgraded.
-_SQL_RUNNER = (sys.executable, "-P", "-u", "-m", "scheduler.operations.sql.sql_runner")
+_SQL_RUNNER = (sys.executable, "-P", "-u", "-m", "scheduler.operations.sql.runner")
 #: How a job's command calls the sched that launches it, since its PATH may have another, or none.
 OWN_SCHED = '"$SCHED_PYTHON" -P -m scheduler'
 

@@ -3,7 +3,7 @@
 import pytest
 
 from scheduler.lineage.inputs import Input
-from scheduler.operations.sql import sql_files
+from scheduler.operations.sql import files as sql_files
 
 SCRIPT = """\
 USE sales;

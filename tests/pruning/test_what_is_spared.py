@@ -17,12 +17,12 @@ from scheduler.core.retention import DAY_S, Keeping
 from scheduler.operations.catalog.schemas import history as schema_history
 from scheduler.operations.catalog.schemas import registry
 from scheduler.operations.notifications import sorting
-from scheduler.operations.openlineage import lineage_sender
+from scheduler.operations.openlineage import sending as lineage_sender
 from scheduler.operations.pruning import passes
 from scheduler.operations.reports import logs
 from scheduler.store import announcements, check_results, cursors, incidents, profiles, tallies
 from scheduler.store import tables as t
-from tests.openlineage.stories import Receiver, when, whole_run
+from tests.operations.openlineage.stories import Receiver, when, whole_run
 from tests.servers import NOWHERE
 
 ALL = Keeping(history="0s")

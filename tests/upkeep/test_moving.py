@@ -19,7 +19,7 @@ from scheduler.store import cursors
 from scheduler.store import tables as t
 from tests import stores
 from tests.engine.stage import step
-from tests.openlineage.stories import whole_run
+from tests.operations.openlineage.stories import whole_run
 from tests.servers import execute
 
 pytestmark = pytest.mark.sqlite_only

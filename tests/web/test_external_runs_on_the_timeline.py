@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from playwright.sync_api import expect
 
-from tests.openlineage.stories import event
+from tests.operations.openlineage.stories import event
 from tests.served import Served
 
 MARKUP = "<img src=x onerror=alert(1)>"

@@ -12,7 +12,7 @@ from scheduler.core.findings import SchemaField
 from scheduler.operations.lineage import findings
 from scheduler.operations.workspace import Workspace
 from tests.engine.stage import step
-from tests.lineage.test_found_lineage import DAY_S, find
+from tests.operations.lineage.test_found_lineage import DAY_S, find
 from tests.project import Project
 from tests.served import Served
 

@@ -28,7 +28,7 @@ from scheduler.operations.definitions.drafts import (
 from scheduler.operations.definitions.notes import notes_on
 from scheduler.operations.definitions.zones import local_zone
 from scheduler.operations.naming import find_job
-from scheduler.operations.sql.sql_drafts import SqlDrafts
+from scheduler.operations.sql.drafts import SqlDrafts
 from scheduler.operations.workspace import Workspace
 
 

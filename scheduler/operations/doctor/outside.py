@@ -24,7 +24,7 @@ from scheduler.operations.doctor.findings import (
 )
 from scheduler.operations.notifications import subscribing
 from scheduler.operations.notifications.receivers import receivers
-from scheduler.operations.openlineage import lineage_sender
+from scheduler.operations.openlineage import sending as lineage_sender
 from scheduler.store import history
 from scheduler.store.belonging import STORE_FILE
 

@@ -11,7 +11,7 @@ from scheduler.core.retention import Keeping, format_age
 from scheduler.core.units import counted, listed
 from scheduler.operations.access import needs
 from scheduler.operations.notifications import sorting
-from scheduler.operations.openlineage import lineage_sender
+from scheduler.operations.openlineage import sending as lineage_sender
 from scheduler.operations.pruning.files import FileSweep
 from scheduler.operations.pruning.horizon import keeping_of
 from scheduler.operations.workspace import Workspace

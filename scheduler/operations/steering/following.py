@@ -38,7 +38,7 @@ class Leading:
     ) -> None:
         # Most commands never lead.
         from scheduler.engine.loop import Engine
-        from scheduler.operations.openlineage import lineage_sender
+        from scheduler.operations.openlineage import sending as lineage_sender
 
         self.engine = Engine(lead, workspace.state_dir, workspace.settings, leader, until_request)
         self.ended = threading.Event()

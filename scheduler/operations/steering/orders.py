@@ -26,7 +26,7 @@ from scheduler.operations.definitions.supposing import Supposed
 from scheduler.operations.naming import Filter
 from scheduler.operations.reports.states import jobs_matching
 from scheduler.operations.snapshot import snapshot
-from scheduler.operations.sql import sql_edits
+from scheduler.operations.sql import edits as sql_edits
 from scheduler.operations.steering import choosing, following
 from scheduler.operations.workspace import Workspace
 

@@ -8,7 +8,7 @@ from msgspec import Meta
 from scheduler.lineage.queries.rows import Format
 from scheduler.lineage.queries.times import DateOrder
 from scheduler.operations.lineage import query_logs
-from scheduler.operations.sql import sql_files
+from scheduler.operations.sql import files as sql_files
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import Text
 from scheduler.server.routes import Routes

@@ -1,6 +1,6 @@
 """Lineage from Spark plans and Tableau workbooks that are sent."""
 
-from scheduler.operations.lineage import imported_jobs
+from scheduler.operations.lineage import plans_and_workbooks
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import Text
 from scheduler.server.routes import Routes
@@ -10,7 +10,7 @@ routes = Routes()
 
 
 @routes.post(
-    "/import/spark-plan", imported_jobs.import_spark_plans, max_body_bytes=MAX_UPLOAD_BYTES
+    "/import/spark-plan", plans_and_workbooks.import_spark_plans, max_body_bytes=MAX_UPLOAD_BYTES
 )
 def import_spark_plans(
     workspace: Workspace,
@@ -19,19 +19,21 @@ def import_spark_plans(
     jdbc_connection: Text | None = None,
     name: Text | None = None,
     owner: Text | None = None,
-) -> imported_jobs.JobsReport:
+) -> plans_and_workbooks.JobsReport:
     """Take lineage from the text of Spark's EXPLAIN EXTENDED or FORMATTED."""
-    return imported_jobs.import_spark_plans(
+    return plans_and_workbooks.import_spark_plans(
         workspace, files, connection, jdbc_connection, name, owner
     )
 
 
-@routes.post("/import/tableau", imported_jobs.import_workbooks, max_body_bytes=MAX_UPLOAD_BYTES)
+@routes.post(
+    "/import/tableau", plans_and_workbooks.import_workbooks, max_body_bytes=MAX_UPLOAD_BYTES
+)
 def import_workbooks(
     workspace: Workspace,
     files: Files,
     connection: Text | None = None,
     owner: Text | None = None,
-) -> imported_jobs.JobsReport:
+) -> plans_and_workbooks.JobsReport:
     """Take lineage from Tableau workbooks."""
-    return imported_jobs.import_workbooks(workspace, files, connection, owner)
+    return plans_and_workbooks.import_workbooks(workspace, files, connection, owner)

@@ -1,9 +1,9 @@
 """Events from other schedulers and engines."""
 
 from scheduler.lineage.openlineage.events import MAX_EVENT_BYTES, Body
-from scheduler.operations.openlineage import external_events, external_jobs
-from scheduler.operations.openlineage.external_events import Imported, Received
+from scheduler.operations.openlineage import external_jobs, receiving
 from scheduler.operations.openlineage.external_jobs import ExternalJob, ExternalRunRecord
+from scheduler.operations.openlineage.receiving import Imported, Received
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import Number
 from scheduler.server.routes import Routes
@@ -12,19 +12,19 @@ from scheduler.server.uploads import Files
 routes = Routes()
 
 
-@routes.post("/lineage", external_events.receive, body_type=Body, max_body_bytes=MAX_EVENT_BYTES)
+@routes.post("/lineage", receiving.receive, body_type=Body, max_body_bytes=MAX_EVENT_BYTES)
 def receive_events(workspace: Workspace, body: bytes) -> Received:
     """Take an OpenLineage event, or an array of them.
 
     A COMPLETE event starts the jobs that read its outputs, once for each run id.
     """
-    return external_events.receive(workspace, body)
+    return receiving.receive(workspace, body)
 
 
-@routes.post("/import/openlineage", external_events.import_events, max_body_bytes=MAX_EVENT_BYTES)
+@routes.post("/import/openlineage", receiving.import_events, max_body_bytes=MAX_EVENT_BYTES)
 def import_openlineage(workspace: Workspace, files: Files) -> Imported:
     """Take lineage and past runs from files of OpenLineage events. They start no job."""
-    return external_events.import_events(workspace, files)
+    return receiving.import_events(workspace, files)
 
 
 @routes.get("/external/jobs", external_jobs.jobs)

@@ -11,8 +11,8 @@ from scheduler.core.findings import End, Finding
 from scheduler.lineage.sql import read_script
 from scheduler.lineage.sql.dialects import dialect_of_url
 from scheduler.lineage.sql.results import Relation
+from scheduler.operations.sql.datasets import is_data
 from scheduler.operations.sql.relations import Relations
-from scheduler.operations.sql.sql_datasets import is_data
 
 _IS_STATEMENT = re.compile(r"\s*CREATE\b", re.IGNORECASE)
 

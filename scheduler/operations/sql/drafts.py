@@ -11,7 +11,7 @@ from scheduler.core.scripts import sql_calls_in
 from scheduler.datasets.sql_files import is_edited
 from scheduler.operations.definitions.drafts import Plan, Written
 from scheduler.operations.paths import Folder
-from scheduler.operations.sql.sql_datasets import SqlDatasets, dialect_of
+from scheduler.operations.sql.datasets import SqlDatasets, dialect_of
 from scheduler.operations.workspace import Workspace
 
 #: Setting any other field leaves the file unread, so that a broken one does not stand in the way.
@@ -36,18 +36,18 @@ class SqlDrafts:
                 inputs, outputs, derivation = old.job.inputs, old.job.outputs, old.job.derivation
                 job = replace(job, inputs=inputs, outputs=outputs, derivation=derivation)
             elif job.sql:
-                from scheduler.operations.sql import sql_jobs  # slow to import
+                from scheduler.operations.sql.jobs import derive, in_words  # slow to import
 
                 with at(written.place("sql").removesuffix(": sql")):
-                    job, said = sql_jobs.derive(job, self.datasets)
-                notes[name] = said if old and old.job.sql else [sql_jobs.in_words(job), *said]
+                    job, said = derive(job, self.datasets)
+                notes[name] = said if old and old.job.sql else [in_words(job), *said]
                 self._fresh.append(name)
             self._plan.after.jobs[name] = replace(definition, job=job)
         return notes
 
     def trace_columns(self, graph: Graph) -> None:
         if self._fresh:
-            from scheduler.operations.sql.sql_jobs import column_lineage
+            from scheduler.operations.sql.jobs import column_lineage
 
             jobs = {name: definition.job for name, definition in self._plan.after.jobs.items()}
             self._plan.findings = column_lineage(jobs, self._fresh, graph, self.datasets)
@@ -56,7 +56,7 @@ class SqlDrafts:
         """Flags for what the SQL in its command touches and it does not declare, and notes."""
         if not (calls := [call for call in sql_calls_in(job.command) if call.texts or call.files]):
             return [], []
-        from scheduler.operations.sql.sql_commands import undeclared  # slow to import
+        from scheduler.operations.sql.commands import undeclared  # slow to import
 
         return undeclared(job, calls, self.datasets, folder)
 

@@ -18,7 +18,7 @@ from scheduler.datasets.sql_files import read_sql
 from scheduler.lineage.sql import read_script
 from scheduler.lineage.sql.results import Script
 from scheduler.operations.paths import Folder
-from scheduler.operations.sql.sql_datasets import SOME_CONNECTION, SqlDatasets, dialect_of
+from scheduler.operations.sql.datasets import SOME_CONNECTION, SqlDatasets, dialect_of
 
 #: By client, the dialect that it speaks, and then those of other servers that it can reach.
 _DIALECTS = {

@@ -16,8 +16,8 @@ from scheduler.core.units import listed
 from scheduler.datasets.sql_files import read_sql
 from scheduler.operations.definitions.drafts import Draft, Written
 from scheduler.operations.paths import Folder
-from scheduler.operations.sql.sql_datasets import SqlDatasets
-from scheduler.operations.sql.sql_drafts import is_stale
+from scheduler.operations.sql.datasets import SqlDatasets
+from scheduler.operations.sql.drafts import is_stale
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history
 
@@ -44,7 +44,7 @@ def draft_for(workspace: Workspace, named: Collection[str], *, upwards: bool) ->
 
 def check_before_running(definition_id: int, text: str) -> None:
     """Refuse an edit that reaches past the datasets for which the run has waited and is locked."""
-    from scheduler.operations.sql.sql_jobs import with_datasets_of  # slow to import
+    from scheduler.operations.sql.jobs import with_datasets_of  # slow to import
 
     root = Path(os.environ["SCHED_WORKSPACE"])
     workspace = Workspace(root, root)
@@ -66,7 +66,7 @@ def check_before_running(definition_id: int, text: str) -> None:
 
 def _as_edited(job: Job, datasets: SqlDatasets) -> Job:
     """As far as it can be read. The rest is reported if the job turns out to matter."""
-    from scheduler.operations.sql.sql_jobs import with_datasets_of
+    from scheduler.operations.sql.jobs import with_datasets_of
 
     assert job.sql
     with suppress(RefusedError):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.openlineage.stories import Receiver
+from tests.operations.openlineage.stories import Receiver
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 
 from scheduler.lineage.tableau import documents
 from scheduler.operations.lineage.findings import Added
-from scheduler.operations.lineage.imported_jobs import import_workbooks
+from scheduler.operations.lineage.plans_and_workbooks import import_workbooks
 from tests.lineage.importing import Imports, inputs
 from tests.served import Served
 from tests.servers import NOWHERE

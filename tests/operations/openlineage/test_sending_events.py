@@ -16,7 +16,7 @@ from scheduler.core.records import Leader
 from scheduler.lineage.openlineage.spec_names import spec_name
 from scheduler.operations import redelivery
 from scheduler.operations.lineage import findings
-from scheduler.operations.openlineage import lineage_sender, relay
+from scheduler.operations.openlineage import relay, sending
 from scheduler.operations.steering import following, orders
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history
@@ -101,7 +101,7 @@ def check_against_spec(event):
 def test_a_run_is_told_with_its_data_and_its_own_events_are_not_taken_back_in(
     receiver, marquez, monkeypatch
 ):
-    monkeypatch.setenv(lineage_sender.KEY_VARIABLE, KEY)
+    monkeypatch.setenv(sending.KEY_VARIABLE, KEY)
     (receiver.root / "raw").mkdir()
     (receiver.root / "raw/2024-03-01").write_text("abc")
     receiver.define("connection", "dw", url="postgresql://me@db/shop")
@@ -166,7 +166,7 @@ def test_a_scheduler_without_the_url_keeps_what_is_unsent_and_adds_nothing(recei
     marquez.status_for = lambda event: 503
     run(receiver, marquez, ["before"])
     for _ in range(2):
-        lineage_sender.start(receiver.workspace, Leader(1, "up", 1))
+        sending.start(receiver.workspace, Leader(1, "up", 1))
         run(receiver, jobs=["between"])
     marquez.status_for = lambda event: 201
     run(receiver, marquez, ["after"])
@@ -200,7 +200,7 @@ def test_a_run_that_was_taken_back_leaves_no_start(receiver, marquez):
 def test_a_missing_client_is_named_and_loses_nothing(receiver, marquez, monkeypatch, caplog):
     receiver.define("job", "a", command="true")
     with monkeypatch.context() as patched:
-        patched.setitem(sys.modules, "scheduler.operations.openlineage.lineage_receiver", None)
+        patched.setitem(sys.modules, "scheduler.operations.openlineage.client", None)
         run(receiver, marquez, ["a"])
     assert "pip install 'sched-workflows[openlineage]'" in caplog.text
     run(receiver, marquez)

@@ -18,7 +18,7 @@ from scheduler.core.units import listed, printable
 from scheduler.datasets.sql_files import digest_of, is_edited, read_sql
 from scheduler.lineage.sql import read_script
 from scheduler.lineage.sql.results import Problem, Script
-from scheduler.operations.sql.sql_datasets import SqlDatasets, dialect_of
+from scheduler.operations.sql.datasets import SqlDatasets, dialect_of
 
 #: Writers of one table have no order, and two that create it differently would never agree.
 _MOST_PASSES = 3

@@ -11,7 +11,7 @@ from openlineage.client.facet_v2 import schema_dataset
 from scheduler.lineage.openlineage.events import MAX_EVENT_BYTES
 from scheduler.lineage.openlineage.identity import PRODUCER
 from scheduler.store import history
-from tests.openlineage.stories import dataset, event, when, whole_run
+from tests.operations.openlineage.stories import dataset, event, when, whole_run
 from tests.served import Served
 
 DAY = {"nominalStartTime": "2024-02-01T00:00:00Z", "nominalEndTime": "2024-02-02T00:00:00Z"}

@@ -11,7 +11,7 @@ from scheduler.operations.lineage.pictures import View
 from scheduler.operations.naming import Filter
 from scheduler.operations.reports import activity_track, details, listings
 from scheduler.operations.workspace import Workspace
-from tests.lineage.test_found_lineage import DAY_S, define, find
+from tests.operations.lineage.test_found_lineage import DAY_S, define, find
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from scheduler.operations.naming import Filter
 from scheduler.operations.openlineage import external_jobs
 from scheduler.operations.reports import timeline
 from scheduler.operations.reports.timeline import Asked
-from tests.openlineage.stories import event, when, whole_run
+from tests.operations.openlineage.stories import event, when, whole_run
 
 
 def lanes(receiver, start=None, end=None, step_s=None, names=(), **only):

@@ -16,10 +16,10 @@ from scheduler.core.errors import RefusedError
 from scheduler.core.partitions import template_of
 from scheduler.lineage.openlineage import files, naming
 from scheduler.operations.lineage import findings, tracing
-from scheduler.operations.openlineage import external_events
+from scheduler.operations.openlineage import receiving
 from scheduler.store import findings as stored
 from scheduler.store import schemas
-from tests.openlineage.stories import dataset, event, when, whole_run
+from tests.operations.openlineage.stories import dataset, event, when, whole_run
 
 
 def links(receiver):
@@ -206,12 +206,12 @@ def test_files_of_every_form_are_imported_and_a_bad_line_is_reported(receiver):
     (folder / "d.gz").write_bytes(gzip.compress(json.dumps(one).encode())[:-20])
 
     sources = import_files.inputs(receiver.root, ["events"], [""])
-    taken = external_events.import_events(receiver.workspace, sources)
+    taken = receiving.import_events(receiver.workspace, sources)
     assert (taken.events, taken.runs, taken.edges) == (5, 5, 5)
     assert [(Path(each.file).name, each.line) for each in taken.problems] == [
         *(("b.gz", 24), ("c", 1), ("c", 4), ("d.gz", 0))
     ]
-    again = external_events.import_events(receiver.workspace, sources)
+    again = receiving.import_events(receiver.workspace, sources)
     assert (again.runs, again.edges) == (0, 0)
 
 

@@ -54,8 +54,8 @@ def lineage_on(
     workspace: "Workspace", connection: str, sources: Sequence[Input], dialect: str | None
 ) -> list[FileLineage]:
     """In a connection's dialect, and with the columns that are known of its tables."""
+    from scheduler.operations.sql.datasets import dialect_of
     from scheduler.operations.sql.relations import Relations  # the rest needs no store
-    from scheduler.operations.sql.sql_datasets import dialect_of
 
     relations = Relations(workspace, connection)
     return lineage_in(sources, dialect or dialect_of(relations.settings), relations.columns_of)

@@ -62,7 +62,7 @@ def main(path: str, dialect: str, digest: str, definition_id: str, *command: str
 
 def _check_edit(root: str, definition_id: str, text: str) -> None:
     if not errands.is_offered(root):
-        from scheduler.operations.sql.sql_edits import check_before_running  # slow to import
+        from scheduler.operations.sql.edits import check_before_running  # slow to import
 
         check_before_running(int(definition_id), text)
     elif errands.send(["sql-edit", definition_id, text]):

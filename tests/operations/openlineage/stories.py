@@ -8,7 +8,7 @@ from scheduler.operations.definitions import defining
 from scheduler.operations.definitions.drafts import Draft
 from scheduler.operations.lineage import tracing
 from scheduler.operations.lineage.tracing import Question
-from scheduler.operations.openlineage import external_events
+from scheduler.operations.openlineage import receiving
 from scheduler.operations.workspace import Workspace
 
 BEGINNING = datetime(2024, 3, 1, tzinfo=UTC)
@@ -62,11 +62,11 @@ class Receiver:
     def take(self, *events):
         """One by one, as if live. Returns what the scheduler is told of."""
         bodies = (json.dumps(each).encode() for each in events)
-        taken = [external_events.receive(self.workspace, body) for body in bodies]
+        taken = [receiving.receive(self.workspace, body) for body in bodies]
         return [key.replace("\t", " ") for each in taken for key in each.notified]
 
     def import_(self, text):
-        return external_events.import_events(self.workspace, [Input.of("events", text.encode())])
+        return receiving.import_events(self.workspace, [Input.of("events", text.encode())])
 
     def edges(self, name=None, **how):
         found, _ = tracing.lineage(self.workspace, Question(name, **how))

@@ -18,7 +18,7 @@ from scheduler.store.cursors import Post
 from scheduler.store.history import Event, RunRecord
 
 if TYPE_CHECKING:
-    from scheduler.operations.openlineage.lineage_receiver import Receiver
+    from scheduler.operations.openlineage.client import Receiver
 
 NAME = "openlineage"
 KEY_VARIABLE = "SCHED_OPENLINEAGE_API_KEY"
@@ -101,7 +101,7 @@ class _Sender:
     @cached_property
     def _receiver(self) -> "Receiver":
         try:
-            from scheduler.operations.openlineage.lineage_receiver import Receiver
+            from scheduler.operations.openlineage.client import Receiver
         except ModuleNotFoundError:
             raise UndeliveredError(
                 "its client is not installed. Run: pip install 'sched-workflows[openlineage]'"

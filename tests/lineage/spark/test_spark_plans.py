@@ -11,7 +11,7 @@ import pytest
 
 from scheduler.lineage.spark import plans
 from scheduler.operations.lineage.findings import Added
-from scheduler.operations.lineage.imported_jobs import import_spark_plans
+from scheduler.operations.lineage.plans_and_workbooks import import_spark_plans
 from tests.lineage.importing import Imports, inputs
 
 HERE = Path(__file__).parent

@@ -10,7 +10,7 @@ from scheduler.core.errors import RefusedError
 from scheduler.core.sql_parameters import bind
 from scheduler.datasets.connections import expanded
 from scheduler.datasets.sql_files import digest_of
-from scheduler.operations.sql import sql_runner
+from scheduler.operations.sql import runner
 from tests.servers import PASSWORD, execute
 from tests.templates.starting import duck
 
@@ -29,7 +29,7 @@ class Database:
         """Returns the report."""
         (self.folder / "job.sql").write_text(text)
         (self.folder / "report").write_text("")
-        sql_runner.main("job.sql", "", digest_of(text), "0")
+        runner.main("job.sql", "", digest_of(text), "0")
         return (self.folder / "report").read_text().split()
 
     def failure(self, text):

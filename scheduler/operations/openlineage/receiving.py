@@ -18,8 +18,8 @@ from scheduler.lineage.openlineage.events import OpenLineageEvent
 from scheduler.lineage.openlineage.reading import Report
 from scheduler.operations.access import needs
 from scheduler.operations.lineage.findings import record_in
-from scheduler.operations.openlineage import external_lineage
-from scheduler.operations.openlineage.external_firing import Firing
+from scheduler.operations.openlineage import links
+from scheduler.operations.openlineage.firing import Firing
 from scheduler.operations.workspace import Workspace
 from scheduler.store import external_runs
 from scheduler.store.database import Transaction
@@ -97,18 +97,18 @@ def _is_about_own_run(workspace: Workspace, event: OpenLineageEvent) -> bool:
 
 def _store(workspace: Workspace, reports: Sequence[Report], received: Received) -> None:
     (catalog, graph), root = workspace.definitions(), str(workspace.root)
-    as_declared = cache(partial(external_lineage.as_declared, graph, root))
+    as_declared = cache(partial(links.as_declared, graph, root))
     for report in reports:
         report.rename(as_declared)
     firing, changed, has_other_past = Firing(catalog, graph, root), [], False
     with workspace.store.write(workspace.author) as tx:
-        added = [record_in(tx, (external_lineage.of_dataset(r) for r in reports if not r.run))]
+        added = [record_in(tx, (links.of_dataset(r) for r in reports if not r.run))]
         for told in _by_run(reports):
             old, run = _merged(tx, told)
             received.runs += old is None and run.form == "run"
             received.notified += firing.fire(tx, run)
             external_runs.save(tx, run)
-            finding, moved = external_lineage.of_run(tx, run, told, is_news=run != old)
+            finding, moved = links.of_run(tx, run, told, is_news=run != old)
             added.append(record_in(tx, [finding]))
             has_other_past |= moved
             if run.form != "description" and (not old or _as_drawn(old) != _as_drawn(run)):
