@@ -13,7 +13,7 @@ from benchmarks.report import Row, Size
 from scheduler.core.records import Outcome
 from scheduler.core.retention import DAY_S, Keeping
 from scheduler.core.tasks import Task
-from scheduler.execution.log_files import LogFiles
+from scheduler.execution.logs.files import LogFiles
 from scheduler.operations.pruning import passes
 from scheduler.operations.pruning.passes import Pruned
 from scheduler.operations.workspace import Workspace

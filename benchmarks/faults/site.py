@@ -29,13 +29,8 @@ WORKER_TIMEOUT_S = 9
 #: Forking from a process that has done these imports saves a second of each restart.
 _PRELOADED = (
     *("cli.main", "cli.service", "cli.run", "cli.act", "engine.loop", "engine.vigil"),
-    *(
-        "engine.lease_lead",
-        "execution.dispatcher",
-        "execution.worker",
-        "cli.workers",
-        "catalog.checks.running",
-    ),
+    *("engine.lease_lead", "execution.workers.dispatcher", "execution.workers.worker"),
+    *("cli.workers", "catalog.checks.running"),
 )
 _context = multiprocessing.get_context("forkserver")
 

@@ -27,7 +27,7 @@ class Step(NamedTuple):
 
 
 _LAUNCH = "execution.local:LocalExecutor.start"
-_LAUNCH_OR_SEND = f"{_LAUNCH} execution.dispatcher:Dispatcher.start"
+_LAUNCH_OR_SEND = f"{_LAUNCH} execution.workers.dispatcher:Dispatcher.start"
 
 #: In the order in which a run passes them.
 STEPS = {

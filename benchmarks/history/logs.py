@@ -8,7 +8,7 @@ from random import Random
 
 from benchmarks.history import words
 from benchmarks.history.company import Sketch
-from scheduler.execution.log_files import TIME_NOTE, LogFiles
+from scheduler.execution.logs.files import TIME_NOTE, LogFiles
 
 _INFO, _WARNING, _ERROR = "\x1b[32mINFO\x1b[0m ", "\x1b[33mWARN\x1b[0m ", "\x1b[1;31mERROR\x1b[0m"
 _TRACEBACK = """\

@@ -12,7 +12,7 @@ from scheduler.cli.lists import present_runs
 from scheduler.core.definitions import DatasetSettings, Job
 from scheduler.core.fields import fields_of
 from scheduler.core.units import format_elapsed, format_size, listed
-from scheduler.execution import logs
+from scheduler.execution.logs.reader import Stretch, chunks_of, parts_from, timed_lines
 from scheduler.operations.definitions.drafts import Difference
 from scheduler.operations.lineage.imported import ImportedJob, Neighbour
 from scheduler.operations.reports.dataset_details import DatasetDetails
@@ -71,20 +71,20 @@ def logs_command(
     run = context.ask(look.named_run, name, partitions)
     by_line = bool(tail or timestamps or as_json)
 
-    def read(offset: int, last: int | None = None) -> logs.Stretch:
+    def read(offset: int, last: int | None = None) -> Stretch:
         return context.ask(log_bytes.log_bytes, run.id, offset, last, by_line)
 
     interval_s = context.target().follow_interval_s if follow else None
-    parts = logs.parts_from(read(0, tail), read, interval_s)
+    parts = parts_from(read(0, tail), read, interval_s)
     if not by_line:
         is_empty = True
-        for chunk in logs.chunks_of(parts):
+        for chunk in chunks_of(parts):
             click.echo(chunk, nl=False)
             is_empty = is_empty and not chunk
         if is_empty:
             output.remark(f"The log of run {run.id} is empty.")
         return
-    timed = logs.timed_lines(parts)
+    timed = timed_lines(parts)
     if not as_json:
         for at, line in timed:
             stamp = moment(at).isoformat(timespec="milliseconds") + " " if timestamps else ""

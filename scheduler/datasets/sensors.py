@@ -8,14 +8,16 @@ from importlib.util import find_spec
 from scheduler.core.definitions import Connection, DatasetSettings
 from scheduler.core.errors import nearest
 from scheduler.core.names import Name
-from scheduler.datasets import database_files, remote_stores, tables
+from scheduler.datasets import tables
 from scheduler.datasets.connections import backend_of, expanded, missing_extra, secrets_in
-from scheduler.datasets.database_servers import read_query
+from scheduler.datasets.databases import database_files
+from scheduler.datasets.databases.mysql_tables import read_mysql_table
+from scheduler.datasets.databases.postgres_tables import read_postgres_table
+from scheduler.datasets.databases.servers import read_query
 from scheduler.datasets.guard import Guarded
-from scheduler.datasets.mysql_tables import read_mysql_table
-from scheduler.datasets.postgres_tables import read_postgres_table
 from scheduler.datasets.readings import Reading, Sensor, SensorError
-from scheduler.datasets.remote_files import read_remote_files
+from scheduler.datasets.remote.stores import PACKAGES, scheme_of
+from scheduler.datasets.remote.walk import read_remote_files
 from scheduler.datasets.shell_probe import read_probe
 
 _FILE_BACKENDS = ("sqlite", "duckdb")
@@ -39,7 +41,7 @@ def sensor_for(
 
 
 def is_remote_files(name: Name) -> bool:
-    return not name.is_local and remote_stores.scheme_of(name) in remote_stores.PACKAGES
+    return not name.is_local and scheme_of(name) in PACKAGES
 
 
 def advice_for(
@@ -116,7 +118,7 @@ def _connection_of(name: Name, connections: Mapping[str, Connection]) -> Connect
 
 def _lacking_package(name: Name, connections: Mapping[str, Connection]) -> str | None:
     if is_remote_files(name):
-        package = remote_stores.PACKAGES[remote_stores.scheme_of(name)]
+        package = PACKAGES[scheme_of(name)]
         if package is None or find_spec(package):
             return None
         wanted = "'sched-workflows[s3]'" if package == "s3fs" else package

@@ -26,7 +26,7 @@ def executor_for(store: Store, state_dir: Path, settings: Settings) -> Executor:
     if not (settings.broker_url or offered):
         return local
 
-    from scheduler.execution.dispatcher import Dispatcher
+    from scheduler.execution.workers.dispatcher import Dispatcher
     from scheduler.store.postgres import PostgresStore
 
     assert isinstance(store, PostgresStore)

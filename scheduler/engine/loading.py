@@ -123,7 +123,7 @@ def load_board(
 def take_in_tables(board: Board) -> None:
     """What the definitions imply of databases, and the core cannot work out for itself."""
     if board.catalog.connections:
-        from scheduler.datasets.single_writers import DatabaseFiles
+        from scheduler.datasets.databases.single_writers import DatabaseFiles
 
         files = DatabaseFiles(board.catalog.connections, board.graph, board.root)
         board.queue.take_turns_at(files.opened_by)

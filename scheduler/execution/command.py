@@ -7,7 +7,7 @@ import sys
 import time
 
 from scheduler.execution.live import LiveFolder
-from scheduler.execution.log_writer import LogWriter
+from scheduler.execution.logs.writer import LogWriter
 from scheduler.execution.masking import Masker
 from scheduler.execution.process_table import process_clock_s
 from scheduler.execution.process_tree import GRACE_S, Leader, ProcessTree

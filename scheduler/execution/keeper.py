@@ -17,8 +17,8 @@ from contextlib import suppress
 from scheduler.execution.command import Capture, Command
 from scheduler.execution.hatches import Hatches
 from scheduler.execution.live import LiveFolder
-from scheduler.execution.log_files import LogFiles
-from scheduler.execution.log_writer import LogWriter
+from scheduler.execution.logs.files import LogFiles
+from scheduler.execution.logs.writer import LogWriter
 from scheduler.execution.masking import Masker
 from scheduler.execution.process_table import living_processes
 from scheduler.execution.protocol import PIPE_READ_BYTES, Exit, Inbox, Launch, Lease, Outbox

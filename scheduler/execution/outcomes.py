@@ -7,8 +7,8 @@ from pathlib import Path
 
 from scheduler.core.records import Ending, Figures, Outcome, Run
 from scheduler.core.units import format_duration, printable
-from scheduler.execution.log_text import as_shown
-from scheduler.execution.logs import Log
+from scheduler.execution.logs.reader import Log
+from scheduler.execution.logs.text import as_shown
 from scheduler.execution.protocol import Exit
 
 _LONGEST_QUOTE = 300

@@ -17,7 +17,7 @@ from scheduler.store.migrations import revision_of
 from scheduler.store.tables import REVISION
 
 if TYPE_CHECKING:
-    from scheduler.execution.worker import OnChange, Worker
+    from scheduler.execution.workers.worker import OnChange, Worker
 
 
 class WorkerRecord(Struct, frozen=True):
@@ -91,8 +91,8 @@ def new_worker(
             f"{workspace.bare_store.name}: this store is of another release of sched. "
             "Install the scheduler's release here, or upgrade the scheduler first."
         )
-    from scheduler.execution.enrolment import Terms
-    from scheduler.execution.worker import Worker
+    from scheduler.execution.workers.enrolment import Terms
+    from scheduler.execution.workers.worker import Worker
     from scheduler.store.postgres import PostgresStore
 
     assert isinstance(workspace.store, PostgresStore)

@@ -7,8 +7,9 @@ from fsspec.registry import known_implementations
 
 from scheduler.core.definitions import Connection, DatasetSettings
 from scheduler.core.names import parse
-from scheduler.datasets import connections, guard, remote_stores, sensors
+from scheduler.datasets import connections, guard, sensors
 from scheduler.datasets.readings import SensorError
+from scheduler.datasets.remote.stores import PACKAGES
 from tests.datasets.polling import Poller
 from tests.servers import NOWHERE
 
@@ -79,7 +80,7 @@ def test_a_url_in_a_variable_that_is_unset_or_wrong_is_an_error(monkeypatch):
 
 
 def test_every_remote_scheme_is_one_that_fsspec_knows():
-    assert set(remote_stores.PACKAGES) <= {*known_implementations, "abfss"}
+    assert set(PACKAGES) <= {*known_implementations, "abfss"}
 
 
 def test_reads_that_hang_are_given_up_and_do_not_pile_up(monkeypatch):

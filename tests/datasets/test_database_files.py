@@ -7,7 +7,8 @@ from contextlib import closing, contextmanager
 import duckdb
 import pytest
 
-from scheduler.datasets import database_files, file_queries, limits
+from scheduler.datasets import limits
+from scheduler.datasets.databases import database_files, file_queries
 from scheduler.datasets.tables import Table
 from tests.datasets.polling import Poller
 
@@ -125,7 +126,7 @@ def test_a_writer_in_the_middle_of_a_read_succeeds_and_the_read_is_dropped(db, m
         with db.writer("DELETE FROM t"):
             return {}
 
-    monkeypatch.setattr(f"scheduler.datasets.{db.kind}_files.reading_of", write_meanwhile)
+    monkeypatch.setattr(f"scheduler.datasets.databases.{db.kind}_files.reading_of", write_meanwhile)
     request = file_queries.Request(db.kind, str(db.path), Table(None, "t"), is_first=False)
     assert file_queries.attempt(request) is None
 

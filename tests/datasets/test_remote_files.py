@@ -15,8 +15,8 @@ from pyftpdlib.ioloop import IOLoop
 from pyftpdlib.servers import FTPServer
 
 from scheduler.datasets import limits
-from scheduler.datasets.remote_stores import file_system
-from scheduler.datasets.s3_store import S3Store
+from scheduler.datasets.remote.s3_store import S3Store
+from scheduler.datasets.remote.stores import file_system
 from tests.datasets.polling import Poller, silent_port
 from tests.datasets.sftp_server import SftpServer, new_key
 from tests.servers import closed_port

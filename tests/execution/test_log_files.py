@@ -5,10 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from scheduler.execution import log_writer, logs
-from scheduler.execution.log_files import LogFiles
-from scheduler.execution.log_writer import LogWriter
-from scheduler.execution.logs import Log
+from scheduler.execution.logs.files import LogFiles
+from scheduler.execution.logs.reader import LINE_LIMIT_BYTES, TAIL_LIMIT_BYTES, Log, chunks_of
+from scheduler.execution.logs.writer import LogWriter
 from tests.execution.workbench import parts_of, timed_lines
 
 RUN_ID = 1234
@@ -70,7 +69,7 @@ def test_a_follower_that_keeps_up_misses_nothing_across_rotations(log, new_write
         writer.write(chunks.pop(0))
         return bool(chunks)
 
-    assert b"".join(logs.chunks_of(parts_of(log, write_more))) == NUMBERS
+    assert b"".join(chunks_of(parts_of(log, write_more))) == NUMBERS
 
 
 def test_a_slow_reader_of_a_growing_log_comes_to_an_end(log, new_writer):
@@ -98,14 +97,16 @@ def test_what_a_full_disk_refused_is_shown_as_left_out(log, new_writer, monkeypa
 def test_each_line_has_the_time_at_which_it_began(log, new_writer, monkeypatch):
     writer = new_writer()
     for now, data in [(10.0, b"a\n"), (10.01, b"b\nc"), (20.0, b"d\ne\n"), (30.0, b"f")]:
-        monkeypatch.setattr(log_writer, "time", SimpleNamespace(time=lambda now=now: now))
+        monkeypatch.setattr(
+            "scheduler.execution.logs.writer.time", SimpleNamespace(time=lambda now=now: now)
+        )
         writer.write(data)
     expected = [(10.0, b"a\n"), (10.0, b"b\n"), (10.0, b"cd\n"), (20.0, b"e\n"), (30.0, b"f")]
     assert list(timed_lines(log)) == expected
 
 
 def test_a_single_burst_is_dated_by_its_file(log, new_writer, tmp_path, monkeypatch):
-    monkeypatch.setattr(log_writer, "NOTE_INTERVAL_S", 3600)
+    monkeypatch.setattr("scheduler.execution.logs.writer.NOTE_INTERVAL_S", 3600)
     new_writer().write(b"once\n")
     (file,) = (tmp_path / "logs/1").iterdir()
     assert list(timed_lines(log)) == [(file.stat().st_mtime, b"once\n")]
@@ -115,9 +116,9 @@ def test_an_endless_line_is_read_in_bounded_parts(log, new_writer):
     new_writer().write(b"x" * 3_000_000)
     sizes = [len(line) for _, line in timed_lines(log)]
     assert sum(sizes) == 3_000_000
-    assert max(sizes) < 2 * logs.LINE_LIMIT_BYTES
+    assert max(sizes) < 2 * LINE_LIMIT_BYTES
     (last,) = log.tail(1)
-    assert logs.TAIL_LIMIT_BYTES // 2 < len(last) <= logs.TAIL_LIMIT_BYTES
+    assert TAIL_LIMIT_BYTES // 2 < len(last) <= TAIL_LIMIT_BYTES
 
 
 def test_the_tail_is_whole_lines_of_text(log, new_writer):

@@ -3,13 +3,20 @@ from types import SimpleNamespace
 
 import pytest
 
-from scheduler.execution import log_lines, log_marks, log_search, log_view, log_writer
-from scheduler.execution.log_files import LogFiles
-from scheduler.execution.log_lines import PART_BYTES, line_start, lines_after, lines_before
-from scheduler.execution.log_search import Errors, Text, search
-from scheduler.execution.log_text import level_of, style_after, suspects
-from scheduler.execution.log_writer import LogWriter
-from scheduler.execution.logs import Log
+from scheduler.execution.logs.files import LogFiles
+from scheduler.execution.logs.lines import (
+    BLOCK_BYTES,
+    PART_BYTES,
+    line_start,
+    lines_after,
+    lines_before,
+)
+from scheduler.execution.logs.marks import MOST_READ_BYTES, marks_of
+from scheduler.execution.logs.reader import Log
+from scheduler.execution.logs.search import Errors, Text, find_line
+from scheduler.execution.logs.text import level_of, style_after, suspects
+from scheduler.execution.logs.view import LogView
+from scheduler.execution.logs.writer import LogWriter
 from tests.execution.workbench import timed_lines
 
 
@@ -24,7 +31,9 @@ def write(tmp_path, monkeypatch):
     writers = []
 
     def written(data, at=0.0, limit_bytes=1 << 26):
-        monkeypatch.setattr(log_writer, "time", SimpleNamespace(time=lambda: at))
+        monkeypatch.setattr(
+            "scheduler.execution.logs.writer.time", SimpleNamespace(time=lambda: at)
+        )
         if not writers:
             writers.append(LogWriter(LogFiles(str(tmp_path), 1), limit_bytes))
         writers[0].write(data.encode() if isinstance(data, str) else data)
@@ -36,18 +45,18 @@ def write(tmp_path, monkeypatch):
 
 @pytest.fixture
 def bytes_read(monkeypatch):
-    sizes, read = [], log_view.LogView.read
+    sizes, read = [], LogView.read
 
     def counted(view, start, end):
         sizes.append(end - start)
         return read(view, start, end)
 
-    monkeypatch.setattr(log_view.LogView, "read", counted)
+    monkeypatch.setattr(LogView, "read", counted)
     return sizes
 
 
 def found(view, wanted, offset=0, backwards=False):
-    while (result := search(view, wanted, offset, backwards=backwards)).resume is not None:
+    while (result := find_line(view, wanted, offset, backwards=backwards)).resume is not None:
         offset = result.resume
     return result.offset
 
@@ -83,14 +92,14 @@ def test_the_middle_of_an_endless_line_is_reached_without_reading_it_all(log, wr
     with log.view() as view:
         line = next(lines_before(view, line_start(view, 10_000_000)))
     assert 10_000_000 - line.start <= 2 * PART_BYTES
-    assert sum(bytes_read) < 4 * log_lines.BLOCK_BYTES
+    assert sum(bytes_read) < 4 * BLOCK_BYTES
 
 
 def test_the_last_lines_are_read_from_the_end(log, write, bytes_read):
     write("filler\n" * 1_000_000 + "x" * 20_000 + "\n\nlast")
     lines = [line for _, line in timed_lines(log, last=3)]
     assert lines == [b"x" * 20_000 + b"\n", b"\n", b"last"]
-    assert sum(bytes_read) < 4 * log_lines.BLOCK_BYTES
+    assert sum(bytes_read) < 4 * BLOCK_BYTES
 
 
 def test_a_follower_of_the_last_lines_gets_an_unfinished_one_whole(log, write):
@@ -133,12 +142,12 @@ def test_a_search_ignores_case_and_colour(log, write):
 def test_a_search_that_runs_out_of_time_goes_on_where_it_stopped(
     log, write, monkeypatch, backwards
 ):
-    monkeypatch.setattr(log_search, "LONGEST_SEARCH_S", -1)
-    place = 3 * log_lines.BLOCK_BYTES - 3  # across the cut of a part, and of a block
+    monkeypatch.setattr("scheduler.execution.logs.search.LONGEST_SEARCH_S", -1)
+    place = 3 * BLOCK_BYTES - 3  # across the cut of a part, and of a block
     write("x" * place + "needle" + "x" * 400_000)
     with log.view() as view:
         start = view.end if backwards else 0
-        assert search(view, Text("needle"), start, backwards=backwards).resume is not None
+        assert find_line(view, Text("needle"), start, backwards=backwards).resume is not None
         assert found(view, Text("needle"), start, backwards) == line_start(view, place)
 
 
@@ -187,14 +196,14 @@ def test_each_mark_has_the_most_telling_line_of_its_time(log, write):
     write("0 errors\nWARN slow\nunfin", at=45)
     write("ished\nWARN again\nTraceback (most recent call last):\n  x\nKeyError: 'id'\n", at=100)
     with log.view() as view:
-        marks = log_marks.stretches(view, 10)
+        marks = marks_of(view, 10)
         assert [(mark.at, mark.lines, mark.level, mark.text) for mark in marks] == [
             (0, 3, "info", "starting"),
             (45, 3, "warning", "WARN slow"),
             (100, 4, "error", "KeyError: 'id'"),
         ]
         assert view.read(marks[2].offset, view.end) == b"KeyError: 'id'\n"
-        assert [mark.text for mark in log_marks.stretches(view, 1)] == ["KeyError: 'id'"]
+        assert [mark.text for mark in marks_of(view, 1)] == ["KeyError: 'id'"]
 
 
 def test_the_marks_of_a_huge_log_are_from_a_sample(log, write, bytes_read):
@@ -202,7 +211,7 @@ def test_the_marks_of_a_huge_log_are_from_a_sample(log, write, bytes_read):
         write("123456789\n" * 100_000, at=second, limit_bytes=17_000_000)
     write("FATAL full\n", at=19.5)
     with log.view() as view:
-        marks = log_marks.stretches(view, 5)
+        marks = marks_of(view, 5)
     assert (marks[-1].text, marks[-1].sampled) == ("FATAL full", True)
     assert marks[0].lines == pytest.approx(400_000, rel=0.01)
-    assert sum(bytes_read) < 1.1 * log_marks.MOST_READ_BYTES
+    assert sum(bytes_read) < 1.1 * MOST_READ_BYTES

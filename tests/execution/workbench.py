@@ -10,9 +10,9 @@ from typing import Any, Self, TypeVar
 
 import psutil
 
-from scheduler.execution import logs
 from scheduler.execution.local import LocalExecutor
-from scheduler.execution.logs import Log
+from scheduler.execution.logs import reader
+from scheduler.execution.logs.reader import Log
 from scheduler.execution.protocol import Exit, Launch
 
 T = TypeVar("T")
@@ -139,8 +139,8 @@ def parts_of(log, is_running=None, last=None, by_line=False):
     def read(offset, last=None):
         return log.stretch(offset, last, by_line=by_line, running=bool(is_running and is_running()))
 
-    return logs.parts_from(read(0, last), read, is_running and 0)
+    return reader.parts_from(read(0, last), read, is_running and 0)
 
 
 def timed_lines(log, is_running=None, last=None):
-    return logs.timed_lines(parts_of(log, is_running, last, by_line=True))
+    return reader.timed_lines(parts_of(log, is_running, last, by_line=True))

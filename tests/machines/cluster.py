@@ -5,7 +5,7 @@ from contextlib import closing
 import psutil
 import psycopg
 
-from scheduler.execution.broker import Broker
+from scheduler.execution.workers.broker import Broker
 from scheduler.store import workers
 from scheduler.store.postgres import PostgresStore
 

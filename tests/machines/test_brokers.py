@@ -12,10 +12,10 @@ from scheduler.core.definitions import Catalog, Definition, Job
 from scheduler.core.errors import RefusedError
 from scheduler.core.inheritance import inherited
 from scheduler.engine.settings import load_settings
-from scheduler.execution import results
 from scheduler.execution.assignments import Assignment
-from scheduler.execution.broker import Broker, Intake, Sender
 from scheduler.execution.protocol import Exit
+from scheduler.execution.workers import results
+from scheduler.execution.workers.broker import Broker, Intake, Sender
 
 STORE = {"SCHED_DATABASE_URL": "postgresql://sched@db.invalid/sched"}
 

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from scheduler.execution.broker import REDELIVERY_S
+from scheduler.execution.workers.broker import REDELIVERY_S
 from tests.machines.cluster import Cluster
 from tests.project import gate
 from tests.servers import Postgres, RabbitMQ, Redis

@@ -97,7 +97,7 @@ def readable(file: File, format_: str, encoding: str | None, place: Scratch) -> 
 
 def _reached(location: str, place: Scratch) -> tuple[Any, str]:
     """Its file system and path. One that outlived this reading would go by what it had cached."""
-    from scheduler.datasets.remote_stores import file_system
+    from scheduler.datasets.remote.stores import file_system
 
     scheme, _, rest = (location if names.is_uri(location) else f"file://{location}").partition(
         "://"
@@ -151,7 +151,7 @@ def _staged(source: Source) -> Iterator[File]:
 
 def _members(name: names.Name) -> list[tuple[str, int]]:
     if not name.is_local:
-        from scheduler.datasets.remote_files import read_remote_files
+        from scheduler.datasets.remote.walk import read_remote_files
 
         return [(member, e.size_bytes) for member, e in read_remote_files(name, None).items()]
     if not name.pattern and os.path.isfile(name.base_path):

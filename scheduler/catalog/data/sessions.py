@@ -15,9 +15,9 @@ from scheduler.catalog.data.source import DataError, MissingDataError, Source
 from scheduler.core.units import format_duration
 from scheduler.datasets import limits
 from scheduler.datasets.connections import backend_of, expanded, file_of
-from scheduler.datasets.database_servers import visit
-from scheduler.datasets.file_queries import undisturbed
-from scheduler.datasets.sqlite_files import connect_sqlite
+from scheduler.datasets.databases.file_queries import undisturbed
+from scheduler.datasets.databases.servers import visit
+from scheduler.datasets.databases.sqlite_files import connect_sqlite
 
 if TYPE_CHECKING:
     from scheduler.catalog.data.duck import Scratch
@@ -123,7 +123,7 @@ def _sqlite(path: str, in_wal_mode: bool) -> Connection:
 
 @contextmanager
 def _duckdb(place: "Scratch", path: str, _in_wal_mode: bool) -> Iterator[Any]:
-    from scheduler.datasets.duckdb_files import attach
+    from scheduler.datasets.databases.duckdb_files import attach
 
     catalog = attach(place.database, path)
     try:

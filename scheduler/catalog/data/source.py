@@ -12,7 +12,7 @@ from scheduler.core.partitions import template_of
 from scheduler.core.reasons import command
 from scheduler.core.selections import Selection, select
 from scheduler.datasets.aliases import proper_name
-from scheduler.datasets.remote_stores import PACKAGES, scheme_of
+from scheduler.datasets.remote.stores import PACKAGES, scheme_of
 from scheduler.datasets.tables import connection_name, table_of
 
 _FORMATS = {

@@ -14,7 +14,7 @@ from scheduler.catalog.databases.reflected import MySQL, Reflected, SQLite
 from scheduler.catalog.databases.shapes import Reader
 from scheduler.catalog.databases.survey import Survey, Task, survey
 from scheduler.datasets.connections import backend_of
-from scheduler.datasets.database_servers import visit
+from scheduler.datasets.databases.servers import visit
 
 _READERS = {"postgresql": Postgres, "mysql": MySQL, "mariadb": MySQL, "sqlite": SQLite}
 

@@ -11,7 +11,7 @@ from sqlalchemy import literal_column, select
 from scheduler.core.reasons import command
 from scheduler.core.units import counted, format_duration, listed
 from scheduler.datasets import connections as urls
-from scheduler.datasets.database_servers import visit
+from scheduler.datasets.databases.servers import visit
 from scheduler.datasets.guard import safe_line, secrets_among
 from scheduler.notifications import addresses
 from scheduler.operations.doctor.findings import (
@@ -55,7 +55,7 @@ def broker(patient: Patient) -> Iterator[Finding]:
     if not (url := settings.broker_url):
         return
     settings.require_celery()
-    from scheduler.execution.broker import Broker
+    from scheduler.execution.workers.broker import Broker
 
     def connect() -> Finding:
         with Broker(url, "doctor").connection() as connection:

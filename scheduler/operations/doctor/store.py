@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 
 from scheduler.core.units import format_duration, format_size
-from scheduler.execution.log_files import last_logged_run
+from scheduler.execution.logs.files import last_logged_run
 from scheduler.operations.doctor.findings import (
     PATIENCE_S,
     Finding,

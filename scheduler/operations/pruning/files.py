@@ -5,8 +5,8 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from scheduler.execution import log_folders
 from scheduler.execution.keeper_process import KEEPER_LOG
+from scheduler.execution.logs import folders
 from scheduler.store import retention
 from scheduler.store.pruning import runs
 from scheduler.store.pruning.broom import Broom
@@ -30,7 +30,7 @@ class FileSweep:
         if not self._broom.is_dry:
             with self._broom.writing() as tx, retention.changing(tx) as state:
                 state.logs_from = max(state.logs_from, cut.at)
-        for folder in log_folders.folders(self._state_dir):
+        for folder in folders.oldest_first(self._state_dir):
             if folder.first_run <= cut.last_run:
                 self._sweep_logs(folder, cut)
         for backup in sorted(self._state_dir.glob(_BACKUPS))[:-1]:
@@ -39,7 +39,7 @@ class FileSweep:
                     self._remove("backups", [backup])
         self._empty_keeper_log(cut)
 
-    def _sweep_logs(self, folder: log_folders.LogFolder, cut: Cut) -> None:
+    def _sweep_logs(self, folder: folders.LogFolder, cut: Cut) -> None:
         in_use = runs.with_logs_in_use(self._broom, cut, folder.first_run, folder.last_run)
         for run_id, paths in folder.logs().items():
             if run_id <= cut.last_run and run_id not in in_use:
@@ -50,9 +50,9 @@ class FileSweep:
 
     def _remove(self, kind: str, paths: list[Path]) -> None:
         try:
-            size_bytes = sum(map(log_folders.size_of, paths))
+            size_bytes = sum(map(folders.size_of, paths))
             for path in () if self._broom.is_dry else paths:
-                log_folders.remove(path)
+                folders.remove(path)
         except OSError as error:
             self.problems.append(f"{error.filename}: {error.strerror}")
         else:

@@ -9,11 +9,12 @@ from itertools import islice
 from msgspec import Struct
 
 from scheduler.core.errors import RefusedError
-from scheduler.execution import log_lines, log_marks, log_search
-from scheduler.execution.log_lines import Line
-from scheduler.execution.log_text import Level, level_of, style_after
-from scheduler.execution.log_view import LogView
-from scheduler.execution.logs import Log, Stretch
+from scheduler.execution.logs.lines import BLOCK_BYTES, Line, line_start, lines_after, lines_before
+from scheduler.execution.logs.marks import marks_of
+from scheduler.execution.logs.reader import Log, Stretch
+from scheduler.execution.logs.search import Errors, Text, find_line
+from scheduler.execution.logs.text import Level, level_of, style_after
+from scheduler.execution.logs.view import LogView
 from scheduler.operations.access import needs
 from scheduler.operations.pruning import horizon
 from scheduler.operations.steering.following import record_ended_runs
@@ -92,12 +93,12 @@ def page(
     running = run.ended_at is None
     with log.view() as view:
         if offset is not None:
-            place = log_lines.line_start(view, offset)
-            lines = _pageful(log_lines.lines_after(view, place), limit)
+            place = line_start(view, offset)
+            lines = _pageful(lines_after(view, place), limit)
         else:
             is_tail = before is None or before >= view.end
-            place = view.end if is_tail else log_lines.line_start(view, before or 0)
-            lines = _pageful(log_lines.lines_before(view, place), limit)[::-1]
+            place = view.end if is_tail else line_start(view, before or 0)
+            lines = _pageful(lines_before(view, place), limit)[::-1]
         start, end = (lines[0].start, lines[-1].end) if lines else (place, place)
         return LogPage(
             [_shown(line, may_grow=running and line.end == view.end) for line in lines],
@@ -112,20 +113,20 @@ def search(
     workspace: Workspace, run_id: int, text: str | None, offset: int | None, *, backwards: bool
 ) -> Match:
     """Without a text, it looks for an error."""
-    wanted = log_search.Errors() if text is None else log_search.Text(text)
+    wanted = Errors() if text is None else Text(text)
     with _find(workspace, run_id)[0].view() as view:
         if offset is None:
             offset = view.end if backwards else 0
-        return Match(*log_search.search(view, wanted, offset, backwards=backwards))
+        return Match(*find_line(view, wanted, offset, backwards=backwards))
 
 
 @needs("operator")
 def marks(workspace: Workspace, run_id: int, count: int) -> Marks:
     with _find(workspace, run_id)[0].view() as view:
-        found = log_marks.stretches(view, count)
+        found = marks_of(view, count)
     return Marks(
         [Mark(moment(s.at), s.offset, s.lines, s.level, s.text[:_LONGEST_MARK]) for s in found],
-        sampled=any(stretch.sampled for stretch in found),
+        sampled=any(each.sampled for each in found),
     )
 
 
@@ -162,7 +163,7 @@ def _pageful(lines: Iterator[Line], limit: int) -> list[Line]:
 
 
 def _style_at(view: LogView, offset: int) -> str:
-    earliest = max(view.span_at(offset).start, offset - log_lines.BLOCK_BYTES)
+    earliest = max(view.span_at(offset).start, offset - BLOCK_BYTES)
     return style_after(view.read(earliest, offset))
 
 

@@ -16,7 +16,7 @@ from scheduler.core.rosters import Roster
 from scheduler.core.selections import MOST_ASKED_ABOUT
 from scheduler.core.tasks import QUIET, Task
 from scheduler.core.units import listed
-from scheduler.execution.logs import Log
+from scheduler.execution.logs.reader import Log
 from scheduler.operations.access import needs
 from scheduler.operations.naming import Filter, find_job
 from scheduler.operations.snapshot import Snapshot, present, snapshot

@@ -13,7 +13,7 @@ from scheduler.core.scripts import SqlCall
 from scheduler.core.shell import UNKNOWN
 from scheduler.core.units import printable
 from scheduler.datasets import connections as urls
-from scheduler.datasets.single_writers import database_file
+from scheduler.datasets.databases.single_writers import database_file
 from scheduler.datasets.sql_files import read_sql
 from scheduler.lineage.sql import read_script
 from scheduler.lineage.sql.results import Script

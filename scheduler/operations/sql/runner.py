@@ -17,9 +17,9 @@ from typing import NamedTuple, NoReturn
 from scheduler.core.errors import RefusedError
 from scheduler.core.sql_parameters import Bound, bind, opening
 from scheduler.core.units import counted, format_elapsed, printable
+from scheduler.datasets.databases.sql_sessions import DatabaseError, Session, session_on
 from scheduler.datasets.readings import SensorError
 from scheduler.datasets.sql_files import digest_of, read_sql
-from scheduler.datasets.sql_sessions import DatabaseError, Session, session_on
 from scheduler.execution import errands
 from scheduler.lineage.sql import split
 from scheduler.lineage.sql.dialects import dialect_of_url

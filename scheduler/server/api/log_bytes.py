@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from scheduler.execution.logs import Stretch
+from scheduler.execution.logs.reader import Stretch
 from scheduler.operations.reports import logs
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import Number

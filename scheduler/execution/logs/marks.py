@@ -1,21 +1,21 @@
-"""A log in a few marks by time, each with the line that says most about its stretch."""
+"""A log in a few marks by time, each with the line that says most about its time."""
 
 from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from scheduler.execution.log_lines import PART_BYTES, line_start
-from scheduler.execution.log_text import Level, as_shown, is_heading, level_of, suspects
-from scheduler.execution.log_view import LogView, Span
+from scheduler.execution.logs.lines import PART_BYTES, line_start
+from scheduler.execution.logs.text import Level, as_shown, is_heading, level_of, suspects
+from scheduler.execution.logs.view import LogView, Span
 
-#: Of a longer log, the beginning and the end of each stretch are read.
+#: Of a longer log, the beginning and the end of each mark's bytes are read.
 MOST_READ_BYTES = 4 * 1024 * 1024
 
 _MOST_JUDGED = 4000
 _LEVELS: tuple[Level, ...] = ("error", "warning")
 
 
-class Stretch(NamedTuple):
+class Mark(NamedTuple):
     at: float
     offset: int
     #: An estimate, if it was sampled.
@@ -35,7 +35,7 @@ class _Sample(NamedTuple):
         return _Sample(self.start + begin, self.data[begin : min(end, begin + PART_BYTES)])
 
 
-def stretches(view: LogView, count: int) -> list[Stretch]:
+def marks_of(view: LogView, count: int) -> list[Mark]:
     """The log's time in `count` equal parts, less those in which no line began."""
     if not view.end:
         return []
@@ -48,7 +48,7 @@ def stretches(view: LogView, count: int) -> list[Stretch]:
         if (kept := [span for span in view.spans_within(start, end) if not span.is_gap])
     ]
     share_bytes = _fair_share([span.size_bytes for group in groups for span in group])
-    return [_stretch(view, each, share_bytes, _MOST_JUDGED // len(groups)) for each in groups]
+    return [_mark(view, each, share_bytes, _MOST_JUDGED // len(groups)) for each in groups]
 
 
 def _next_line(view: LogView, offset: int) -> int:
@@ -69,14 +69,14 @@ def _fair_share(sizes: list[int]) -> int:
     return MOST_READ_BYTES
 
 
-def _stretch(view: LogView, spans: list[Span], share_bytes: int, most_judged: int) -> Stretch:
+def _mark(view: LogView, spans: list[Span], share_bytes: int, most_judged: int) -> Mark:
     samples = [sample for span in spans for sample in _samples(view, span, share_bytes)]
     size_bytes, read_bytes = sum(s.size_bytes for s in spans), sum(len(s.data) for s in samples)
     newlines = sum(sample.data.count(b"\n") for sample in samples)
     lines = newlines * size_bytes // read_bytes + (not samples[-1].data.endswith(b"\n"))
     level, line = _most_telling(samples, most_judged)
     at = view.burst_at(line.start)[0]
-    return Stretch(at, line.start, lines, level, as_shown(line.data), read_bytes < size_bytes)
+    return Mark(at, line.start, lines, level, as_shown(line.data), read_bytes < size_bytes)
 
 
 def _samples(view: LogView, span: Span, share_bytes: int) -> Iterator[_Sample]:

@@ -9,7 +9,7 @@ from fsspec.implementations.http import HTTPFileSystem
 
 from scheduler.datasets import limits
 from scheduler.datasets.readings import Entry, SensorError
-from scheduler.datasets.remote_stores import Listing, entry_of
+from scheduler.datasets.remote.stores import Listing, entry_of
 
 _GONE = (404, 410)
 

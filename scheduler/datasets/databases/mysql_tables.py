@@ -3,7 +3,7 @@
 import time
 from typing import TYPE_CHECKING, Any
 
-from scheduler.datasets.database_servers import is_mariadb, visit
+from scheduler.datasets.databases.servers import is_mariadb, visit
 from scheduler.datasets.digests import token_of
 from scheduler.datasets.readings import Entry, Reading, SensorError
 from scheduler.datasets.tables import Table, needs_probe

@@ -11,7 +11,7 @@ from scheduler.datasets import limits
 from scheduler.datasets.files import is_ignored
 from scheduler.datasets.impatient_pool import ImpatientPool
 from scheduler.datasets.readings import Reading, SensorError
-from scheduler.datasets.remote_stores import Listing, Store, opened
+from scheduler.datasets.remote.stores import Listing, Store, opened
 
 _PARALLEL_LISTINGS = 8
 

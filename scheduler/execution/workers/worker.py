@@ -15,15 +15,15 @@ from sqlalchemy import Connection
 
 from scheduler.core.errors import RefusedError, StoreError
 from scheduler.core.workers import WorkerState
-from scheduler.execution import results
 from scheduler.execution.adoption import stop_orphans
 from scheduler.execution.assignments import Assignment
-from scheduler.execution.broker import Broker, Intake
-from scheduler.execution.enrolment import Enrolment, Terms
 from scheduler.execution.environment import Environment
 from scheduler.execution.local import LocalExecutor
 from scheduler.execution.protocol import Exit, Lease
 from scheduler.execution.revalidation import revalidate
+from scheduler.execution.workers import results
+from scheduler.execution.workers.broker import Broker, Intake
+from scheduler.execution.workers.enrolment import Enrolment, Terms
 from scheduler.store import catalog, claims, workers
 from scheduler.store.database import counters_in
 from scheduler.store.postgres import Listener, PostgresStore

@@ -10,7 +10,7 @@ from s3fs import S3FileSystem
 
 from scheduler.datasets import limits
 from scheduler.datasets.readings import Entry, SensorError
-from scheduler.datasets.remote_stores import Listing, entry_of
+from scheduler.datasets.remote.stores import Listing, entry_of
 
 #: All that polls share, since parsing these would be most of a poll's cost.
 _API_DESCRIPTIONS = create_loader()

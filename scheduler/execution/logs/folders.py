@@ -1,4 +1,4 @@
-"""All the logs that a workspace holds, a folder at a time. See `log_files` for their layout."""
+"""All the logs that a workspace holds, a folder at a time. See `files` for their layout."""
 
 import os
 import shutil
@@ -6,7 +6,7 @@ from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
-from scheduler.execution.log_files import RUNS_A_FOLDER
+from scheduler.execution.logs.files import RUNS_A_FOLDER
 
 
 class LogFolder:
@@ -32,8 +32,7 @@ class LogFolder:
             self._path.rmdir()
 
 
-def folders(state_dir: Path) -> list[LogFolder]:
-    """Oldest first."""
+def oldest_first(state_dir: Path) -> list[LogFolder]:
     found = (LogFolder(p) for p in state_dir.glob("logs/*/") if _is_number(p.name))
     return sorted(found, key=lambda folder: folder.first_run)
 

@@ -7,7 +7,7 @@ import time
 
 from scheduler.datasets.children import last_line, run_child
 from scheduler.datasets.connections import backend_of, expanded, file_of
-from scheduler.datasets.file_queries import Request, stamp_of
+from scheduler.datasets.databases.file_queries import Request, stamp_of
 from scheduler.datasets.readings import BusyError, Reading, SensorError
 from scheduler.datasets.tables import Query, Table
 
@@ -52,7 +52,7 @@ class DatabaseFile:
         """In a process of its own, which can be killed and does not hold up our threads."""
         backend = backend_of(self._url, os.environ)
         request = Request(backend, path, self._subject, self._last is None, self._misses)
-        module = "scheduler.datasets.file_queries"
+        module = "scheduler.datasets.databases.file_queries"
         argv = [sys.executable, "-P", "-c", f"import {module} as m; m.main()"]
         what = f"reading {os.path.basename(path)}"
         finished = run_child(what, [*argv, pickle.dumps(request).hex()], self._root, os.environ)

@@ -10,14 +10,14 @@ from pathlib import Path
 
 from scheduler.core.units import format_duration
 from scheduler.core.workers import Staffing, Vacancies
-from scheduler.execution import results
 from scheduler.execution.adoption import POLL_INTERVAL_S, AbandonedRun
 from scheduler.execution.assignments import Assignment
-from scheduler.execution.crew import Crew
 from scheduler.execution.environment import Environment
 from scheduler.execution.live import LiveFolder
 from scheduler.execution.protocol import Ending, Exit
 from scheduler.execution.revalidation import revalidate
+from scheduler.execution.workers import results
+from scheduler.execution.workers.crew import Crew
 from scheduler.store import claims, workers
 from scheduler.store.database import Transaction
 from scheduler.store.postgres import PostgresStore
@@ -67,7 +67,10 @@ class Dispatcher:
         self._listener = store.listen(workers.LEADER_CHANNEL)
         self._sender = None
         if broker_url:
-            from scheduler.execution.broker import Broker, Sender  # else Celery may be missing
+            from scheduler.execution.workers.broker import (  # else Celery may be missing
+                Broker,
+                Sender,
+            )
 
             self._sender = Sender(Broker(broker_url, identity))
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 from scheduler.core.errors import RefusedError
 from scheduler.core.sql_parameters import Bound
 from scheduler.datasets import connections as urls
-from scheduler.datasets.database_servers import engine_for
+from scheduler.datasets.databases.servers import engine_for
 from scheduler.datasets.tables import quoted
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
-from scheduler.execution.log_lines import (
+from scheduler.execution.logs.lines import (
     Line,
     blocks_after,
     blocks_before,
@@ -12,8 +12,8 @@ from scheduler.execution.log_lines import (
     lines_after,
     lines_in,
 )
-from scheduler.execution.log_text import level_of, suspects, without_escapes
-from scheduler.execution.log_view import LogView, Span
+from scheduler.execution.logs.text import level_of, suspects, without_escapes
+from scheduler.execution.logs.view import LogView, Span
 
 LONGEST_SEARCH_S = 0.25
 
@@ -73,7 +73,7 @@ class Errors:
         return next(suspects(data, "error"), None) is not None
 
 
-def search(view: LogView, wanted: Wanted, offset: int, *, backwards: bool) -> Found:
+def find_line(view: LogView, wanted: Wanted, offset: int, *, backwards: bool) -> Found:
     """The first line that begins at `offset` or later, or the last that begins before it."""
     deadline = time.monotonic() + LONGEST_SEARCH_S
     start = line_start(view, offset)

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from scheduler.execution.log_view import LogView, Span
+from scheduler.execution.logs.view import LogView, Span
 
 #: No shorter line is cut, but for the first after a gap, and a part is about twice this at most.
 PART_BYTES = 4096

@@ -17,9 +17,9 @@ from sqlalchemy import Connection
 
 from scheduler.core.errors import RefusedError
 from scheduler.core.workers import WorkerState
-from scheduler.execution.crew import badge
 from scheduler.execution.process_tree import GRACE_S
 from scheduler.execution.protocol import Lease
+from scheduler.execution.workers.crew import badge
 from scheduler.store import workers
 from scheduler.store.postgres import PostgresStore
 from scheduler.store.tables import REVISION

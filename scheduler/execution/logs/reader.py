@@ -9,9 +9,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from scheduler.execution.log_files import LogFiles
-from scheduler.execution.log_lines import BLOCK_BYTES, Line, gap_notice, lines_after, lines_before
-from scheduler.execution.log_view import LogView, viewing
+from scheduler.execution.logs.files import LogFiles
+from scheduler.execution.logs.lines import BLOCK_BYTES, Line, gap_notice, lines_after, lines_before
+from scheduler.execution.logs.view import LogView, viewing
 
 LINE_LIMIT_BYTES = 1024 * 1024
 TAIL_LIMIT_BYTES = 256 * 1024

@@ -1,6 +1,6 @@
 """Seeing a PostgreSQL table change, from the catalog and the row counters alone."""
 
-from scheduler.datasets.database_servers import visit
+from scheduler.datasets.databases.servers import visit
 from scheduler.datasets.digests import token_of
 from scheduler.datasets.readings import Entry, Reading
 from scheduler.datasets.tables import Table, needs_probe

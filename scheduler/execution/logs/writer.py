@@ -4,7 +4,7 @@ import os
 import time
 from contextlib import suppress
 
-from scheduler.execution.log_files import TIME_NOTE, LogFiles
+from scheduler.execution.logs.files import TIME_NOTE, LogFiles
 
 NOTE_INTERVAL_S = 0.1
 TAIL_SEGMENTS = 4

@@ -28,8 +28,8 @@ PACKAGES: dict[str, str | None] = {
     "webdav": "webdav4",
 }
 _OWN_CLASSES = {
-    "ftp": "scheduler.datasets.ftp:Ftp",
-    **dict.fromkeys(("sftp", "ssh"), "scheduler.datasets.sftp:Sftp"),
+    "ftp": "scheduler.datasets.remote.ftp:Ftp",
+    **dict.fromkeys(("sftp", "ssh"), "scheduler.datasets.remote.sftp:Sftp"),
 }
 
 #: Paths below a folder, each with its entry, or with None if it is a folder itself.
@@ -57,11 +57,11 @@ def scheme_of(name: Name) -> str:
 def opened(name: Name) -> closing[Store]:
     origin, package = name.base[0], PACKAGES[scheme_of(name)]
     if package == "s3fs":
-        from scheduler.datasets.s3_store import S3Store
+        from scheduler.datasets.remote.s3_store import S3Store
 
         return closing(S3Store(origin))
     if package == "aiohttp":
-        from scheduler.datasets.http_store import HttpStore
+        from scheduler.datasets.remote.http_store import HttpStore
 
         return closing(HttpStore(origin))
     return closing(FsspecStore(origin))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import NamedTuple
 
-from scheduler.execution.log_files import TIME_NOTE, LogFiles
+from scheduler.execution.logs.files import TIME_NOTE, LogFiles
 from scheduler.execution.revalidation import revalidate
 
 _MOST_LISTINGS = 3

@@ -136,9 +136,9 @@ def _is_locked(path: str) -> bool:
 
 def _read(request: Request, in_wal_mode: bool) -> Reading | None:
     if request.backend == "duckdb":
-        from scheduler.datasets.duckdb_files import read_duckdb
+        from scheduler.datasets.databases.duckdb_files import read_duckdb
 
         return read_duckdb(request.path, request.subject)
-    from scheduler.datasets.sqlite_files import read_sqlite
+    from scheduler.datasets.databases.sqlite_files import read_sqlite
 
     return read_sqlite(request.path, request.subject, in_wal_mode=in_wal_mode)

@@ -1,0 +1,1 @@
+"""Files that lie elsewhere: in object stores, and on web, FTP and SFTP servers."""

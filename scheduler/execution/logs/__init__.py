@@ -1,0 +1,1 @@
+"""Runs' logs: writing, reading and searching them. The keeper imports `files` and `writer`."""
