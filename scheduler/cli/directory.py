@@ -9,7 +9,7 @@ from scheduler.cli import context, options, output
 from scheduler.cli.changes import present
 from scheduler.core.definitions import ITEM_TYPES
 from scheduler.core.directory import DirectoryKind
-from scheduler.operations.catalog.directory import Group
+from scheduler.operations.catalog.directory.grouping import Group
 from scheduler.operations.definitions.drafts import Change
 from scheduler.server.api import directory
 from scheduler.server.api.given import given_as

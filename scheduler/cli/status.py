@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from scheduler.cli import context, failures, options, output
 from scheduler.core.reasons import STATES
 from scheduler.core.units import listed
-from scheduler.operations.catalog import freshness
+from scheduler.operations.catalog.freshness.reporting import Freshness
 from scheduler.operations.naming import Filter
 from scheduler.operations.reports import states
 from scheduler.operations.service import RESTORED
@@ -82,7 +82,7 @@ def why_command(name: str, partitions: tuple[str, ...], as_json: bool) -> None:
         failures.present(report.failures, with_logs=True)
 
 
-def _present_late(late: Sequence[freshness.Freshness]) -> None:
+def _present_late(late: Sequence[Freshness]) -> None:
     if not late:
         return
     rows = (

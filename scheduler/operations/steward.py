@@ -26,7 +26,7 @@ from scheduler.store import restored
 #: Modules, each of which is a `Duty`.
 DUTIES: tuple[str, ...] = (
     "scheduler.operations.catalog.checks.duty",
-    "scheduler.operations.catalog.lateness_duty",
+    "scheduler.operations.catalog.freshness.duty",
     "scheduler.operations.catalog.profiles.duty",
     "scheduler.operations.catalog.schemas.duty",
     "scheduler.operations.pruning.duty",

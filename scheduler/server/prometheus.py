@@ -10,7 +10,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from scheduler.core.workers import WorkerState
-from scheduler.operations.catalog.freshness import Freshness
+from scheduler.operations.catalog.freshness.reporting import Freshness
 from scheduler.operations.reports.metrics import Metrics
 
 

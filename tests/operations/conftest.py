@@ -1,6 +1,7 @@
 """A workspace that is driven in this process, which is far quicker than the command."""
 
 import os
+from contextlib import closing
 from textwrap import dedent
 
 import pytest
@@ -9,6 +10,8 @@ from scheduler.core.errors import RefusedError
 from scheduler.operations.definitions import defining, job_files
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history
+from tests.project import Project
+from tests.receivers import Hook
 
 
 class Office:
@@ -54,3 +57,23 @@ def office(tmp_path, monkeypatch):
     made = Office(tmp_path.resolve() / "workspace")
     yield made
     made.workspace.store.close()
+
+
+@pytest.fixture
+def project_on(tmp_path):
+    """Makes projects on SQLite or on the database that is given, whatever the test's store."""
+    made = []
+
+    def make(name, store_url=""):
+        made.append(Project(tmp_path / name, store_url))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.close()
+
+
+@pytest.fixture
+def hook():
+    with closing(Hook()) as made:
+        yield made

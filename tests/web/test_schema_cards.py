@@ -5,7 +5,7 @@ from contextlib import closing
 from playwright.sync_api import expect
 
 from scheduler.operations.workspace import Workspace
-from tests.catalog.test_schema_registry import tell
+from tests.operations.catalog.test_schema_registry import tell
 from tests.served import Served
 from tests.web.test_imported_lineage_pages import card
 

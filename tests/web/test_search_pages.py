@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.catalog.search_sample import stock
+from tests.operations.catalog.search_sample import stock
 from tests.served import Served
 
 

@@ -12,9 +12,9 @@ from scheduler.core.partitions import family_of
 from scheduler.core.passwords import without_passwords
 from scheduler.core.reasons import command
 from scheduler.datasets.aliases import Spellings, proper_name
-from scheduler.operations.catalog.directory_kinds import notes_on_terms
+from scheduler.operations.catalog.dataset_settings import check_reading
+from scheduler.operations.catalog.directory.kinds import notes_on_terms
 from scheduler.operations.catalog.protobuf.links import check_link
-from scheduler.operations.catalog.reading_settings import check_reading
 from scheduler.operations.definitions.drafts import Change, Plan, Written, differences, read_fields
 
 

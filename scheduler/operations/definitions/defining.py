@@ -16,7 +16,7 @@ from scheduler.core.reasons import command
 from scheduler.core.records import TaskKey
 from scheduler.core.requests import Baseline
 from scheduler.operations.access import needs
-from scheduler.operations.catalog.items import KINDS
+from scheduler.operations.catalog.items.planning import KINDS
 from scheduler.operations.definitions import backlog, drafts, planning, template_files, templates
 from scheduler.operations.definitions.dataset_drafts import check_removal
 from scheduler.operations.definitions.downstream import with_downstream

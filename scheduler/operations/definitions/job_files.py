@@ -13,7 +13,7 @@ from scheduler.core.definitions import Catalog, ItemKind
 from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.fields import Located, fields_of
 from scheduler.operations.access import needs
-from scheduler.operations.catalog.items import KINDS
+from scheduler.operations.catalog.items.planning import KINDS
 from scheduler.operations.definitions.connection_drafts import spelled_connection
 from scheduler.operations.definitions.drafts import Draft, Written, read_pool_size
 from scheduler.operations.definitions.yaml_tree import (

@@ -12,8 +12,8 @@ from scheduler.core.layout import Layout
 from scheduler.core.partitions import family_of
 from scheduler.datasets.aliases import Spellings
 from scheduler.engine.loading import linked_graph
-from scheduler.operations.catalog.dataset_notes import with_notes
-from scheduler.operations.catalog.items import item_changes
+from scheduler.operations.catalog.dataset_settings import with_notes
+from scheduler.operations.catalog.items.planning import item_changes
 from scheduler.operations.definitions.connection_drafts import check_aliases, read_connection
 from scheduler.operations.definitions.dataset_drafts import read_dataset
 from scheduler.operations.definitions.drafts import (

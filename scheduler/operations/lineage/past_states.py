@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from scheduler.core.messages import is_message
 from scheduler.lineage.shapes import Node
 from scheduler.operations.access import needs
-from scheduler.operations.catalog.freshness import standings
+from scheduler.operations.catalog.freshness.reporting import standings
 from scheduler.operations.lineage.eras import eras_of
 from scheduler.operations.lineage.pictures import Picture, View, picture
 from scheduler.operations.naming import Filter

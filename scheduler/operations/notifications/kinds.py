@@ -16,7 +16,7 @@ from scheduler.core.names import is_uri
 from scheduler.core.subscriptions import Subscription
 from scheduler.datasets.aliases import Spellings
 from scheduler.notifications import addresses
-from scheduler.operations.catalog.item_kinds import Kind, plain_name
+from scheduler.operations.catalog.items.kind import Kind, plain_name
 from scheduler.operations.definitions.drafts import Difference, Plan, Written, differences
 from scheduler.operations.naming import plain_job_name
 from scheduler.operations.paths import Folder

@@ -22,8 +22,8 @@ from scheduler.lineage.owners import owners_of
 from scheduler.lineage.shapes import Node
 from scheduler.operations import discretion
 from scheduler.operations.access import Caller, needs
-from scheduler.operations.catalog import freshness
-from scheduler.operations.catalog.directory_kinds import term_called
+from scheduler.operations.catalog.directory.kinds import term_called
+from scheduler.operations.catalog.freshness.reporting import fresh_until
 from scheduler.operations.definitions.connection_drafts import spelled_connection
 from scheduler.operations.definitions.spelled_structs import with_every_field
 from scheduler.operations.lineage import imported
@@ -249,7 +249,7 @@ def dataset_listing(
         terms=tuple(term_called(term, definitions.glossary) for term in dataset.settings.terms),
         type=_the_one({job.type for job in writers}),
         mode=_the_one({"streaming" if job.streaming else "batch" for job in writers}),
-        fresh_until=freshness.fresh_until(workspace, dataset),
+        fresh_until=fresh_until(workspace, dataset),
     )
 
 

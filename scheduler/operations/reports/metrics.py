@@ -7,7 +7,7 @@ from msgspec import Struct
 from scheduler.core.reasons import STATES
 from scheduler.operations import service, workers
 from scheduler.operations.access import needs
-from scheduler.operations.catalog.freshness import Freshness, standings
+from scheduler.operations.catalog.freshness.reporting import Freshness, standings
 from scheduler.operations.naming import Filter
 from scheduler.operations.reports.overview import overview
 from scheduler.operations.workers import QueueRecord, WorkerRecord

@@ -8,8 +8,8 @@ from msgspec import Meta, Struct
 from scheduler.core import fields
 from scheduler.core.definitions import Connection, DatasetSettings, Job, JobActions
 from scheduler.core.errors import RefusedError
-from scheduler.operations.catalog import describing
-from scheduler.operations.catalog.describing import Described
+from scheduler.operations.catalog.directory import describing
+from scheduler.operations.catalog.directory.describing import Described
 from scheduler.operations.definitions import defining, job_files, template_files
 from scheduler.operations.definitions.drafts import Change, Draft, Written
 from scheduler.operations.definitions.yaml_tree import MAX_FILE_BYTES

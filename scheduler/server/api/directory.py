@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from scheduler.core.directory import Namespace, Owner, Term
-from scheduler.operations.catalog import describing, directory
-from scheduler.operations.catalog.directory import Group, Grouping, Member
+from scheduler.operations.catalog.directory import describing, grouping
+from scheduler.operations.catalog.directory.grouping import Group, Grouping, Member
 from scheduler.operations.definitions import defining
 from scheduler.operations.definitions.drafts import Change
 from scheduler.operations.workspace import Workspace
@@ -22,22 +22,22 @@ NamespaceFields = given_fields(Namespace)
 TermFields = given_fields(Term)
 
 
-@routes.get("/directory", directory.groups)
+@routes.get("/directory", grouping.groups)
 def groups(workspace: Workspace, kind: Grouping, paging: Paging) -> Page[Group]:
     """The owners, namespaces, terms or tags, by name."""
-    return paging.of(directory.groups(workspace, kind))
+    return paging.of(grouping.groups(workspace, kind))
 
 
-@routes.get("/directory/group", directory.group)
+@routes.get("/directory/group", grouping.group)
 def group(workspace: Workspace, kind: Grouping, name: Text) -> Group:
     """One owner, namespace, term or tag."""
-    return directory.group(workspace, kind, name)
+    return grouping.group(workspace, kind, name)
 
 
-@routes.get("/directory/members", directory.members)
+@routes.get("/directory/members", grouping.members)
 def members(workspace: Workspace, kind: Grouping, name: Text, paging: Paging) -> Page[Member]:
     """Its jobs, and then its datasets."""
-    return paging.of(directory.members(workspace, kind, name))
+    return paging.of(grouping.members(workspace, kind, name))
 
 
 @routes.add("PATCH", "/owner", defining.set_item)

@@ -5,8 +5,7 @@ from collections import Counter
 from msgspec import Struct
 
 from scheduler.core.reasons import State
-from scheduler.operations.catalog import freshness
-from scheduler.operations.catalog.freshness import Freshness
+from scheduler.operations.catalog.freshness.reporting import Freshness, standings
 from scheduler.operations.reports import states
 from scheduler.operations.reports.states import RootFailure, TaskStatus
 from scheduler.operations.steering.holding import RootHold
@@ -61,8 +60,8 @@ def status_report(
     """All that `sched status` shows: the tasks, what holds them up, and the late datasets."""
     only = filters.jobs()
     report = states.status(workspace, job, only, partition, list_all=bool(job))
-    standings = [] if job or only.states else freshness.standings(workspace, only)
-    return _status(report, [each for each in standings if each.late])
+    expected = [] if job or only.states else standings(workspace, only)
+    return _status(report, [each for each in expected if each.late])
 
 
 @routes.get("/why/report", states.why)

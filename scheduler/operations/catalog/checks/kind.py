@@ -15,7 +15,7 @@ from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.partitions import family_of
 from scheduler.core.passwords import without_passwords
 from scheduler.datasets.aliases import Spellings
-from scheduler.operations.catalog.item_kinds import Kind, plain_name
+from scheduler.operations.catalog.items.kind import Kind, plain_name
 from scheduler.operations.definitions.drafts import Plan, Written
 from scheduler.operations.definitions.yaml_tree import Entries
 from scheduler.operations.paths import Folder

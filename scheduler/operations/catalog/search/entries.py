@@ -13,8 +13,8 @@ from scheduler.catalog.search.entries import Entry, Kind
 from scheduler.core.definitions import Catalog
 from scheduler.core.directory import Namespace, Owner, Term
 from scheduler.lineage.shapes import Node
-from scheduler.operations.catalog import directory
-from scheduler.operations.catalog.directory_kinds import term_called
+from scheduler.operations.catalog.directory import grouping
+from scheduler.operations.catalog.directory.kinds import term_called
 from scheduler.operations.lineage import imported
 from scheduler.operations.reports import listings
 from scheduler.operations.workspace import Workspace
@@ -28,7 +28,7 @@ class Outline:
         self._catalog, self._found = workspace.catalog(), _digest_of_found(workspace)
         self.datasets = {entry.name: entry for entry in _datasets(workspace)}
         self._jobs = list(_jobs(workspace))
-        self._namespaces = directory.groups(workspace, "namespace")
+        self._namespaces = grouping.groups(workspace, "namespace")
         #: From any spelling of a dataset to its own.
         self.name_of = eras_of(workspace).renaming.dataset_name
 

@@ -13,7 +13,7 @@ from scheduler.catalog.search.reasons import Reason, marked, reasons_for
 from scheduler.core.definitions import namespaces_of
 from scheduler.core.errors import RefusedError
 from scheduler.operations.access import needs
-from scheduler.operations.catalog.directory_kinds import term_called
+from scheduler.operations.catalog.directory.kinds import term_called
 from scheduler.operations.catalog.search import keeping
 from scheduler.operations.workspace import Workspace
 

@@ -85,8 +85,10 @@ def use_every_table(project, hook):
     workspace.store.close()
 
 
-def test_a_workspace_moves_to_postgresql_and_back_whole(folder, postgres_server, hook, monkeypatch):
-    first = folder("first")
+def test_a_workspace_moves_to_postgresql_and_back_whole(
+    project_on, postgres_server, hook, monkeypatch
+):
+    first = project_on("first")
     use_every_table(first, hook)
     token = first.sched("token", "create", "deploy", "--role", "operator").stdout.strip()
     with stores.writing(first.root) as connection:
@@ -102,7 +104,7 @@ def test_a_workspace_moves_to_postgresql_and_back_whole(folder, postgres_server,
     assert os.path.exists(f"{aside}/sched.db")
     assert not (first.root / ".sched/sched.db").exists()
     first.sched("backup", "../second.tar.gz")
-    second = folder("second")
+    second = project_on("second")
     hidden = shutil.ignore_patterns(".*")
     shutil.copytree(first.root, second.root, ignore=hidden, dirs_exist_ok=True)
     second.sched("restore", "../second.tar.gz")
@@ -128,7 +130,7 @@ def test_a_workspace_moves_to_postgresql_and_back_whole(folder, postgres_server,
     assert first.ran()[3:] == ["copy"]
 
 
-def test_a_store_is_never_taken_for_another(folder, postgres_server):
+def test_a_store_is_never_taken_for_another(project_on, postgres_server):
     def refusal(project, url, *words):
         project.env["SCHED_DATABASE_URL"] = url
         said = project.sched(*words or ["status"], code=2).stderr
@@ -136,7 +138,7 @@ def test_a_store_is_never_taken_for_another(folder, postgres_server):
         return said
 
     ours, empty = postgres_server.new_database(), postgres_server.new_database()
-    project = folder("project")
+    project = project_on("project")
     project.define({"a": {"command": "echo hi"}})
     project.sched("run", "a")
     project.sched("backup", "early.tar.gz")
@@ -154,13 +156,13 @@ def test_a_store_is_never_taken_for_another(folder, postgres_server):
     assert not (project.root / ".sched/sched.db").exists()
     assert "is empty, and the store of" in refusal(project, empty)
 
-    other = folder("other")
+    other = project_on("other")
     assert "belongs to another workspace" in refusal(other, ours, "register", "b", "--", "true")
     assert os.listdir(other.root) == []
     other.sched("init", "--join")
     assert other.ran() == ["a"]
 
-    third = folder("third", empty)
+    third = project_on("third", empty)
     third.sched("init")
     assert "holds another workspace" in refusal(third, ours)
 

@@ -1,7 +1,6 @@
 """Who hears of what, from real runs and against receivers on loopback."""
 
 import json
-from contextlib import closing
 
 import pytest
 from sqlalchemy import select
@@ -14,7 +13,6 @@ from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog, history
 from scheduler.store import tables as t
 from tests.project import gate
-from tests.receivers import Hook
 
 CHAIN = {
     "load": {
@@ -26,12 +24,6 @@ CHAIN = {
     "sum": {"command": "cp a b", "inputs": "a", "outputs": "b", "owner": "finance"},
     "plot": {"command": "cp b c", "inputs": "b", "outputs": "c", "owner": "finance", "tags": "bi"},
 }
-
-
-@pytest.fixture
-def hook():
-    with closing(Hook()) as server:
-        yield server
 
 
 @pytest.fixture

@@ -145,7 +145,7 @@ def test_an_upgrade_under_load_finishes_and_loses_nothing(project, install_later
 @pytest.mark.slow
 @pytest.mark.parametrize("store_kind", ["postgresql"], indirect=True)
 def test_a_workers_command_outlasts_an_upgrade_and_is_lost_only_in_a_backup(
-    project, install_later, redis_server, folder, postgres_server
+    project, install_later, redis_server, project_on, postgres_server
 ):
     project.env["SCHED_BROKER_URL"] = redis_server.url
     project.write("raw", "1")
@@ -155,7 +155,7 @@ def test_a_workers_command_outlasts_an_upgrade_and_is_lost_only_in_a_backup(
     project.reach("long")
     project.sched("backup", "../b.tar.gz")
 
-    copy = folder("copy", postgres_server.new_database())
+    copy = project_on("copy", postgres_server.new_database())
     copy.env["SCHED_BROKER_URL"] = redis_server.url
     copy.sched("restore", "../b.tar.gz")
     assert (endings(copy, "long"), copy.json("workers")) == ([("lost", None)], [])

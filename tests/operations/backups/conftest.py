@@ -1,12 +1,9 @@
 import shutil
-from contextlib import closing
 
 import pytest
 
 from scheduler.resources import resource_folder
 from scheduler.store.tables import REVISION
-from tests.project import Project
-from tests.receivers import Hook
 
 LATER = f"""
 import sqlalchemy as sa
@@ -21,26 +18,6 @@ def upgrade():
             batch.add_column(sa.Column("note", sa.Text, server_default="-"))
             batch.alter_column("note", nullable=False)
 """
-
-
-@pytest.fixture
-def folder(tmp_path):
-    """Makes projects on SQLite, or on the database that is given."""
-    made = []
-
-    def make(name, store_url=""):
-        made.append(Project(tmp_path / name, store_url))
-        return made[-1]
-
-    yield make
-    for each in made:
-        each.close()
-
-
-@pytest.fixture
-def hook():
-    with closing(Hook()) as made:
-        yield made
 
 
 @pytest.fixture

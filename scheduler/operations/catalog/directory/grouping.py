@@ -11,7 +11,7 @@ from scheduler.core.directory import DirectoryKind, Namespace, Owner, Term
 from scheduler.core.errors import NotFoundError, nearest
 from scheduler.notifications import addresses
 from scheduler.operations.access import needs
-from scheduler.operations.catalog.directory_kinds import term_called
+from scheduler.operations.catalog.directory.kinds import term_called
 from scheduler.operations.lineage import imported
 from scheduler.operations.reports import listings
 from scheduler.operations.workspace import Workspace

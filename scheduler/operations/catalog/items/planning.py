@@ -9,8 +9,8 @@ from scheduler.core.definitions import ITEM_TYPES, ItemKind
 from scheduler.core.errors import NotFoundError, RefusedError, at, nearest
 from scheduler.datasets.aliases import Spellings
 from scheduler.operations.catalog.checks.kind import Checks
-from scheduler.operations.catalog.directory_kinds import Namespaces, Terms
-from scheduler.operations.catalog.item_kinds import Kind
+from scheduler.operations.catalog.directory.kinds import Namespaces, Terms
+from scheduler.operations.catalog.items.kind import Kind
 from scheduler.operations.definitions.drafts import Change, Draft, Plan, Written, read_fields
 from scheduler.operations.notifications.kinds import Owners, Subscriptions
 from scheduler.operations.workspace import Workspace

@@ -5,7 +5,7 @@ from sqlalchemy import event, select
 
 from scheduler.core.findings import End, Finding
 from scheduler.lineage.sql.results import Relation
-from scheduler.operations.catalog import describing
+from scheduler.operations.catalog.directory import describing
 from scheduler.operations.catalog.schemas import history, registry
 from scheduler.operations.lineage import findings
 from scheduler.operations.sql.relations import Relations

@@ -6,8 +6,8 @@ from scheduler.core.definitions import namespaces_of
 from scheduler.core.errors import RefusedError
 from scheduler.core.findings import End, Finding
 from scheduler.operations.access import Caller
-from scheduler.operations.catalog import describing, directory
 from scheduler.operations.catalog.checks import managing
+from scheduler.operations.catalog.directory import describing, grouping
 from scheduler.operations.definitions import defining, job_files
 from scheduler.operations.definitions.drafts import Draft
 from scheduler.operations.lineage import findings
@@ -63,13 +63,13 @@ def test_a_namespace_owns_what_names_no_owner(office):
     found = datasets(office)
     assert found["db://dw/sales.orders"].owner == "sales"
     assert (found["paid.csv"].type, found["paid.csv"].mode) == ("ingest", "batch")
-    groups = directory.groups(office.workspace, "owner")
+    groups = grouping.groups(office.workspace, "owner")
     assert [(g.name, g.jobs, g.datasets) for g in groups] == [("finance", 1, 1), ("sales", 0, 1)]
 
 
 def test_a_term_is_one_in_any_letter_case_and_an_unknown_one_is_pointed_out(office):
     office.apply(FILE)
-    assert [m.name for m in directory.members(office.workspace, "term", "CHURN")] == ["paid.csv"]
+    assert [m.name for m in grouping.members(office.workspace, "term", "CHURN")] == ["paid.csv"]
     (change,) = describing.set_term(office.workspace, "churn", {"owner": "growth"})
     assert (change.name, change.action) == ("Churn", "changed")
     office.apply("datasets: {paid.csv: {terms: chrun}}", paths=["more.yaml"])
@@ -80,7 +80,7 @@ def test_each_item_says_who_made_it_and_who_changed_it(office):
     office.apply(FILE)
     describing.set_term(office.workspace.used_by(Caller("ana", "operator")), "매출", {"owner": "x"})
     office.apply(FILE.replace("{description: Revenue,", "{owner: x, description: Revenue,"))
-    stamps = directory.group(office.workspace, "term", "매출").stamps
+    stamps = grouping.group(office.workspace, "term", "매출").stamps
     assert (stamps.created_by, stamps.changed_by) == (office.workspace.author, "ana")
     assert stamps.created_at < stamps.changed_at
 

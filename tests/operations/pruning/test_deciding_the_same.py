@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from scheduler.operations.workspace import Workspace
-from tests.pruning.twins import Twins
+from tests.operations.pruning.twins import Twins
 from tests.simulation.holds import HeldScenario
 from tests.simulation.partitioned.scenarios import PartitionScenario
 from tests.simulation.scenarios import Scenario

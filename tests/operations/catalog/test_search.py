@@ -9,12 +9,12 @@ from scheduler.catalog.search.index import Index
 from scheduler.catalog.search.queries import Query
 from scheduler.core.errors import RefusedError
 from scheduler.core.findings import End, Finding
-from scheduler.operations.catalog import describing
+from scheduler.operations.catalog.directory import describing
 from scheduler.operations.catalog.search import keeping, searching
 from scheduler.operations.definitions import defining
 from scheduler.operations.definitions.drafts import Draft
 from scheduler.operations.lineage import findings
-from tests.catalog.search_sample import columns, stock
+from tests.operations.catalog.search_sample import columns, stock
 
 #: Model-labelled: each query, the first hit that a person would expect, and what matched.
 FIRST_HITS = [

@@ -7,7 +7,7 @@ from scheduler.core.directory import DirectoryKind
 from scheduler.core.errors import RefusedError
 from scheduler.core.names import is_uri
 from scheduler.operations.access import needs
-from scheduler.operations.catalog.directory_kinds import term_called
+from scheduler.operations.catalog.directory.kinds import term_called
 from scheduler.operations.definitions import defining
 from scheduler.operations.definitions.drafts import Change, Draft
 from scheduler.operations.lineage import imported

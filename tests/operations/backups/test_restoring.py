@@ -28,8 +28,8 @@ from tests.servers import execute
 pytestmark = pytest.mark.sqlite_only
 
 
-def test_a_restored_workspace_does_nothing_until_it_is_resumed(folder, hook):
-    original = folder("original")
+def test_a_restored_workspace_does_nothing_until_it_is_resumed(project_on, hook):
+    original = project_on("original")
     original.write("raw", "1")
     original.write(".sched/config.toml", "slots = 3\n# database_url = 'postgresql://u:s3cret@h/d'")
     original.write(".sched/notes/mine.txt", "kept")
@@ -58,7 +58,7 @@ def test_a_restored_workspace_does_nothing_until_it_is_resumed(folder, hook):
     scheduler.kill()
     original.close()
 
-    copy = folder("copy")
+    copy = project_on("copy")
     copy.write(".sched/config.toml", "watch = true")
     copy.write("raw", "2")
     copy.open("slow")

@@ -8,7 +8,7 @@ from scheduler.core.errors import RefusedError, nearest
 from scheduler.core.passwords import without_passwords
 from scheduler.core.reasons import command
 from scheduler.datasets.aliases import Spellings
-from scheduler.operations.catalog.item_kinds import Kind, plain_name
+from scheduler.operations.catalog.items.kind import Kind, plain_name
 from scheduler.operations.definitions.drafts import Plan, Written
 from scheduler.operations.workspace import Workspace
 

@@ -1,17 +1,13 @@
 """Which datasets are late. It follows from their versions and the time, with no scheduler up."""
 
 import time
-from collections.abc import Iterator
 from datetime import datetime
 
 from msgspec import Struct
 
-from scheduler.core.definitions import Catalog, DatasetSettings
 from scheduler.core.freshness import Expectation
-from scheduler.core.graph import Graph
 from scheduler.core.tasks import Dataset
 from scheduler.core.units import format_duration
-from scheduler.engine.loading import polled_as, sensor_of, tables_to_poll
 from scheduler.lineage.owners import owners_of
 from scheduler.operations.access import needs
 from scheduler.operations.naming import Filter
@@ -51,22 +47,6 @@ def fresh_until(workspace: Workspace, dataset: Dataset) -> datetime | None:
         return None
     expected = workspace.derived(_expectations).get(dataset.name.text)
     return moment(expected.fresh_until(dataset.memory.version)) if expected else None
-
-
-def notes_on(name: str, catalog: Catalog, graph: Graph, root: str) -> Iterator[str]:
-    """Why a dataset that lives elsewhere may be late although it changes."""
-    from scheduler.datasets.sensors import advice_for  # slow to import
-
-    settings = catalog.datasets.get(name, DatasetSettings())
-    if graph.writers[name] and name not in tables_to_poll(catalog, graph):
-        return
-    if advice := advice_for(polled_as(name, graph), settings, catalog.connections):
-        yield f"{advice} Otherwise it only becomes late."
-    elif sensor := sensor_of(name, catalog, graph, root):
-        interval_s = settings.poll_s or sensor.interval_s
-        if interval_s >= (settings.fresh_within_s or 0):
-            every = format_duration(interval_s)
-            yield f"It is polled every {every}, so it is late between polls. Set a shorter --poll."
 
 
 def _expectations(workspace: Workspace) -> dict[str, Expectation]:

@@ -2,7 +2,7 @@ import pytest
 
 from scheduler.store.pruning import broom
 
-pytest.register_assert_rewrite("tests.pruning.twins")
+pytest.register_assert_rewrite("tests.operations.pruning.twins")
 
 
 @pytest.fixture(autouse=True)

@@ -38,8 +38,8 @@ def examined(root):
         workspace.bare_store.close()
 
 
-def test_each_thing_outside_is_tried_with_the_schedulers_variables(folder, postgres_url, hook):
-    project = folder("project")
+def test_each_thing_outside_is_tried_with_the_schedulers_variables(project_on, postgres_url, hook):
+    project = project_on("project")
     project.write("notes.db", "no database")
     project.define(
         {
@@ -72,8 +72,8 @@ def test_each_thing_outside_is_tried_with_the_schedulers_variables(folder, postg
     assert ills(served.get("doctor")["findings"]) == found
 
 
-def test_the_machine_is_held_against_what_is_needed(folder, tmp_path, monkeypatch):
-    project = folder("project")
+def test_the_machine_is_held_against_what_is_needed(project_on, tmp_path, monkeypatch):
+    project = project_on("project")
     for number in range(30):
         project.write(f"raw/{number}/file", "")
     with socket.create_server(("127.0.0.1", 0)) as mute:
@@ -105,11 +105,11 @@ def test_the_machine_is_held_against_what_is_needed(folder, tmp_path, monkeypatc
     assert found == {}
 
 
-def test_it_goes_on_where_the_store_does_not(folder, monkeypatch):
+def test_it_goes_on_where_the_store_does_not(project_on, monkeypatch):
     def doctor():
         return examined(project.root)
 
-    project = folder("project")
+    project = project_on("project")
     project.define({"a": {"command": "true"}})
     file = project.root / ".sched/sched.db"
     project.write(".sched/logs/0/7.log", "")
@@ -133,8 +133,8 @@ def test_it_goes_on_where_the_store_does_not(folder, monkeypatch):
 
 
 @pytest.fixture
-def with_queues(folder, postgres_server, redis_server):
-    project = folder("project", postgres_server.new_store())
+def with_queues(project_on, postgres_server, redis_server):
+    project = project_on("project", postgres_server.new_store())
     project.env["SCHED_BROKER_URL"] = redis_server.url
     project.define(
         {

@@ -1,0 +1,1 @@
+"""Definitions other than jobs and datasets: owners, namespaces, terms, checks, subscriptions."""

@@ -1,3 +1,0 @@
-"""What the catalog's tests share."""
-
-from tests.operations.conftest import office as office
