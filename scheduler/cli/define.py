@@ -9,7 +9,8 @@ import click
 
 from scheduler.cli import context, options, output, templates
 from scheduler.cli.changes import present
-from scheduler.core.definitions import DatasetSettings, Job, JobActions
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Job, JobActions
 from scheduler.core.errors import RefusedError
 from scheduler.core.units import printable
 from scheduler.operations.definitions import job_files

@@ -9,7 +9,8 @@ from msgspec.structs import asdict
 
 from scheduler.cli import context, failures, incidents, options, output
 from scheduler.cli.lists import present_runs
-from scheduler.core.definitions import DatasetSettings, Job
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Job
 from scheduler.core.fields import fields_of
 from scheduler.core.units import format_elapsed, format_size, listed
 from scheduler.execution.logs.reader import Stretch, chunks_of, parts_from, timed_lines

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from scheduler.core.checks import Check
-from scheduler.core.definitions import DatasetSettings, Definition, Job
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Definition, Job
 from scheduler.core.names import Name
 from scheduler.core.partitions import WHOLE, Partition
 from scheduler.core.records import (

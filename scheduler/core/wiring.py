@@ -7,7 +7,8 @@ something upstream of it does, so a task that is not on the board is known to be
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from scheduler.core.definitions import Catalog, DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Catalog
 from scheduler.core.families import Family
 from scheduler.core.graph import Graph
 from scheduler.core.names import Name

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from functools import partial
 from importlib.util import find_spec
 
-from scheduler.core.definitions import Connection, DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Connection
 from scheduler.core.errors import nearest
 from scheduler.core.names import Name
 from scheduler.datasets import tables

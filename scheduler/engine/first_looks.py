@@ -1,7 +1,7 @@
 """Knowing when each dataset with `fresh_within` has been looked at, so none is late in error."""
 
 from scheduler.core.board import Board
-from scheduler.core.definitions import DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
 from scheduler.engine.senses import Senses
 
 

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from sqlalchemy import Connection
 
 from scheduler.core.board import Board
-from scheduler.core.definitions import Catalog, DatasetSettings, Job
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Catalog, Job
 from scheduler.core.graph import Graph, UnsoundError, names_in
 from scheduler.core.layout import Layout
 from scheduler.core.names import Name

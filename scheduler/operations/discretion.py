@@ -8,7 +8,8 @@ import re
 from msgspec.structs import replace
 
 from scheduler.core.board import Board
-from scheduler.core.definitions import DatasetSettings, Job
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Job
 from scheduler.core.passwords import without_passwords
 from scheduler.execution.outcomes import without_last_words
 from scheduler.operations.access import Caller

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from sqlalchemy import Connection, bindparam, func, insert, null, select, update
 
 from scheduler.core import definitions
-from scheduler.core.definitions import Catalog, DatasetSettings, Definition
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Catalog, Definition
 from scheduler.core.partitions import family_of
 from scheduler.core.units import listed
 from scheduler.store import incidents, items, restored

@@ -11,7 +11,8 @@ from sqlalchemy import select
 from scheduler.catalog.data import files
 from scheduler.catalog.data.opening import open_data
 from scheduler.catalog.data.source import DataError, Source, can_read
-from scheduler.core.definitions import Connection, DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Connection
 
 CLEAN = "id,amount,day\n1,2.5,2024-01-13\n2,1000.25,2024-02-01\n"
 ROWS = [(1, 2.5, date(2024, 1, 13)), (2, 1000.25, date(2024, 2, 1))]

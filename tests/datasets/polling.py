@@ -6,7 +6,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from scheduler.core.definitions import Connection, DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Connection
 from scheduler.core.names import parse
 from scheduler.datasets.readings import SensorError
 from scheduler.datasets.sensors import sensor_for

@@ -5,7 +5,8 @@ import threading
 import pytest
 from fsspec.registry import known_implementations
 
-from scheduler.core.definitions import Connection, DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Connection
 from scheduler.core.names import parse
 from scheduler.datasets import connections, guard, sensors
 from scheduler.datasets.readings import SensorError

@@ -5,7 +5,8 @@ import re
 import pytest
 
 from scheduler.cli.reference import reference
-from scheduler.core.definitions import Connection, DatasetSettings, Job, JobActions
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Connection, Job, JobActions
 from scheduler.core.fields import fields_of
 from scheduler.engine.settings import Settings
 from tests.docs.pages import DOCS, MANUAL, PAGES, README, name_of, prose

@@ -1,4 +1,5 @@
-from scheduler.core.definitions import Catalog, DatasetSettings, Job
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Catalog, Job
 from scheduler.core.graph import Graph, names_in
 from scheduler.lineage import formats
 from scheduler.lineage.found import Found

@@ -6,7 +6,8 @@ from itertools import count
 from msgspec.structs import replace
 
 from scheduler.core import requests as r
-from scheduler.core.definitions import DatasetSettings, Definition, Job
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Definition, Job
 from scheduler.core.journal import Answered, Ended, Started, Versioned
 from scheduler.core.reasons import explain
 from scheduler.core.records import TaskKey

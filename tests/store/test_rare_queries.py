@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import func, insert, select
 
 from scheduler.core.checks import Baseline, Check, Inspection
-from scheduler.core.definitions import DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
 from scheduler.core.external import ExternalRun, Shape
 from scheduler.core.findings import End
 from scheduler.operations import credentials

@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from scheduler.core.checks import Inspection, Ruling
-from scheduler.core.definitions import Connection, DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Connection
 
 #: A check, by the positions of its inspection in the order and of itself in that.
 Place = tuple[int, int]

@@ -13,7 +13,8 @@ from scheduler.catalog.checks.parsing import parse_rule
 from scheduler.catalog.checks.protocol import Begun, Done, Message, Order, Place
 from scheduler.catalog.checks.rules import References
 from scheduler.core.checks import CheckResult, Inspection, Ruling
-from scheduler.core.definitions import Catalog, DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Catalog
 from scheduler.core.inheritance import inherited
 from scheduler.core.units import format_duration
 

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
-from scheduler.core.definitions import Catalog, Connection, DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Catalog, Connection
 from scheduler.core.errors import RefusedError, nearest
 from scheduler.core.names import Name, parse
 from scheduler.core.partitions import template_of

@@ -6,7 +6,7 @@ DuckDB's casts are too willing to be left alone with text: they make 2 of "1.5",
 from typing import NamedTuple
 
 from scheduler.catalog.data.duck import listed, literal
-from scheduler.core.definitions import DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
 
 _VALUE = "«value»"
 

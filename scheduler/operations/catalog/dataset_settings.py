@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from scheduler.catalog.data.source import obstacle
-from scheduler.core.definitions import Catalog, Connection, DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Catalog, Connection
 from scheduler.core.errors import RefusedError
 from scheduler.core.graph import Graph
 from scheduler.core.names import is_uri

@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from scheduler.core.definitions import DatasetSettings, Definition
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Definition
 from scheduler.core.errors import RefusedError
 from scheduler.core.layout import Layout
 from scheduler.core.names import parse

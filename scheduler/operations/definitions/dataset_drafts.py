@@ -5,7 +5,8 @@ from typing import Final
 
 from msgspec.structs import replace
 
-from scheduler.core.definitions import Catalog, Connection, DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Catalog, Connection
 from scheduler.core.errors import RefusedError, at
 from scheduler.core.names import is_uri, parse
 from scheduler.core.partitions import family_of

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Iterator
 
-from scheduler.core.definitions import Catalog, DatasetSettings, Job
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Catalog, Job
 from scheduler.core.graph import Graph
 from scheduler.core.names import parse
 from scheduler.core.partitions import family_of, template_of

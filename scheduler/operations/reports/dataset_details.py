@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from scheduler.core.definitions import DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
 from scheduler.core.fields import spelled
 from scheduler.core.findings import SchemaField
 from scheduler.lineage.shapes import Node

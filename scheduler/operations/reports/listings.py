@@ -8,7 +8,8 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scheduler.core.definitions import Catalog, DatasetSettings, Definition, Job
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Catalog, Definition, Job
 from scheduler.core.fields import fields_of
 from scheduler.core.findings import SCHEMA_FROM
 from scheduler.core.graph import Graph

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from scheduler.core.definitions import DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
 from scheduler.core.mirror import RESTLESS
 from scheduler.core.partitions import WHOLE, template_of
 from scheduler.core.records import DatasetMemory, Leader

@@ -9,7 +9,8 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from scheduler.core import names
-from scheduler.core.definitions import Catalog, Connection, DatasetSettings, Job
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Catalog, Connection, Job
 from scheduler.core.findings import Finding
 from scheduler.core.graph import names_in
 from scheduler.datasets.connections import backend_of

@@ -6,7 +6,8 @@ from typing import Annotated, Any, get_args
 from msgspec import Meta, Struct
 
 from scheduler.core import fields
-from scheduler.core.definitions import Connection, DatasetSettings, Job, JobActions
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Connection, Job, JobActions
 from scheduler.core.errors import RefusedError
 from scheduler.operations.catalog.directory import describing
 from scheduler.operations.catalog.directory.describing import Described

@@ -13,7 +13,8 @@ from sqlalchemy import (
     Text,
 )
 
-from scheduler.core.definitions import Connection, DatasetSettings, Job
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Connection, Job
 from scheduler.store.tables.base import (
     Id,
     Json,

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from scheduler.catalog.checks.rules import References, Rule, Shell
 from scheduler.core import fields
 from scheduler.core.checks import Check
-from scheduler.core.definitions import Catalog, DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.definitions import Catalog
 from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.partitions import family_of
 from scheduler.core.passwords import without_passwords

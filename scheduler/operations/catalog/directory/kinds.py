@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from scheduler.core.definitions import DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
 from scheduler.core.directory import Namespace, Term
 from scheduler.core.errors import RefusedError, nearest
 from scheduler.core.passwords import without_passwords

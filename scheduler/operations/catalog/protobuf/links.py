@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from scheduler.core.definitions import DatasetSettings
+from scheduler.core.dataset_settings import DatasetSettings
 from scheduler.core.errors import RefusedError, nearest
 from scheduler.core.messages import SCHEME, is_message
 from scheduler.operations.workspace import Workspace
