@@ -28,7 +28,7 @@ from scheduler.operations.steward import DUTIES
 WORKER_TIMEOUT_S = 9
 #: Forking from a process that has done these imports saves a second of each restart.
 _PRELOADED = (
-    *("cli.main", "cli.service", "cli.run", "cli.act", "engine.loop", "engine.vigil"),
+    *("cli.main", "cli.service", "cli.run", "cli.act", "engine.loop", "engine.observing.monitor"),
     *("engine.lease_lead", "execution.workers.dispatcher", "execution.workers.worker"),
     *("cli.workers", "catalog.checks.running"),
 )

@@ -9,7 +9,7 @@ from typing import Any
 
 from xxhash import xxh3_128_hexdigest
 
-from scheduler.core import claims, clock, cron
+from scheduler.core import asks, clock, cron
 from scheduler.core.board import Board
 from scheduler.core.records import Member, Outcome, Sighting
 from scheduler.core.requests import Rerun
@@ -17,7 +17,7 @@ from scheduler.core.tasks import Dataset, Task
 from scheduler.core.versions import Maker
 from scheduler.datasets.recipes import Recipes
 from scheduler.engine.loading import load_board
-from scheduler.engine.looks import Look
+from scheduler.engine.observing.looks import Look
 from scheduler.operations.access import Caller
 from scheduler.operations.definitions import defining
 from scheduler.operations.definitions.drafts import Draft
@@ -98,7 +98,7 @@ class Playback:
         request_id = requests.add(tx, Rerun((task.key,)), f"sched rerun {task.name}")
         tx.author = None
         (request,) = requests.unanswered(tx.connection, after_id=request_id - 1)
-        claims.open_request(self.board, request)
+        asks.open_request(self.board, request)
 
     def change(self, key: str, content: bytes) -> None:
         """Write to a source from outside."""
@@ -147,8 +147,8 @@ class Playback:
         board, now = self.board, self.now
         board.advance(now)
         for scope in list(board.scopes.values()):
-            if claims.is_served(board, scope):
-                claims.close_request(board, scope, now)
+            if asks.is_served(board, scope):
+                asks.close_request(board, scope, now)
         while task := board.next_to_start(now):
             board.start(task, self._recipes.of(task.job), now)
             on_start(task)

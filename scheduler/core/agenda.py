@@ -70,7 +70,7 @@ class Agenda:
         self.gate.next_turn()
         self._queue.next_turn()
 
-    def claim(self, task: Task, ask: Ask, *, served: bool = False) -> None:
+    def ask(self, task: Task, ask: Ask, *, served: bool = False) -> None:
         """Put an ask on a task. A run since the request was first taken up counts towards it."""
         request = ask.request
         assert request.after_run_id is not None
@@ -82,7 +82,7 @@ class Agenda:
         self.reconsider(task)
 
     def serve(self, task: Task, request_id: int) -> None:
-        """The request has no more claim on the task."""
+        """The request asks no more of the task."""
         if task.asks.pop(request_id, None):
             self._scopes[request_id].unserved -= 1
             self.reconsider(task)

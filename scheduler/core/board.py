@@ -67,7 +67,7 @@ class Board:
         self.last_run_id = memory.last_run_id
         self.journal = Journal()
         self.queue = Queue(slots, root)
-        #: The open requests to run or rerun, by id. See `claims`.
+        #: The open requests to run or rerun, by id. See `asks`.
         self.scopes: dict[int, Scope] = {}
         self.wiring = Wiring(memory, recall, root, self._admit, self._cover)
         self.data = Changes(self)
@@ -188,7 +188,7 @@ class Board:
                     outcome = replace(outcome, figures={"bytes_written": size} | outcome.figures)
             self._clear_outputs(task, checked, outcome.ended_at)
             self.agenda.gate.note_doubt(task, read)
-            self.vouch(task, Success(run.id, read, run.recipe))
+            self.count_as_done(task, Success(run.id, read, run.recipe))
         else:
             # What it left behind is not looked at, so it is no version.
             memory.failure = Failure(run.id, run.read, outcome.error or outcome.ending, run.origin)
@@ -236,7 +236,7 @@ class Board:
         outputs = {name.text for name in self.outputs_of(task)}
         return [dataset for dataset in touched if dataset.name.text in outputs]
 
-    def vouch(self, task: Task, success: Success, by: str = "") -> None:
+    def count_as_done(self, task: Task, success: Success, by: str = "") -> None:
         """The task's outputs are good, as made from these versions by this recipe."""
         memory = task.memory
         if memory.failure and not task.run:
@@ -297,7 +297,7 @@ class Board:
         self.heed_memory(task)
         for scope in self.scopes.values() if task.key.partition else ():
             if scope.extends_to(task) and (ask := scope.admit(task)):
-                self.agenda.claim(task, ask, served=task.key.whole in scope.request.dropped)
+                self.agenda.ask(task, ask, served=task.key.whole in scope.request.dropped)
 
     def _retire(self, task: Task) -> None:
         """Cut loose a task that is no longer defined. If it is running, it is left to finish."""

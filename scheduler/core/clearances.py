@@ -10,7 +10,7 @@ from scheduler.core import summons
 from scheduler.core.checks import Check, CheckResult
 from scheduler.core.coverage import Coverage
 from scheduler.core.families import Family
-from scheduler.core.journal import Screened, Waived
+from scheduler.core.journal import SourceChecked, Waived
 from scheduler.core.partitions import parse_partition
 from scheduler.core.reasons import command
 from scheduler.core.records import Clearance, DatasetMemory, Mark
@@ -104,9 +104,9 @@ class Clearances:
         marks = {seal(r.check): Mark(r.ruling.outcome, r.ruling.summary) for r in results}
         self._mark(dataset, marks, now)
 
-    def screened(self, dataset: Dataset, results: Sequence[CheckResult], now: float) -> None:
+    def source_checked(self, dataset: Dataset, results: Sequence[CheckResult], now: float) -> None:
         """Likewise, apart from any run."""
-        self._board.journal.facts.append(Screened(dataset.number, tuple(results)))
+        self._board.journal.facts.append(SourceChecked(dataset.number, tuple(results)))
         self.record(dataset, results, now)
 
     def waive(self, dataset: Dataset, by: str, now: float) -> None:

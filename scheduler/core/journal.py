@@ -57,7 +57,7 @@ class Polled(Struct, frozen=True):
     error: str | None
 
 
-class Screened(Struct, frozen=True):
+class SourceChecked(Struct, frozen=True):
     """A version that no run had checked has been through its checks."""
 
     version: int
@@ -85,7 +85,7 @@ Fact = (
     | Versioned
     | Vanished
     | Polled
-    | Screened
+    | SourceChecked
     | Waived
     | Answered
 )

@@ -5,7 +5,7 @@ The copy starts nothing. It only decides, so that it can say what each task is d
 
 from collections.abc import Iterable
 
-from scheduler.core import claims, summons
+from scheduler.core import asks, summons
 from scheduler.core.board import Board
 from scheduler.core.partitions import parse_partition
 from scheduler.core.records import (
@@ -39,28 +39,28 @@ def follow(board: Board, changed: Memory) -> None:
         _follow_job(board, job_id, job_memory)
     for task in filter(None, [*tasks, *_follow_runs(board, changed.runs)]):
         for request_id in list(task.requests):
-            _claim_again(board, task, board.scopes[request_id])
+            _ask_again(board, task, board.scopes[request_id])
     board.take_journal()
 
 
 def take_requests(board: Board, stored: Iterable[Request]) -> None:
-    """Those that are open now. One that is as it was keeps its claims."""
+    """Those that are open now. One that is as it was keeps its asks."""
     wanted = {request.id: request for request in stored if isinstance(request.wish, Work)}
     for scope in list(board.scopes.values()):
         own, request = scope.request, wanted.get(scope.request.id)
         if request and (request.after_run_id, request.dropped) == (own.after_run_id, own.dropped):
             del wanted[request.id]
         else:
-            claims.release(board, scope)
+            asks.release(board, scope)
     for request in wanted.values():
-        claims.open_request(board, request)
+        asks.open_request(board, request)
 
 
 def take_notes(board: Board, before: Leader | None, notes: Leader, now: float) -> None:
     """What only the leader knows, in the place of what it knew `before`."""
     if notes == before:
         return
-    claims.staff(board, notes.staffing)
+    asks.staff(board, notes.staffing)
     for key in (*before.errors, *before.unsettled) if before else ():
         if dataset := board.wiring.at_key(key):
             board.data.report_error(dataset, None)
@@ -143,7 +143,7 @@ def _follow_runs(board: Board, live: list[Run]) -> list[Task]:
     return tasks
 
 
-def _claim_again(board: Board, task: Task, scope: Scope) -> None:
+def _ask_again(board: Board, task: Task, scope: Scope) -> None:
     """Its run may have used the request's ask up, or have been taken back."""
     board.agenda.serve(task, scope.request.id)
-    claims.claim(board, scope, task)
+    asks.place(board, scope, task)

@@ -129,7 +129,7 @@ class Queue:
             )
         ]
         for task in self.running:
-            self._claim(task)
+            self._lock(task)
 
     def take_turns_at(self, files_of: Callable[[Job], frozenset[str]]) -> None:
         """Say which database files each job opens, before any task is ready."""
@@ -160,7 +160,7 @@ class Queue:
             order = (line.backfill is not None, -task.job.priority, self.turn, -task.rank[0])
             place = self._places[task] = _Place(*order, task.key.partition, now, line, task)
             insort(self._lines[line], place)
-            self._claim(task)
+            self._lock(task)
 
     def remove(self, task: Task) -> None:
         self._streams.pop(task, None)
@@ -169,7 +169,7 @@ class Queue:
             del line[bisect_left(line, place)]
             if not line:
                 del self._lines[place.line]
-            self._unclaim(task)
+            self._unlock(task)
 
     def ready_since(self, task: Task) -> float | None:
         return self._places[task].ready_at if task in self._places else None
@@ -178,7 +178,7 @@ class Queue:
         self.remove(task)
         self.running[task] = self._line_of(task, job)
         self._count(self.running[task], job, +1)
-        self._claim(task)
+        self._lock(task)
         if self.vacancies:
             self.vacancies.take(job.queue)
 
@@ -190,7 +190,7 @@ class Queue:
 
     def vacate(self, task: Task, job: Job) -> None:
         self._count(self.running.pop(task), job, -1)
-        self._unclaim(task)
+        self._unlock(task)
         if task in self.strays:
             self.strays.remove(task)
 
@@ -260,18 +260,18 @@ class Queue:
             else None
         )
 
-    def _claim(self, task: Task) -> None:
+    def _lock(self, task: Task) -> None:
         if not task.job.streaming:
-            for claims, datasets in ((self._writing, task.writes), (self._reading, task.reads)):
+            for locks, datasets in ((self._writing, task.writes), (self._reading, task.reads)):
                 for dataset in datasets:
-                    claims[dataset][task] = None
+                    locks[dataset][task] = None
 
-    def _unclaim(self, task: Task) -> None:
-        for claims, datasets in ((self._writing, task.writes), (self._reading, task.reads)):
+    def _unlock(self, task: Task) -> None:
+        for locks, datasets in ((self._writing, task.writes), (self._reading, task.reads)):
             for dataset in datasets:
-                claims[dataset].pop(task, None)
-                if not claims[dataset]:
-                    del claims[dataset]
+                locks[dataset].pop(task, None)
+                if not locks[dataset]:
+                    del locks[dataset]
 
     def _file_obstacle(self, line: _Line) -> Locked | Unchecked | None:
         for task, other in self.running.items():

@@ -115,7 +115,7 @@ class Dataset:
 
 @dataclass(slots=True, eq=False)
 class Ask:
-    """One request's claim on one task."""
+    """What one request asks of one task."""
 
     request: Request
     #: Run it even if it is up to date.

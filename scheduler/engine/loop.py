@@ -15,22 +15,20 @@ from scheduler.core.definitions import Catalog
 from scheduler.core.records import Leader
 from scheduler.core.requests import Work
 from scheduler.engine.background import Background
-from scheduler.engine.checker import Checker
-from scheduler.engine.desk import Desk
-from scheduler.engine.executors import executor_for
+from scheduler.engine.checking.checker import Checker
+from scheduler.engine.checking.source_checks import SourceChecks
 from scheduler.engine.leadership import DRAIN, STOP, Bell, Lead
 from scheduler.engine.loading import graph_of, load_board, take_in_tables
-from scheduler.engine.observer import Observer
-from scheduler.engine.poller import Poller
-from scheduler.engine.runner import Runner
-from scheduler.engine.screening import Screening
-from scheduler.engine.senses import Senses
+from scheduler.engine.observing.observer import Observer
+from scheduler.engine.requests.handler import RequestHandler
+from scheduler.engine.running.executors import executor_for
+from scheduler.engine.running.runner import Runner
 from scheduler.engine.settings import Settings
 from scheduler.store import catalog, journal, memory, requests
 from scheduler.store.database import Transaction
 
 if TYPE_CHECKING:
-    from scheduler.engine.vigil import Vigil
+    from scheduler.engine.observing.monitor import Monitor
 
 #: The store is read this often without a ring, in case a command died between the two.
 _LONGEST_WAIT_S = 5.0
@@ -67,7 +65,7 @@ class Engine:
         self._leader = leader
         self._until_request = until_request
         self._background = Background()
-        self._vigil: Vigil | None = None
+        self._monitor: Monitor | None = None
         self._stopping = self._draining = False
         #: Someone else may have written to the store.
         self._rang = True
@@ -86,14 +84,14 @@ class Engine:
             cleanup.callback(self._executor.close)
             self._set_up()
             cleanup.callback(self._checker.close)
-            if self._vigil:
-                cleanup.callback(self._vigil.close)
+            if self._monitor:
+                cleanup.callback(self._monitor.close)
             bell = cleanup.enter_context(closing(self._lead.bell()))
             self.ready = True
             self.stirred.set()
             while not self._stopping:
                 self._turn()
-                self._screen()
+                self._check_sources()
                 if self._is_done():
                     break
                 self._tidy()
@@ -120,17 +118,17 @@ class Engine:
                 self._store, connection, definitions, root, slots=slots, autonomous=mode == "up"
             )
             self._dataset_ids = catalog.dataset_ids(connection)
-        self._senses = self._keep_watch() if mode == "up" else self._look_when_asked()
+        self._observer = self._keep_watch() if mode == "up" else Observer(board, self._background)
         self._checker = Checker(board, self._store, self._background)
-        self._screening = Screening(board, self._senses, self._checker)
+        self._source_checks = SourceChecks(board, self._observer, self._checker)
         self._runner = Runner(
-            board, self._executor, self._senses, self._background, self._checker, self._state_dir
+            board, self._executor, self._observer, self._background, self._checker, self._state_dir
         )
-        self._desk = Desk(
+        self._requests = RequestHandler(
             board,
-            self._senses,
+            self._observer,
             self._runner,
-            self._screening,
+            self._source_checks,
             self._background,
             take_work=mode != "brief",
         )
@@ -138,22 +136,17 @@ class Engine:
         self._tidy_size = 0
         self._follow_definitions()
 
-    def _keep_watch(self) -> Senses:
-        from scheduler.engine.vigil import Vigil  # only `sched up` needs watchdog and APScheduler
+    def _keep_watch(self) -> Observer:
+        # Only `sched up` needs watchdog and APScheduler.
+        from scheduler.engine.observing.monitor import Monitor
 
-        self._vigil = Vigil(self._board, self._background, self._settings, self._relink)
-        return self._vigil.senses
+        self._monitor = Monitor(self._board, self._background, self._settings, self._relink)
+        return self._monitor.observer
 
     def _relink(self) -> None:
         with self._store.write() as tx:
             tx.definition_event("symlinks.changed", "one leads elsewhere now")
         self._define(self._board.catalog)
-
-    def _look_when_asked(self) -> Senses:
-        board, background = self._board, self._background
-        return Senses(
-            board, background, Observer(board, background, None), Poller(board, background, None)
-        )
 
     def _turn(self) -> None:
         self._runner.collect()
@@ -168,7 +161,8 @@ class Engine:
             if tx.last_event != self._last_event:
                 self._catch_up(tx)
             self._observe()
-            self._screen()  # first, or jobs could keep a database file from its checks for ever
+            # First, or jobs could keep a database file from its checks for ever.
+            self._check_sources()
             if self._may_start:
                 self._runner.start_ready()
             if (news := self._news()) != self._leader:
@@ -182,20 +176,20 @@ class Engine:
 
     def _observe(self) -> None:
         now = time.time()
-        self._senses.observer.tick(now)
+        self._observer.files.tick(now)
         self._board.advance(now)
-        self._desk.answer_served(now)
+        self._requests.answer_served(now)
 
-    def _screen(self) -> None:
-        self._screening.tick(time.time(), only_rechecks=not self._may_start)
+    def _check_sources(self) -> None:
+        self._source_checks.tick(time.time(), only_rechecks=not self._may_start)
 
     def _catch_up(self, tx: Transaction) -> None:
         if tx.last_definition_event != self._definition_event:
             self._definition_event = tx.last_definition_event
             self._dataset_ids = catalog.dataset_ids(tx.connection)
             self._define(catalog.load(tx.connection))
-        for request in requests.unanswered(tx.connection, self._desk.last_request_id):
-            self._desk.take(request)
+        for request in requests.unanswered(tx.connection, self._requests.last_request_id):
+            self._requests.take(request)
 
     def _define(self, definitions: Catalog) -> None:
         self._board.define(definitions, graph_of(definitions, self._board.root))
@@ -204,16 +198,16 @@ class Engine:
 
     def _follow_definitions(self) -> None:
         self._runner.follow_definitions()
-        self._senses.poller.follow_definitions()
-        if self._vigil:
-            self._vigil.follow_definitions()
-        self._desk.follow_definitions()
+        self._observer.poller.follow_definitions()
+        if self._monitor:
+            self._monitor.follow_definitions()
+        self._requests.follow_definitions()
 
     def _tidy(self) -> None:
         """At a quiet moment, let go of the partitions that have come to rest."""
         board = self._board
         is_busy = board.scopes or board.queue or board.journal or self._background.under_way
-        if is_busy or self._desk.unanswered or not self._senses.observer.is_resting:
+        if is_busy or self._requests.unanswered or not self._observer.files.is_resting:
             return
         if board.wiring.families and board.wiring.size > 2 * self._tidy_size + _UNTIDY_SIZE:
             board.tidy()
@@ -221,8 +215,8 @@ class Engine:
 
     def _news(self) -> Leader:
         """What `why` needs to know and cannot find in the store."""
-        troubled = self._senses.troubled
-        has_looked = self._vigil and self._vigil.first_looks.are_done
+        troubled = self._observer.troubled
+        has_looked = self._monitor and self._monitor.first_looks.are_done
         return replace(
             self._leader,
             slots=self._board.queue.slots,
@@ -248,7 +242,7 @@ class Engine:
             return self._draining and not self._board.queue.running
         if self._has_work_in_hand() or self._executor.busy or self._board.journal:
             return False
-        unanswered = [r for r in self._desk.unanswered.values() if r.id not in self._desk.postponed]
+        unanswered = self._requests.awaited
         if self._leader.mode == "brief":
             return all(isinstance(request.wish, Work) for request in unanswered)
         return not self._runner.cancelling and all(r.id > self._until_request for r in unanswered)
@@ -261,9 +255,9 @@ class Engine:
     def _wait(self, bell: Bell) -> None:
         now = time.time()
         alarms = (
-            self._senses.observer.due_at,
+            self._observer.files.due_at,
             self._board.agenda.next_alarm_at,
-            self._screening.due_at,
+            self._source_checks.due_at,
         )
         waits = [at - now for at in alarms if at is not None]
         poll_s = self._executor.poll_interval_s
@@ -287,8 +281,8 @@ class Engine:
                 if DRAIN in heard and not self._draining:
                     self._drain()
             self._rang, self._rang_at = True, time.monotonic()
-        if self._vigil and not (self._draining or self._stopping):
-            self._vigil.check_clock()
+        if self._monitor and not (self._draining or self._stopping):
+            self._monitor.check_clock()
 
     def _drain(self) -> None:
         self._draining = True

@@ -23,7 +23,7 @@ from scheduler.execution.masking import Masker
 from scheduler.execution.process_table import living_processes
 from scheduler.execution.protocol import PIPE_READ_BYTES, Exit, Inbox, Launch, Lease, Outbox
 from scheduler.execution.spawning import SIGNALS_TO_RESTORE, Spawner, StartError
-from scheduler.execution.start_records import Claims, remove_stale_locks
+from scheduler.execution.start_records import StartRecords, remove_stale_locks
 
 PATROL_INTERVAL_S = 0.1
 LONGEST_WAIT_FOR_SLOT_S = 0.3
@@ -34,7 +34,7 @@ class Keeper:
         self._state_dir = state_dir
         self._log_limit_bytes = log_limit_bytes
         self._live = LiveFolder(state_dir)
-        self._claims = Claims(self._live)
+        self._start_records = StartRecords(self._live)
         self._spawner = Spawner(self._live)
         self._inbox = Inbox(0)
         self._outbox = Outbox(1)
@@ -69,7 +69,7 @@ class Keeper:
             if time.monotonic() >= self._patrol_at_s:
                 self._patrol()
             self._launch_waiting()
-        self._claims.close()
+        self._start_records.close()
 
     @property
     def _has_work(self) -> bool:
@@ -114,7 +114,7 @@ class Keeper:
     def _launch(self, launch: Launch, has_slot: bool) -> None:
         run_id = launch.run_id
         try:
-            if not self._claims.claim(run_id):
+            if not self._start_records.claim(run_id):
                 self._outbox.send("taken", run_id)
             elif self._live.has(run_id, "cancel"):
                 self._publish(Exit.without_status(run_id, "cancelled"))
@@ -135,7 +135,7 @@ class Keeper:
         started_at = time.time()
         pid, output_fd = self._spawner.spawn(self._hatches.open(launch))
         command = Command(launch, pid, started_at, Capture(output_fd, masker, log), self._live)
-        self._claims.note_leader(launch.run_id, command.leader)
+        self._start_records.note_leader(launch.run_id, command.leader)
         self._commands[launch.run_id] = self._unreaped[pid] = command
         if launch.takes_slot:
             self._in_slots.add(launch.run_id)
@@ -176,7 +176,7 @@ class Keeper:
             command.capture.drain()  # Whoever learns of the result must find the log complete.
             self._close_if_at_end(command.capture)
             self._publish(result)
-            self._claims.release(command.run_id)
+            self._start_records.release(command.run_id)
             del self._commands[command.run_id]
             self._in_slots.discard(command.run_id)
 

@@ -1,6 +1,7 @@
 """Starting a command's process. For the keeper only: it changes the working folder."""
 
 import os
+import shutil
 import signal
 import subprocess
 
@@ -21,7 +22,7 @@ class Spawner:
         self.base_env: dict[str, str] = {}
         self._live = live
         self._null_fd = os.open(os.devnull, os.O_RDONLY)
-        self._programs: dict[tuple[str, str], str] = {}
+        self._programs: dict[tuple[str, str], str | None] = {}
 
     def spawn(self, launch: Launch) -> tuple[int, int]:
         """Start the command in a new session. Returns its pid and the pipe of its output."""
@@ -49,15 +50,12 @@ class Spawner:
     def _find_program(self, name: str, search_path: str) -> str:
         if "/" in name:
             return name
-        known = self._programs.get((name, search_path))
-        if known and os.access(known, os.X_OK):
-            return known
-        for folder in search_path.split(os.pathsep):
-            program = os.path.join(folder or ".", name)
-            if os.access(program, os.X_OK) and os.path.isfile(program):
-                self._programs[name, search_path] = program
-                return program
-        raise StartError(f"{name} was not found on PATH")
+        program = self._programs.get((name, search_path))
+        if not (program and os.access(program, os.X_OK)):
+            program = self._programs[name, search_path] = shutil.which(name, path=search_path)
+        if not program:
+            raise StartError(f"{name} was not found on PATH")
+        return program
 
     def _spawn(self, program: str, argv: list[str], env: dict[str, str]) -> tuple[int, int]:
         read_fd, write_fd = os.pipe()

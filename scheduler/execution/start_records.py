@@ -19,7 +19,7 @@ from scheduler.execution.process_tree import Leader
 _LINE_BYTES = 128
 
 
-class Claims:
+class StartRecords:
     """A keeper's lock file, and the runs claimed with it."""
 
     def __init__(self, live: LiveFolder) -> None:

@@ -17,8 +17,8 @@ from scheduler.core.versions import Maker
 from scheduler.datasets import files
 from scheduler.datasets.listings import Listings
 from scheduler.datasets.recipes import Recipes
-from scheduler.engine import looks
 from scheduler.engine.loading import load_board
+from scheduler.engine.observing import looks
 from scheduler.operations import discretion
 from scheduler.operations.steering.following import record_ended_runs
 from scheduler.operations.workspace import Workspace

@@ -15,7 +15,7 @@ from scheduler.core.journal import (
     Fact,
     Journal,
     Polled,
-    Screened,
+    SourceChecked,
     Started,
     Vanished,
     Versioned,
@@ -126,7 +126,7 @@ class _Batch:
             case Polled(dataset, error):
                 kind = "poll.failed" if error else "poll.recovered"
                 self._tx.event(kind, error or "it answers again", **self._about(dataset))
-            case Screened(version, results):
+            case SourceChecked(version, results):
                 check_results.save(self._tx, results, "change", version=version)
             case Waived():
                 self._waived(fact)

@@ -39,8 +39,13 @@ class SqliteStore(Store):
                 "Use a Python that brings its own, such as uv's or conda-forge's."
             )
         self.path = path
+        # Last in, first out: a connection loses its cache whenever another one has written.
         engine = create_engine(
-            "sqlite://", creator=self._connect, poolclass=QueuePool, max_overflow=-1
+            "sqlite://",
+            creator=self._connect,
+            poolclass=QueuePool,
+            max_overflow=-1,
+            pool_use_lifo=True,
         )
         super().__init__(str(path), engine)
 

@@ -11,8 +11,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from scheduler.engine.alarms import Alarms
-from scheduler.engine.cron_trigger import CronTrigger
+from scheduler.engine.observing.alarms import Alarms
+from scheduler.engine.observing.cron_trigger import CronTrigger
 from scheduler.operations import steward
 from scheduler.operations.workspace import Workspace
 

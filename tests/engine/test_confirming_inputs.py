@@ -13,7 +13,7 @@ from scheduler.core.records import Memory
 from scheduler.datasets.writing import Writes
 from scheduler.engine.background import Background
 from scheduler.engine.loading import graph_of
-from scheduler.engine.observer import Observer
+from scheduler.engine.observing.file_observer import FileObserver
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, closing cannot be seen")
@@ -25,12 +25,12 @@ def test_a_task_that_has_waited_long_does_not_start_on_an_upload_that_has_just_b
     raw = board.wiring.datasets["raw"]
     (tmp_path / "raw").write_text("whole")
     with closing(Background()) as background, open(tmp_path / "raw", "ab", buffering=0) as upload:
-        as_it_stands = Observer(board, background, None)
+        as_it_stands = FileObserver(board, background, None)
         as_it_stands.refresh([raw])
         as_it_stands.tick(time.time())
         task = board.next_to_start(now - 2 * PATIENCE_S)
 
-        observer = Observer(board, background, Writes(watching=True))
+        observer = FileObserver(board, background, Writes(watching=True))
         upload.write(b"half")
         observer.stir(raw, "", now, changing=True)
 

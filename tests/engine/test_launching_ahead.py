@@ -4,7 +4,7 @@ import signal
 from datetime import datetime
 from itertools import pairwise
 
-from scheduler.engine.pace import HORIZON_S, Pace
+from scheduler.engine.running.pace import HORIZON_S, Pace
 from tests.project import gate
 
 

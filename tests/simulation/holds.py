@@ -99,7 +99,7 @@ class Held:
             return
         ruling = Ruling("failed" if any(map(is_bad, files.values())) else "passed", "It is so")
         results = [CheckResult(c, dataset.partition.text, ruling, now, now) for c in checks]
-        board.clearances.screened(dataset, results, now)
+        board.clearances.source_checked(dataset, results, now)
 
     def _judge_start(self, command):
         self._starting(command)

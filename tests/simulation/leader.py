@@ -1,6 +1,6 @@
 """One scheduler process: the engine's loop around the real board, without threads or I/O."""
 
-from scheduler.core import claims, clock, cron
+from scheduler.core import asks, clock, cron
 from scheduler.core import requests as r
 from scheduler.core.journal import Answered
 from scheduler.core.records import Outcome, Success
@@ -28,7 +28,7 @@ class Leader:
 
     @property
     def wakes_at(self):
-        has_answer = any(claims.is_served(self.board, s) for s in self.board.scopes.values())
+        has_answer = any(asks.is_served(self.board, s) for s in self.board.scopes.values())
         if has_answer or self.board.journal or self.board.agenda.is_stale:
             return self._world.now
         alarms = (self.watcher.due_at, self.board.agenda.next_alarm_at)
@@ -50,8 +50,8 @@ class Leader:
         self.watcher.tick()
         board.advance(now)
         for scope in list(board.scopes.values()):
-            if claims.is_served(board, scope):
-                claims.close_request(board, scope, now)
+            if asks.is_served(board, scope):
+                asks.close_request(board, scope, now)
         while task := board.next_to_start(now):
             if self._confirm_inputs(task):
                 board.start(task, recipe_of(task), now)
@@ -105,10 +105,10 @@ class Leader:
                     board.data.announce(board.wiring.datasets[text], maker)
             case r.Cancel(keys):
                 for task in self._tasks(keys):
-                    claims.drop(board, task)
+                    asks.drop(board, task)
                     self.to_cancel += [task.run] if task.run else []
             case r.Withdraw(request_id) if request_id in board.scopes:
-                self.to_cancel += claims.withdraw(board, board.scopes[request_id])
+                self.to_cancel += asks.withdraw(board, board.scopes[request_id])
             case r.Accept(keys):
                 failed = [t for t in self._tasks(keys) if t.memory.failure and not t.run]
                 changed = tuple(self._accept(request, task) for task in failed)
@@ -117,7 +117,7 @@ class Leader:
     def _open(self, request):
         wiring = self.board.wiring
         self.watcher.refresh(wiring.declared_by(jobs_of(request, wiring)))
-        for task in claims.open_request(self.board, request).asks:
+        for task in asks.open_request(self.board, request).asks:
             task.recipe = recipe_of(task)
 
     def _accept(self, request, task):
@@ -126,7 +126,7 @@ class Leader:
         maker = Maker(self._world.now, request.summary, failure.run_id, wrote=True)
         read, seen = dict(failure.read), self.watcher.at_outputs(task)
         self.board.publish(task, seen, maker, read)
-        self.board.vouch(task, Success(failure.run_id, read, recipe_of(task)))
+        self.board.count_as_done(task, Success(failure.run_id, read, recipe_of(task)))
         task.memory.deleted = tuple(d.name.text for d in task.writes if not d.memory.present)
         return task.name
 

@@ -12,7 +12,7 @@ from scheduler.core.records import Member, Outcome, Sighting
 from scheduler.core.versions import Maker
 from scheduler.datasets import files
 from scheduler.datasets.listings import Listings
-from scheduler.engine import looks
+from scheduler.engine.observing import looks
 from tests.simulation.store import Store
 
 _PRODUCT = str(Path(scheduler.__file__).parent)

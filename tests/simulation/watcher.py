@@ -4,7 +4,7 @@ from scheduler.core import summons
 from scheduler.core.partitions import parse_partition
 from scheduler.core.records import Member, Sighting
 from scheduler.core.versions import Maker
-from scheduler.engine import looks
+from scheduler.engine.observing import looks
 from tests.simulation.commands import digest
 from tests.simulation.disk import holds
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from scheduler.core import claims, decisions, reasons
+from scheduler.core import asks, decisions, reasons
 from scheduler.core import requests as r
 from scheduler.core.board import Board
 from scheduler.core.causes import names_of
@@ -151,7 +151,7 @@ def rehearse(workspace: Workspace, order: Order) -> list[Step]:
     for task in list(board.queue.running):
         if not task.job.streaming:
             _pretend_success(board, task, now)
-    scope = claims.open_request(board, r.Request(0, order.wish, order.words, now))
+    scope = asks.open_request(board, r.Request(0, order.wish, order.words, now))
     certain = {task for task in scope.asks if decisions.cause_to_run(task, now)}
     steps: dict[Task, Step] = {}
     unchecked: set[Dataset] = set()

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from scheduler.core import claims
+from scheduler.core import asks
 from scheduler.core.errors import NotFoundError
 from scheduler.core.requests import Answer, Backfill, Leftover, Request, Rerun, Verdict, Work
 from scheduler.operations.access import needs
@@ -167,7 +167,7 @@ def _to_come(workspace: Workspace, request_id: int) -> list[Leftover]:
         return []
     with present(workspace) as taken:
         scope = taken.board.scopes.get(request_id)
-        return list(claims.tasks_left(taken.board, scope, taken.at)) if scope else []
+        return list(asks.tasks_left(taken.board, scope, taken.at)) if scope else []
 
 
 def _by_job(

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from scheduler.core import claims
+from scheduler.core import asks
 from scheduler.core import requests as r
 from scheduler.core.board import Board
 from scheduler.core.journal import Answered
@@ -16,33 +16,33 @@ from scheduler.core.scope import Scope, jobs_of
 from scheduler.core.tasks import Dataset
 from scheduler.core.versions import Maker
 from scheduler.engine.background import Background
-from scheduler.engine.runner import Runner
-from scheduler.engine.screening import Screening
-from scheduler.engine.senses import Senses
-from scheduler.engine.vouching import Vouching
+from scheduler.engine.checking.source_checks import SourceChecks
+from scheduler.engine.observing.observer import Observer
+from scheduler.engine.requests.accepting import Accepting
+from scheduler.engine.running.runner import Runner
 
 #: How often a foreground run looks for sources that changed under it, before it leaves.
 _LAST_LOOKS = 2
 
 
-class Desk:
+class RequestHandler:
     """One that does not `take_work` leaves requests to run or rerun for a later leader."""
 
     def __init__(
         self,
         board: Board,
-        senses: Senses,
+        observer: Observer,
         runner: Runner,
-        screening: Screening,
+        source_checks: SourceChecks,
         background: Background,
         *,
         take_work: bool,
     ) -> None:
         self._board = board
-        self._senses = senses
+        self._observer = observer
         self._runner = runner
-        self._screening = screening
-        self._vouching = Vouching(board, senses, background, runner.recipes)
+        self._source_checks = source_checks
+        self._accepting = Accepting(board, observer, background, runner.recipes)
         self._take_work = take_work
         #: The requests that have been read and not answered.
         self.unanswered: dict[int, Request] = {}
@@ -51,7 +51,12 @@ class Desk:
         self._last_looks: dict[int, list[int]] = {}
         self._looking: set[int] = set()
         #: Those to run or rerun from before a restore. Paused jobs would be passed over for good.
-        self.postponed: set[int] = set()
+        self._postponed: set[int] = set()
+
+    @property
+    def awaited(self) -> list[Request]:
+        """The unanswered requests that are not postponed."""
+        return [each for each in self.unanswered.values() if each.id not in self._postponed]
 
     def take(self, request: Request) -> None:
         self.unanswered[request.id] = request
@@ -60,7 +65,7 @@ class Desk:
             case r.Update() | r.Rerun():
                 restored = self._board.catalog.restored
                 if restored and request.id < restored.event:
-                    self.postponed.add(request.id)
+                    self._postponed.add(request.id)
                 elif self._take_work:
                     self._prepare(request)
             case r.Notify() as wish:
@@ -70,24 +75,24 @@ class Desk:
             case r.Withdraw(request_id):
                 self._answer(request, stopping=self._withdraw(request_id))
             case r.Accept(keys):
-                self._vouching.accept(request, keys, lambda names: self._answer(request, names))
+                self._accepting.accept(request, keys, lambda names: self._answer(request, names))
             case r.Waive(datasets):
                 self._waive(request, self._at_keys(datasets))
             case r.Recheck(datasets):
                 self._recheck(request, self._at_keys(datasets))
             case r.Baseline(keys):
-                self._vouching.baseline(request, keys, lambda names: self._answer(request, names))
+                self._accepting.baseline(request, keys, lambda names: self._answer(request, names))
 
     def follow_definitions(self) -> None:
         if self._take_work and not self._board.catalog.restored:
-            for request_id in sorted(self.postponed & self.unanswered.keys()):
+            for request_id in sorted(self._postponed & self.unanswered.keys()):
                 self._prepare(self.unanswered[request_id])
-            self.postponed.clear()
+            self._postponed.clear()
 
     def answer_served(self, now: float) -> None:
         for scope in list(self._board.scopes.values()):
-            if claims.is_served(self._board, scope) and not self._is_looking_again(scope):
-                claims.close_request(self._board, scope, now)
+            if asks.is_served(self._board, scope) and not self._is_looking_again(scope):
+                asks.close_request(self._board, scope, now)
                 self._forget(scope.request)
 
     def _prepare(self, request: Request) -> None:
@@ -95,12 +100,12 @@ class Desk:
 
         def open_it() -> None:
             if request.id in self.unanswered and request.id not in self._board.scopes:
-                for task in claims.open_request(self._board, request).asks:
+                for task in asks.open_request(self._board, request).asks:
                     task.recipe = self._runner.recipes.of(task.job) if task.is_latest else None
 
         if isinstance(request.wish, r.Backfill) and request.after_run_id is not None:
             open_it()  # or an adopted run could end meanwhile, and start a gather too early
-        self._senses.refresh(self._data_of(jobs_of(request, self._board.wiring)), open_it)
+        self._observer.refresh(self._data_of(jobs_of(request, self._board.wiring)), open_it)
 
     def _data_of(self, rosters: Iterable[Roster]) -> list[Dataset]:
         declared = self._board.wiring.declared_by(rosters)
@@ -111,14 +116,14 @@ class Desk:
 
     def _waive(self, request: Request, datasets: list[Dataset]) -> None:
         def answer(names: Iterable[str]) -> None:
-            self._screening.cancel(datasets)
+            self._source_checks.cancel(datasets)
             self._answer(request, names)
 
-        self._vouching.waive(request, datasets, answer)
+        self._accepting.waive(request, datasets, answer)
 
     def _recheck(self, request: Request, datasets: list[Dataset]) -> None:
         answer = partial(self._answer, request)
-        self._senses.refresh(datasets, lambda: self._screening.recheck(datasets, answer))
+        self._observer.refresh(datasets, lambda: self._source_checks.recheck(datasets, answer))
 
     def _is_looking_again(self, scope: Scope) -> bool:
         """Nothing watches for a foreground run, so it checks its sources before it ends."""
@@ -135,7 +140,7 @@ class Desk:
         written = {text for job in board.graph.jobs.values() for text in job.outputs}
         sources = (d for d in self._data_of(rosters) if d.declared not in written)
         local = [dataset for dataset in sources if dataset.name.is_local]
-        self._senses.refresh(local, lambda: self._looking.discard(request.id))
+        self._observer.refresh(local, lambda: self._looking.discard(request.id))
         return request.id in self._looking
 
     def _notify(self, request: Request, wish: r.Notify) -> None:
@@ -147,12 +152,12 @@ class Desk:
         def answer() -> None:
             for dataset in named:
                 is_head = board.wiring.family_headed_by(dataset)
-                is_seen = dataset.name.is_local or self._senses.poller.shows_files(dataset)
+                is_seen = dataset.name.is_local or self._observer.poller.shows_files(dataset)
                 if not is_seen and not is_head and dataset.number == before[dataset]:
                     board.data.announce(dataset, maker)
             self._answer(request, (d.name.text for d in named if d.number != before[d]))
 
-        self._senses.refresh(named, answer, announced_by=maker)
+        self._observer.refresh(named, answer, announced_by=maker)
 
     def _meant_by(self, key: str) -> list[Dataset]:
         wiring, (text, part) = self._board.wiring, split_version_key(key)
@@ -161,7 +166,7 @@ class Desk:
         keys = parse_partition(part)
         if family.template.is_complete(keys):
             return [wiring.part(family, keys)]
-        is_seen = family.name.is_local or self._senses.poller.sees(family.head)
+        is_seen = family.name.is_local or self._observer.poller.sees(family.head)
         known = () if is_seen else family.matching(keys)
         return [family.head, *(wiring.part(family, p) for p, memory in known if memory.present)]
 
@@ -173,7 +178,7 @@ class Desk:
         )
         if wish.run_id is not None:
             tasks = [task for task in tasks if task.run and task.run.id == wish.run_id]
-        cancelled = {task.name: None for task in tasks if claims.drop(board, task) or task.run}
+        cancelled = {task.name: None for task in tasks if asks.drop(board, task) or task.run}
         for other in self.unanswered.values() if wish.run_id is None else ():
             if isinstance(other.wish, r.Work):
                 covered = {
@@ -190,11 +195,11 @@ class Desk:
         request = self.unanswered.get(request_id)
         if not request or not isinstance(request.wish, r.Work):
             return []
-        scope = self._board.scopes.get(request_id) or claims.open_request(self._board, request)
+        scope = self._board.scopes.get(request_id) or asks.open_request(self._board, request)
         self._forget(request)
-        runs = claims.withdraw(self._board, scope)
+        runs = asks.withdraw(self._board, scope)
         if not (self._board.autonomous or self._board.scopes):
-            self._screening.abandon()
+            self._source_checks.abandon()
         return runs
 
     def _answer(

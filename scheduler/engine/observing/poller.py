@@ -13,13 +13,13 @@ from scheduler.core.tasks import Dataset, Task
 from scheduler.core.units import format_duration
 from scheduler.core.versions import Maker
 from scheduler.datasets.readings import Sensor
-from scheduler.engine import looks
 from scheduler.engine.background import Background, after_all
 from scheduler.engine.loading import sensor_of, sensors_of
-from scheduler.engine.polls import Poll
+from scheduler.engine.observing import looks
+from scheduler.engine.observing.polls import Poll
 
 if TYPE_CHECKING:
-    from scheduler.engine.alarms import Alarms
+    from scheduler.engine.observing.alarms import Alarms
 
 _LONGEST_BACKOFF_S = 900
 #: So that what is polled each second is not left alone for minutes once it has recovered.

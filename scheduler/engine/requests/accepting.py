@@ -12,21 +12,21 @@ from scheduler.core.rosters import Roster
 from scheduler.core.tasks import Dataset, Task
 from scheduler.core.versions import Maker
 from scheduler.datasets.recipes import Recipes
-from scheduler.engine import looks
 from scheduler.engine.background import Background, after_all
-from scheduler.engine.finishing import Finishing
-from scheduler.engine.senses import Senses
+from scheduler.engine.observing import looks
+from scheduler.engine.observing.observer import Observer
+from scheduler.engine.running.finishing import Finishing
 
 Done = Callable[[Iterable[str]], None]
 _Seen = dict[Task, dict[Dataset, Sighting]]
 
 
-class Vouching:
+class Accepting:
     def __init__(
-        self, board: Board, senses: Senses, background: Background, recipes: Recipes
+        self, board: Board, observer: Observer, background: Background, recipes: Recipes
     ) -> None:
         self._board = board
-        self._senses = senses
+        self._observer = observer
         self._background = background
         self._recipes = recipes
 
@@ -54,7 +54,7 @@ class Vouching:
         outcome = Outcome("succeeded", time.time())
         for task in tasks:
             then = partial(finish, task)
-            Finishing(board, self._senses, self._background, task, outcome, then).take_outputs()
+            Finishing(board, self._observer, self._background, task, outcome, then).take_outputs()
 
     def waive(self, request: Request, datasets: Sequence[Dataset], done: Done) -> None:
         def finish() -> None:
@@ -63,7 +63,7 @@ class Vouching:
                 self._board.clearances.waive(dataset, request.author, time.time())
             done(dataset.name.text for dataset in found)
 
-        self._senses.refresh(datasets, finish)
+        self._observer.refresh(datasets, finish)
 
     def baseline(self, request: Request, keys: Iterable[TaskKey], done: Done) -> None:
         board = self._board
@@ -89,7 +89,7 @@ class Vouching:
             tasks = [task for roster in rosters for task in roster.tasks.values() if not task.run]
             self._look_at_outputs(tasks, finish)
 
-        self._senses.refresh(board.wiring.declared_by(rosters), take_outputs, as_they_stand=True)
+        self._observer.refresh(board.wiring.declared_by(rosters), take_outputs, as_they_stand=True)
 
     def _set_aside(self, rosters: Iterable[Roster], being_taken: bool) -> None:
         for roster in rosters:
@@ -118,6 +118,6 @@ class Vouching:
         self, task: Task, run_id: int | None, read: dict[str, int], by: str = ""
     ) -> None:
         task.recipe = self._recipes.of(task.job)
-        self._board.vouch(task, Success(run_id, read, task.recipe), by)
+        self._board.count_as_done(task, Success(run_id, read, task.recipe), by)
         if not task.key.partition:
             task.memory.deleted = tuple(d.name.text for d in task.writes if not d.memory.present)

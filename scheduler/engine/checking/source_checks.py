@@ -11,20 +11,20 @@ from scheduler.core.board import Board
 from scheduler.core.checks import CheckResult, Inspection, Ruling
 from scheduler.core.clearances import due
 from scheduler.core.tasks import Dataset
-from scheduler.engine import looks
 from scheduler.engine.background import after_all
-from scheduler.engine.checker import Checker
-from scheduler.engine.senses import Senses
+from scheduler.engine.checking.checker import Checker
+from scheduler.engine.observing import looks
+from scheduler.engine.observing.observer import Observer
 
 #: How often a command checks data that changes meanwhile, before it gives up. `sched up` goes on.
 _MOST_CHASES = 3
 _RESTLESS = Ruling("error", "the data kept changing while it was checked")
 
 
-class Screening:
-    def __init__(self, board: Board, senses: Senses, checker: Checker) -> None:
+class SourceChecks:
+    def __init__(self, board: Board, observer: Observer, checker: Checker) -> None:
         self._board = board
-        self._senses = senses
+        self._observer = observer
         self._checker = checker
         #: What cancels the checks of each dataset, until their results are in.
         self._under_way: dict[Dataset, Callable[[], None]] = {}
@@ -110,7 +110,7 @@ class Screening:
                 self._take_in(dataset, results, is_still)
             self._answer(waiters)
 
-        self._senses.refresh([dataset] if results else [], take_in)
+        self._observer.refresh([dataset] if results else [], take_in)
 
     def _take_in(self, dataset: Dataset, results: list[CheckResult], is_still: bool) -> None:
         board = self._board
@@ -121,7 +121,7 @@ class Screening:
         del self._chases[dataset]
         if not is_still:
             results = [replace(result, ruling=_RESTLESS) for result in results]
-        board.clearances.screened(dataset, results, time.time())
+        board.clearances.source_checked(dataset, results, time.time())
         board.clearances.urgent.pop(dataset, None)
         board.clearances.idle.pop(dataset, None)
         if due(dataset):  # added meanwhile

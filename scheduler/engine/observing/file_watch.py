@@ -12,9 +12,9 @@ from scheduler.datasets import files
 from scheduler.datasets.listings import Listings
 from scheduler.datasets.watcher import Hint, Watcher
 from scheduler.datasets.writing import Writes
-from scheduler.engine import looks
 from scheduler.engine.background import Background
-from scheduler.engine.senses import Senses
+from scheduler.engine.observing import looks
+from scheduler.engine.observing.observer import Observer
 
 #: Each folder takes a watch from the kernel. Past this many partitions that jobs wrote,
 #: outside edits to further ones are left to the scan.
@@ -23,18 +23,18 @@ MOST_WATCHED_OUTPUTS = 20_000
 _SCANNING_SHARE = 0.02
 
 
-class Lookout:
+class FileWatch:
     def __init__(
         self,
         board: Board,
-        senses: Senses,
+        observer: Observer,
         writes: Writes,
         background: Background,
         on_links: Callable[[Mapping[str, Name]], None] | None,
     ) -> None:
         """Without `on_links`, to hear where symlinks lead, it listens for no events."""
         self._board = board
-        self._senses = senses
+        self._observer = observer
         self._writes = writes
         self._background = background
         self._on_links = on_links
@@ -66,7 +66,7 @@ class Lookout:
 
         def go_on(suspects: list[Dataset]) -> None:
             self._stir_all(suspects)
-            self._senses.discover([f for f in wiring.families.values() if f.name.is_local], end)
+            self._observer.discover([f for f in wiring.families.values() if f.name.is_local], end)
 
         def end(suspects: list[Dataset]) -> None:
             self._stir_all(suspects)
@@ -108,11 +108,11 @@ class Lookout:
             self._search(family)
 
     def _pass_on(self, dataset: Dataset, found: Name, hint: Hint, now: float) -> None:
-        observer, member = self._senses.observer, looks.member_at(dataset.spellings, found.base)
+        member = looks.member_at(dataset.spellings, found.base)
         if member and _is_ignored(dataset.name, member):
             return
         if member is None or hint is Hint.FOLDER:
-            observer.stir(dataset, member or None, now, changing=False)
+            self._observer.files.stir(dataset, member or None, now, changing=False)
             return
         look = looks.from_outside(self._board, dataset)
         if look is None or (look.keep and not look.keep(member)):
@@ -122,7 +122,7 @@ class Lookout:
         changing = not files.has_stamp(path, dataset.memory.members.get(member))
         if changing and hint is not Hint.TOUCHED:
             self._writes.note(path, closed=hint is Hint.FINISHED)
-        observer.stir(dataset, member, now, changing=changing)
+        self._observer.files.stir(dataset, member, now, changing=changing)
 
     def _search(self, family: Family) -> None:
         def end(suspects: list[Dataset]) -> None:
@@ -132,11 +132,11 @@ class Lookout:
 
         is_under_way = self._searching[family] = family in self._searching
         if not is_under_way:
-            self._senses.discover([family], end)
+            self._observer.discover([family], end)
 
     def _stir_all(self, suspects: list[Dataset]) -> None:
         for dataset in suspects:
-            self._senses.observer.stir(dataset, None, time.time(), changing=False)
+            self._observer.files.stir(dataset, None, time.time(), changing=False)
 
 
 def _is_ignored(name: Name, member: str) -> bool:

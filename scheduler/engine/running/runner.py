@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from scheduler.core import claims
+from scheduler.core import asks
 from scheduler.core.board import Board, Sightings
 from scheduler.core.checks import CheckResult
 from scheduler.core.records import Outcome, Run
@@ -15,11 +15,11 @@ from scheduler.core.tasks import Task
 from scheduler.core.units import printable
 from scheduler.datasets.recipes import Recipes
 from scheduler.engine.background import Background
-from scheduler.engine.checker import Checker
-from scheduler.engine.finishing import Finishing
-from scheduler.engine.pace import Pace
-from scheduler.engine.senses import Senses
-from scheduler.engine.vetting import Vetting
+from scheduler.engine.checking.checker import Checker
+from scheduler.engine.checking.output_checks import OutputChecks
+from scheduler.engine.observing.observer import Observer
+from scheduler.engine.running.finishing import Finishing
+from scheduler.engine.running.pace import Pace
 from scheduler.execution.assignments import Assignment
 from scheduler.execution.environment import Environment
 from scheduler.execution.executor import Executor
@@ -34,7 +34,7 @@ class Runner:
         self,
         board: Board,
         executor: Executor,
-        senses: Senses,
+        observer: Observer,
         background: Background,
         checker: Checker,
         state_dir: Path,
@@ -43,14 +43,14 @@ class Runner:
         self._board = board
         self._pace = Pace(board.queue.slots)
         self._executor = executor
-        self._senses = senses
+        self._observer = observer
         self._background = background
         self._checker = checker
         self._state_dir = state_dir
         #: The tasks whose commands have not been heard to exit, by run.
         self._running: dict[int, Task] = {}
         #: The runs whose outputs are being checked.
-        self._vetting: dict[int, Vetting] = {}
+        self._checking: dict[int, OutputChecks] = {}
         self._outputs_by_run: dict[int, Outputs] = {}
         #: By run not yet launched: the number of slots, if it has to wait for one.
         self._slots_for: dict[int, int] = {}
@@ -94,9 +94,8 @@ class Runner:
 
     def start_ready(self) -> None:
         now, queue = time.time(), self._board.queue
-        observer, poller = self._senses.observer, self._senses.poller
         while task := self._board.next_to_start(now):
-            if observer.confirm_inputs(task) and poller.confirm_inputs(task):
+            if self._observer.confirm_inputs(task):
                 run = self._board.start(task, self.recipes.of(task.job), now)
                 self._running[run.id] = task
                 self._unlaunched.append(task)
@@ -132,9 +131,9 @@ class Runner:
             self._executor.forget(run.id)
 
     def cancel(self, run: Run, *, withdrawn: bool = False) -> None:
-        if vetting := self._vetting.get(run.id):
+        if checks := self._checking.get(run.id):
             self.cancelling[run.id] = withdrawn
-            vetting.cancel()
+            checks.cancel()
         elif run.id in self._running:
             self.cancelling[run.id] = withdrawn
             self._executor.cancel(run.id)
@@ -150,7 +149,7 @@ class Runner:
         queue.ahead = self._pace.ahead if self._executor.can_launch_ahead else 0
         queue.vacancies = self._executor.vacancies()
         if self._executor.staffing != queue.staffing:
-            claims.staff(self._board, self._executor.staffing)
+            asks.staff(self._board, self._executor.staffing)
 
     def _outputs(self, run: Run) -> Outputs:
         if run.id not in self._outputs_by_run:
@@ -180,9 +179,9 @@ class Runner:
             self.cancelling.pop(run.id, None)
             self._ended.append(run)
         else:
-            self._vet(task, run, outcome_of(run, exit_, self._state_dir))
+            self._check_outputs(task, run, outcome_of(run, exit_, self._state_dir))
 
-    def _vet(self, task: Task, run: Run, outcome: Outcome) -> None:
+    def _check_outputs(self, task: Task, run: Run, outcome: Outcome) -> None:
         job, coverage = run.definition.job, self._board.clearances.coverage
         has_written = outcome.ending == "succeeded" and not job.streaming
         inspections = coverage.of_writes(job.outputs, run.key.partition) if has_written else []
@@ -191,7 +190,7 @@ class Runner:
             return
 
         def go_on(results: list[CheckResult] | None, problem: str | None) -> None:
-            del self._vetting[run.id]
+            del self._checking[run.id]
             ended = replace(
                 outcome, ended_at=max([outcome.ended_at, *(r.ended_at for r in results or ())])
             )
@@ -201,11 +200,11 @@ class Runner:
                 ended = replace(ended, ending="failed", error=printable(problem))
             self._take_in(task, run, ended, results or ())
 
-        vetting = Vetting(self._checker, self._background, self._outputs(run), go_on)
-        self._vetting[run.id] = vetting
-        vetting.begin(inspections)
+        checks = OutputChecks(self._checker, self._background, self._outputs(run), go_on)
+        self._checking[run.id] = checks
+        checks.begin(inspections)
         if run.id in self.cancelling:
-            vetting.cancel()
+            checks.cancel()
 
     def _take_in(
         self, task: Task, run: Run, outcome: Outcome, checked: Sequence[CheckResult]
@@ -216,5 +215,5 @@ class Runner:
             self._ended.append(run)
 
         publishes = outcome.ending == "succeeded" and not run.definition.job.streaming
-        finishing = Finishing(self._board, self._senses, self._background, task, outcome, record)
+        finishing = Finishing(self._board, self._observer, self._background, task, outcome, record)
         finishing.begin(self._outputs(run), publishes=publishes)

@@ -2,13 +2,13 @@
 
 from scheduler.core.board import Board
 from scheduler.core.dataset_settings import DatasetSettings
-from scheduler.engine.senses import Senses
+from scheduler.engine.observing.observer import Observer
 
 
 class FirstLooks:
-    def __init__(self, board: Board, senses: Senses) -> None:
+    def __init__(self, board: Board, observer: Observer) -> None:
         self._board = board
-        self._senses = senses
+        self._observer = observer
         self._asked: dict[str, DatasetSettings] = {}
         self._under_way = 0
 
@@ -21,7 +21,7 @@ class FirstLooks:
         self._asked = {n: each for n, each in board.catalog.datasets.items() if each.fresh_within_s}
         if new := [name for name, each in self._asked.items() if before.get(name) != each]:
             self._under_way += 1
-            self._senses.refresh(map(board.wiring.declared, new), self._count_down)
+            self._observer.refresh(map(board.wiring.declared, new), self._count_down)
 
     def _count_down(self) -> None:
         self._under_way -= 1

@@ -1,4 +1,4 @@
-"""The life of a request to run or rerun: it claims tasks, and ends when all are served."""
+"""The life of a request to run or rerun: it puts asks on tasks, and ends when all are served."""
 
 from collections.abc import Iterator
 
@@ -25,7 +25,7 @@ def open_request(board: Board, request: Request) -> Scope:
     if isinstance(request.wish, Backfill):
         board.queue.backfill_slots[request.id] = _share(board, request.wish)
     for task in scope.asks:
-        claim(board, scope, task)
+        place(board, scope, task)
     return scope
 
 
@@ -43,9 +43,9 @@ def _share(board: Board, backfill: Backfill) -> int:
     return backfill.slots or max(1, board.queue.slots // (2 if board.autonomous else 1))
 
 
-def claim(board: Board, scope: Scope, task: Task) -> None:
+def place(board: Board, scope: Scope, task: Task) -> None:
     ask, dropped = scope.asks[task], scope.dropped_at_first
-    board.agenda.claim(task, ask, served=task.key in dropped or task.key.whole in dropped)
+    board.agenda.ask(task, ask, served=task.key in dropped or task.key.whole in dropped)
     if task.run and ask.spent:
         board.queue.recount(task, task.run.definition.job)
 

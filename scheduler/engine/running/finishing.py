@@ -10,11 +10,11 @@ from scheduler.core.records import Outcome, Sighting
 from scheduler.core.tasks import Task
 from scheduler.core.units import printable
 from scheduler.datasets.listings import Listings
-from scheduler.engine import looks
 from scheduler.engine.background import Background
-from scheduler.engine.poller import must_exist
-from scheduler.engine.polls import Poll
-from scheduler.engine.senses import Senses
+from scheduler.engine.observing import looks
+from scheduler.engine.observing.observer import Observer
+from scheduler.engine.observing.poller import must_exist
+from scheduler.engine.observing.polls import Poll
 from scheduler.execution.outputs import OutputError, Outputs, in_words
 
 
@@ -24,14 +24,14 @@ class Finishing:
     def __init__(
         self,
         board: Board,
-        senses: Senses,
+        observer: Observer,
         background: Background,
         task: Task,
         outcome: Outcome,
         then: Callable[[Outcome, Sightings], None],
     ) -> None:
         self._board = board
-        self._senses = senses
+        self._observer = observer
         self._background = background
         self._task = task
         self._outcome = outcome
@@ -63,12 +63,12 @@ class Finishing:
         # A job that writes a whole folder may have made partitions that nobody knows of.
         written = summons.families_written(self._board.wiring, self._task)
         unknown = [f for f, keys in written if f.name.is_local and not f.template.is_complete(keys)]
-        self._senses.discover(unknown, lambda _: self._fingerprint())
+        self._observer.discover(unknown, lambda _: self._fingerprint())
 
     def _fingerprint(self) -> None:
         board = self._board
         planned = looks.at_outputs(board, self._task)
-        polls = self._senses.poller.at_outputs(self._task)
+        polls = self._observer.poller.at_outputs(self._task)
 
         def look_at_all() -> Sightings | str:
             for poll in polls:

@@ -9,7 +9,7 @@ from apscheduler.executors.debug import DebugExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 
 from scheduler.engine.background import Background
-from scheduler.engine.cron_trigger import CronTrigger
+from scheduler.engine.observing.cron_trigger import CronTrigger
 
 Call = Callable[[], None]
 

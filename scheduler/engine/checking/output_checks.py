@@ -5,18 +5,18 @@ from collections.abc import Callable, Sequence
 from scheduler.core.checks import CheckResult, Inspection
 from scheduler.core.units import counted
 from scheduler.engine.background import Background
-from scheduler.engine.checker import Checker
+from scheduler.engine.checking.checker import Checker
 from scheduler.execution.outputs import OutputError, Outputs, in_words
 
 #: Given the results, or None after a cancel, and why the run has failed if it has.
-OnVetted = Callable[[list[CheckResult] | None, str | None], None]
+OnChecked = Callable[[list[CheckResult] | None, str | None], None]
 
 
-class Vetting:
+class OutputChecks:
     """Results are kept beside the run before anything follows from them, for a successor."""
 
     def __init__(
-        self, checker: Checker, background: Background, outputs: Outputs, then: OnVetted
+        self, checker: Checker, background: Background, outputs: Outputs, then: OnChecked
     ) -> None:
         self._checker = checker
         self._background = background

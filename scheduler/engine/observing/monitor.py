@@ -10,18 +10,16 @@ from scheduler.core.retries import SMALLEST_CLOCK_STEP_S
 from scheduler.core.tasks import Dataset
 from scheduler.core.units import format_duration
 from scheduler.datasets.writing import Writes
-from scheduler.engine.alarms import Alarms
 from scheduler.engine.background import Background
-from scheduler.engine.first_looks import FirstLooks
 from scheduler.engine.leadership import TermOverError
-from scheduler.engine.lookout import Lookout
-from scheduler.engine.observer import Observer
-from scheduler.engine.poller import Poller
-from scheduler.engine.senses import Senses
+from scheduler.engine.observing.alarms import Alarms
+from scheduler.engine.observing.file_watch import FileWatch
+from scheduler.engine.observing.first_looks import FirstLooks
+from scheduler.engine.observing.observer import Observer
 from scheduler.engine.settings import Settings
 
 
-class Vigil:
+class Monitor:
     """`on_relinked` is called when a symlink has come to lead elsewhere."""
 
     def __init__(
@@ -39,21 +37,17 @@ class Vigil:
         self._is_awake = self._has_looked = False
         self._alarms = Alarms(background)
         writes = Writes(watching=settings.watch)
-        observer, poller = (
-            Observer(board, background, writes),
-            Poller(board, background, self._alarms),
-        )
-        self.senses = Senses(board, background, observer, poller)
-        self.first_looks = FirstLooks(board, self.senses)
+        self.observer = Observer(board, background, writes, self._alarms)
+        self.first_looks = FirstLooks(board, self.observer)
         on_links = self._follow_links if settings.watch else None
-        self._lookout = Lookout(board, self.senses, writes, background, on_links)
-        self._alarms.every(settings.scan_interval_s, self._lookout.scan)
+        self._file_watch = FileWatch(board, self.observer, writes, background, on_links)
+        self._alarms.every(settings.scan_interval_s, self._file_watch.scan)
         self._clock_lead_s = time.time() - time.monotonic()
 
     def follow_definitions(self) -> None:
         """Look at each dataset that is new, or is now to be seen in another way."""
         board, before = self._board, self._seen_as
-        self._lookout.follow_definitions()
+        self._file_watch.follow_definitions()
         local = (board.wiring.declared(t) for t, name in board.graph.names.items() if name.is_local)
         self._seen_as = {dataset: self._how_it_is_seen(dataset) for dataset in local}
         changed = [dataset for dataset, how in self._seen_as.items() if before.get(dataset) != how]
@@ -61,7 +55,7 @@ class Vigil:
         schedules = {(job.cron, job.timezone or "UTC") for job in jobs if job.cron}
         self._alarms.on_cron(schedules, self._strike)
         # Partitions too: a cron job with a free key gets a task only for those that are known.
-        self.senses.refresh(changed, self._strike if self._has_looked else self._wake)
+        self.observer.refresh(changed, self._strike if self._has_looked else self._wake)
         self._has_looked = True
         self.first_looks.follow_definitions()
 
@@ -77,7 +71,7 @@ class Vigil:
 
     def close(self) -> None:
         self._alarms.close()
-        self._lookout.close()
+        self._file_watch.close()
 
     def _wake(self) -> None:
         self._is_awake = True

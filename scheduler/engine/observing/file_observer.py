@@ -13,9 +13,9 @@ from scheduler.core.versions import Maker
 from scheduler.datasets import files
 from scheduler.datasets.listings import Listings
 from scheduler.datasets.writing import AFTER_CLOSE_S, STILL_FOR_S, Wait, Writes, settling
-from scheduler.engine import looks
 from scheduler.engine.background import Background, after_all
-from scheduler.engine.looks import Look
+from scheduler.engine.observing import looks
+from scheduler.engine.observing.looks import Look
 
 #: A dataset that never rests is still looked at this often, to be able to say why.
 _LOOK_AT_LEAST_EVERY_S = 0.25
@@ -56,7 +56,7 @@ class _Result:
     awaits_marker: bool = False
 
 
-class Observer:
+class FileObserver:
     """Without `writes` to say which files are whole, it takes them as they stand."""
 
     def __init__(self, board: Board, background: Background, writes: Writes | None) -> None:

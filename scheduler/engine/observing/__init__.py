@@ -1,0 +1,1 @@
+"""Learning what has changed: from files, polls and the clock."""

@@ -1,0 +1,1 @@
+"""Doing what stored requests ask for."""

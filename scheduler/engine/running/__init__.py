@@ -1,0 +1,1 @@
+"""Launching runs, and taking in what they made."""
