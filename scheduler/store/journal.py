@@ -189,7 +189,8 @@ class _Batch:
         run, outcome = fact.run, fact.outcome
         started_at = outcome.started_at or min(run.started_at, outcome.ended_at)
         text = outcome.error or format_elapsed(outcome.ended_at - started_at)
-        if fact.retry_at is not None:
+        # A stream that is cancelled by a pause or a drain has a time too, but will not keep it.
+        if fact.retry_at is not None and outcome.ending != "cancelled":
             text += f"; again in {format_elapsed(fact.retry_at - outcome.ended_at)}"
         if fact.checked:
             check_results.save(

@@ -94,6 +94,9 @@ def test_down_leaves_commands_running_and_drain_waits_for_them(project):
     assert project.read("out") is None
     # A stream that was left would stand in the way of a move to another store.
     assert [state for state, _ in endings(project, "stream")] == ["cancelled"]
+    assert [e["text"] for e in project.json("events") if e["kind"] == "run.cancelled"] == [
+        "cancelled"
+    ]
     assert project.json("down") == {"stopped": False}
 
 
