@@ -217,9 +217,8 @@ class _Trial:
         self._wait(lambda: all(map(where.has_started, where.services)), _PATIENCE_S)
         services, where.services = where.services, []
         where.spawn("down", "--drain").join(_PATIENCE_S)
-        # Workers, and a scheduler that was cut off from the store just then, hear no `down`.
         for service in services:
-            if service.process:
+            if service.process and service.role == "worker":  # `down` leaves those running
                 service.process.terminate()
         self._wait(lambda: not where.processes(), _PATIENCE_S, beat_s=0.1)
         return [f"process left over: {process}" for process in where.processes()]

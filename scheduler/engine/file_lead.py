@@ -42,7 +42,7 @@ class FileLeadership:
             lock.release()
 
     def is_led(self) -> bool:
-        return _ring(self._folder, b"")
+        return ring_fifo(self._folder, b"")
 
     def is_served(self) -> bool:
         if lock := _try_lock(self._folder / "up.lock"):
@@ -50,7 +50,7 @@ class FileLeadership:
         return lock is None
 
     def ring(self, sound: bytes = LOOK) -> None:
-        _ring(self._folder, sound)
+        ring_fifo(self._folder, sound)
 
 
 class _Post:
@@ -69,7 +69,7 @@ class _Lead:
         self._inode = store.path.stat().st_ino
 
     def bell(self) -> Bell:
-        return _Fifo(self._folder)
+        return Fifo(self._folder)
 
     def check(self) -> None:
         # By inode: a workspace made afresh in its place has its own locks and its own leader.
@@ -92,7 +92,7 @@ def _try_lock(path: Path, patience_s: float = 0) -> "FileLock | None":
     return lock
 
 
-class _Fifo:
+class Fifo:
     """Not a socket, whose path may not be long."""
 
     def __init__(self, state_dir: Path) -> None:
@@ -114,7 +114,7 @@ class _Fifo:
         os.close(self._descriptor)
 
 
-def _ring(state_dir: Path, sound: bytes) -> bool:
+def ring_fifo(state_dir: Path, sound: bytes) -> bool:
     """False if no leader is listening."""
     try:
         descriptor = os.open(state_dir / "bell", os.O_WRONLY | os.O_NONBLOCK)

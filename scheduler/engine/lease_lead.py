@@ -1,12 +1,18 @@
-"""Leadership of a shared store: a lease with an epoch, and NOTIFY for a bell."""
+"""Leadership of a shared store: a lease with an epoch, and NOTIFY for a bell.
+
+A scheduler that is cut off from the store shows nowhere in it, and hears no NOTIFY. So each also
+holds the FIFO open, through which `sched down` on the same machine still finds it.
+"""
 
 import select
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 from scheduler.core.errors import StoreError
+from scheduler.engine.file_lead import Fifo, ring_fifo
 from scheduler.engine.leadership import DRAIN, LOOK, STOP, Bell, Lead, Post
 from scheduler.store import lease
 from scheduler.store.database import Store
@@ -22,8 +28,9 @@ class LeaseLeadership:
     #: The caller's machine may be a laptop, and the jobs those of production.
     is_open_to_commands = False
 
-    def __init__(self, store: PostgresStore) -> None:
+    def __init__(self, store: PostgresStore, state_dir: Path) -> None:
         self._store = store
+        self._state_dir = state_dir
 
     def take(self) -> Lead | None:
         asked_at_s = time.monotonic()
@@ -32,7 +39,7 @@ class LeaseLeadership:
 
     @contextmanager
     def post(self) -> Iterator[Post]:
-        with closing(_Post(self._store)) as post:
+        with closing(_Post(self._store, self._state_dir)) as post:
             post.is_dismissed(0)
             yield post
 
@@ -40,25 +47,36 @@ class LeaseLeadership:
         return lease.is_held(self._store)
 
     def is_served(self) -> bool:
-        return lease.has_schedulers(self._store)
+        return ring_fifo(self._state_dir, b"") or lease.has_schedulers(self._store)
 
     def ring(self, sound: bytes = LOOK) -> None:
         # What it rings for is stored, and a leader looks every few seconds anyway.
         with suppress(StoreError):
             self._store.notify(_CHANNEL, sound.decode())
+        if _dismisses(sound):
+            ring_fifo(self._state_dir, sound)
+
+
+def _dismisses(sounds: bytes) -> bool:
+    return STOP in sounds or DRAIN in sounds
 
 
 class _Post:
-    def __init__(self, store: PostgresStore) -> None:
+    def __init__(self, store: PostgresStore, state_dir: Path) -> None:
         self._store = store
         self._listener: Listener | None = None
+        self._fifo: Fifo | None = None
+        with suppress(OSError):  # not every shared file system has them
+            self._fifo = Fifo(state_dir)
 
     def is_dismissed(self, wait_s: float) -> bool:
+        if self._fifo and _dismisses(self._fifo.hear()):
+            return True
         was_listening = self._listener is not None
         try:
             return self._listen(wait_s)
         except StoreError:
-            self.close()
+            self._hang_up()
             if not was_listening:
                 raise
         # A successor ends its predecessor's sessions, and that is no fault of the server's.
@@ -71,12 +89,17 @@ class _Post:
         deadline_s = time.monotonic() + wait_s
         while True:
             select.select([self._listener], [], [], max(0, deadline_s - time.monotonic()))
-            if {*STOP, *DRAIN}.intersection(self._listener.hear()):
+            if _dismisses(self._listener.hear()):
                 return True
             if time.monotonic() >= deadline_s:
                 return False
 
     def close(self) -> None:
+        self._hang_up()
+        if self._fifo:
+            self._fifo.close()
+
+    def _hang_up(self) -> None:
         if self._listener:
             self._listener.close()
             self._listener = None

@@ -150,7 +150,7 @@ class Workspace:
                 "the driver for PostgreSQL is missing. Run: pip install 'sched-workflows[postgres]'"
             ) from None
         server = PostgresStore(url)
-        return server, LeaseLeadership(server)
+        return server, LeaseLeadership(server, self.state_dir)
 
     @cached_property
     def caller(self) -> Caller:

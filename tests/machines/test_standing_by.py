@@ -10,7 +10,7 @@ from scheduler.engine import lease_lead
 from scheduler.store import lease
 from scheduler.store.postgres import PostgresStore
 from tests.project import gate
-from tests.servers import Postgres, connected
+from tests.servers import PASSWORD, Postgres, connected, execute
 
 pytestmark = pytest.mark.parametrize("store_kind", ["postgresql"], indirect=True)
 
@@ -77,7 +77,7 @@ def test_a_leader_that_wakes_knows_before_it_acts_that_its_term_is_over(project,
     monkeypatch.setattr(lease_lead, "RENEWAL_INTERVAL_S", 3600)  # as if frozen
     url = project.env["SCHED_DATABASE_URL"]
     with closing(PostgresStore(url)) as one, closing(PostgresStore(url)) as other:
-        leadership = lease_lead.LeaseLeadership(one)
+        leadership = lease_lead.LeaseLeadership(one, project.root / ".sched")
         with leadership.post() as post:
             lead = leadership.take()
             lead.check()  # late, but nobody has taken over
@@ -102,6 +102,22 @@ def test_a_scheduler_outlasts_a_restart_of_its_database(project):
         assert "s3cret" not in project.sched("status", code=2).stderr + project.output_of(leader)
         server.start()
         project.until_reads("out", "2")
+
+
+def test_down_stops_a_scheduler_that_is_cut_off_from_the_store(project):
+    url = project.env["SCHED_DATABASE_URL"]
+    project.sched("init")
+    execute(url, f"CREATE ROLE cut_off LOGIN SUPERUSER PASSWORD '{PASSWORD}'")
+    leader = project.up(env={"SCHED_DATABASE_URL": url.replace("//sched:", "//cut_off:")})
+    execute(
+        url,
+        "ALTER ROLE cut_off NOLOGIN",
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'cut_off'",
+    )
+    project.until_printed(leader, "trying again")
+    assert project.json("down") == {"stopped": True}
+    assert leader.wait(30) == 0
+    assert project.json("down") == {"stopped": False}
 
 
 def test_a_connection_that_is_lost_under_the_driver_logs_no_traceback(new_store_url, caplog):
