@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import unquote
 
 import job_context as job
 
@@ -118,8 +119,9 @@ def transaction(*, read_only: bool = False) -> Iterator[Database]:
 def _on_duckdb(url: str, read_only: bool) -> Iterator[Database]:
     import duckdb
 
+    path = unquote(url.removeprefix(_DUCKDB).partition("?")[0])
     try:
-        with _open_duckdb(url.removeprefix(_DUCKDB), read_only) as connection:
+        with _open_duckdb(path, read_only) as connection:
             connection.begin()
             yield Database(connection, "duckdb", "qmark")
             connection.commit()

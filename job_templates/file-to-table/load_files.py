@@ -1,5 +1,6 @@
 """Loads the job's input files into its table, in place of the rows that it loaded before."""
 
+import os
 import re
 import sys
 from collections.abc import Mapping
@@ -41,18 +42,13 @@ def main() -> None:
 def marks_of_this_load(table: Table) -> dict[str, str]:
     """The columns whose values tell this task's rows from all others. Empty: all are its own."""
     marks = dict(table.partition)
-    keys = job.keys()
-    if not all(is_named_by(table.partition, key, value) for key, value in keys.items()):
-        marks["_partition"] = "/".join(f"{key}={value}" for key, value in sorted(keys.items()))
+    if "SCHED_SHARES_OUTPUT" in os.environ:
+        marks["_partition"] = "/".join(
+            f"{key}={value}" for key, value in sorted(job.keys().items())
+        )
     if source := job.setting("source"):
         marks["_source"] = source
     return marks
-
-
-def is_named_by(partition: Mapping[str, str], key: str, value: str) -> bool:
-    if key in job.TIME_KEYS:
-        return re.sub(r"\D", "", value) in re.sub(r"\D", "", "".join(partition.values()))
-    return value in partition.values()
 
 
 def open_files(reader: Any, existing: Mapping[str, Any]) -> dict[str, str]:

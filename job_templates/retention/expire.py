@@ -82,9 +82,11 @@ def parse(pattern: str) -> tuple[Path, list[Segment]]:
 
 def tokens(pattern: str) -> Iterator[str]:
     """Single characters, %Y and its kin, and ** for a free key."""
+    # As in a dataset's name: beside a date, an hour is only the hour of that day.
+    layouts = LAYOUTS | ({"hour": "%H"} if re.search(r"\{date\b", pattern) else {})
     for match in re.finditer(r"\{(\w+)(?::([^{}]+))?\}|.", pattern):
         key, layout = match.groups()
-        found = re.findall("%?.", layout or LAYOUTS[key]) if key in LAYOUTS else []
+        found = re.findall("%?.", layout or layouts[key]) if key in layouts else []
         if match[0] in "{}" or any(t[0] == "%" and t[1:] not in DIGITS for t in found):
             sys.exit("The pattern takes plain keys, and formats of %Y %m %d %H %G %V. Use those.")
         yield from found or ["**" if key else match[0]]

@@ -7,7 +7,6 @@ import json
 import math
 import os
 import re
-import shutil
 import signal
 import subprocess
 import threading
@@ -62,9 +61,10 @@ def write(batch: list[object], folder: Path) -> None:
 
 
 def notify(folder: Path) -> None:
-    beside_python = shutil.which("sched", path=os.path.dirname(os.environ["SCHED_PYTHON"]))
+    # The sched that launched this job, since the PATH may have another, or none.
+    sched = [os.environ["SCHED_PYTHON"], "-P", "-m", "scheduler"]
     name = re.sub(r"[{}]", r"\g<0>\g<0>", f"{folder}/").replace("*", "{*}")
-    subprocess.run([beside_python or "sched", "notify", name], check=True)
+    subprocess.run([*sched, "notify", name], check=True)
 
 
 if __name__ == "__main__":

@@ -42,6 +42,8 @@ class Column:
     def text_of(self, value: Any) -> str | None:
         if value is None:
             return None
+        if isinstance(value, memoryview):  # as psycopg2 gives bytes
+            value = bytes(value)
         self.seen.add(type(value))
         if isinstance(value, Decimal) and value.is_finite():
             self.scale = max(self.scale, -int(value.as_tuple().exponent))

@@ -37,6 +37,12 @@ class Layout:
     def is_own(self, template: Template) -> bool:
         return any(template.family == output.family for output in self.outputs)
 
+    def is_shared(self, output: str) -> bool:
+        """Whether several of its tasks write that, since it lacks some of their keys."""
+        template = template_of(output)
+        keys = (template.grain, template.free) if template else (None, ())
+        return keys != (self.grain, self.free)
+
     def fits(self, partition: Partition) -> bool:
         """Whether that names one of its tasks."""
         return partition.keys == (self.grain, self.free)
@@ -95,9 +101,8 @@ class Layout:
         template = template_of(text)
         if template and (template.first or template.last):
             raise RefusedError(f"the output {text} has an offset. Put that on the inputs instead.")
-        keys = (template.grain, template.free) if template else (None, ())
-        is_shared = keys != (self.grain, self.free)
-        if is_shared and (self._job.atomic or (name.kind is Kind.FILE and not self._job.each)):
+        is_replaced = self._job.atomic or (name.kind is Kind.FILE and not self._job.each)
+        if is_replaced and self.is_shared(text):
             raise RefusedError(
                 f"every partition would overwrite {text}. Give it all of the job's keys"
                 + (", or turn atomic off." if self._job.atomic else ", or make it a folder.")

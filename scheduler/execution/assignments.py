@@ -119,7 +119,11 @@ def _keys(task: Task) -> dict[str, str]:
     for grain in task.roster.layout.grains if period else ():
         assert period
         keys[f"SCHED_{grain.name.upper()}"] = containing(period.start, grain).text
-    return keys | ({"SCHED_PARTITION": task.key.partition} if task.key.partition else {})
+    if task.key.partition:
+        keys["SCHED_PARTITION"] = task.key.partition
+        if task.job.outputs and task.roster.layout.is_shared(task.job.outputs[0]):
+            keys["SCHED_SHARES_OUTPUT"] = "1"
+    return keys
 
 
 def _files(name: Name, memory: DatasetMemory, after: int) -> Iterator[str]:

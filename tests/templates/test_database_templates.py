@@ -67,6 +67,25 @@ def test_each_dropped_file_is_a_partition_that_is_loaded_once(project, warehouse
 
 
 @only_sqlite
+def test_a_file_that_is_named_like_its_partition_replaces_only_its_own_rows(project, warehouse):
+    project.write("drop/eu/a.csv", "id\n1\n")
+    project.write("drop/eu/eu.csv", "id\n2\n")
+    flags = ("-i", "drop/{region}/{file}.csv", "--each", "-o", "db://wh/t/region={region}")
+    register(project, "load", "file-to-table", *flags)
+    project.sched("run", "-j", "1")
+    assert warehouse("SELECT id, region FROM t ORDER BY id") == [(1, "eu"), (2, "eu")]
+
+
+def test_a_duckdb_file_may_have_a_name_that_a_url_escapes(project):
+    project.write("pay.csv", "id\n1\n")
+    project.sched("init")
+    project.sched("connection", "add", "wh", "duckdb:///100%25.duckdb")
+    register(project, "load", "file-to-table", "-i", "pay.csv", "-o", "db://wh/pay")
+    project.sched("run")
+    assert duck("FROM pay", database=project.root / "100%.duckdb") == [(1,)]
+
+
+@only_sqlite
 def test_a_partition_is_loaded_and_exported_alone(project, warehouse):
     table = "db://wh/pay/ymd={date:%Y%m%d}"
     project.write("raw/2026-01-04.csv", "id\n4\n")

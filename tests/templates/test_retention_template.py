@@ -48,6 +48,13 @@ def test_a_time_may_span_folders_below_a_free_key(project):
     assert left_of(project, paths) == paths[1:]
 
 
+def test_an_hour_beside_a_date_is_that_of_the_day_as_in_a_datasets_name(project):
+    project.write("raw/2001-01-04/05.csv", "")
+    register(project, "tidy", "retention", pattern="raw/{date}/{hour}.csv", keep_days=1)
+    project.sched("run", "tidy")
+    assert project.read("raw/2001-01-04/05.csv") is None
+
+
 @pytest.mark.parametrize(
     ("pattern", "complaint"),
     [
