@@ -1,12 +1,15 @@
 """Reading a job's SQL file."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from xxhash import xxh3_64_hexdigest
 
-from scheduler.core.definitions import Job
 from scheduler.core.errors import RefusedError
 from scheduler.core.units import format_size
+
+if TYPE_CHECKING:
+    from scheduler.core.definitions import Job
 
 MAX_FILE_BYTES = 16 * 2**20
 
@@ -32,7 +35,7 @@ def digest_of(text: str) -> str:
     return xxh3_64_hexdigest(text.encode())
 
 
-def is_edited(root: str, job: Job) -> bool:
+def is_edited(root: str, job: "Job") -> bool:
     """Whether the job's SQL is no longer what its datasets were derived from."""
     try:
         return job.sql is not None and digest_of(read_sql(root, job.sql)) != job.derivation.digest

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from xxhash import xxh3_128_digest
 
 from scheduler.lineage.queries.shapes import MARK, shape_of
-from scheduler.lineage.sql import read_script, split
+from scheduler.lineage.sql import read_script
 from scheduler.lineage.sql.results import Column, Relation, Schemas, Script
+from scheduler.lineage.sql.statements import split
 
 #: Put for the # of a temporary table, which the SQL reader would otherwise see through.
 HASH = "sched_temporary_"

@@ -13,7 +13,7 @@ from scheduler.core.errors import RefusedError
 from scheduler.core.units import counted
 from scheduler.lineage.inputs import Input, Problems, text_of, too_large
 from scheduler.lineage.queries import fields
-from scheduler.lineage.sql import split
+from scheduler.lineage.sql.statements import split
 
 Format = Literal["sql", "csv", "json"]
 

@@ -8,13 +8,13 @@ would cut up differently is its own shape.
 import re
 from functools import lru_cache, partial
 
+from scheduler.lineage.sql.dialects import family_of, quoting_of
+
 #: A reading that has this in a name has depended on a value, and the query itself must be read.
 MARK = "7391046"
 
 _STRING = f"'{MARK}'"
 _LONGEST_CACHED = 10_000
-_DOUBLE_QUOTED_STRINGS = ("bigquery", "databricks", "hive", "impala", "mysql", "spark", "spark2")
-_SPACE_AFTER_DASHES = ("doris", "mysql", "singlestore", "starrocks")
 
 _REST_OF_NUMBER = r"\d*+(?:\.\d++)?+(?![\w.$])"
 _NUMBERS = rf"{_REST_OF_NUMBER}(?:, ?\d{_REST_OF_NUMBER})*+"
@@ -59,7 +59,7 @@ def shape_of(text: str, dialect: str | None) -> str:
     if MARK in text or ("\\" in text and _ESCAPED_QUOTE.search(text)):
         return text
     try:
-        shape = _PIECES.sub(partial(_masked, dialect), text).strip()
+        shape = _PIECES.sub(partial(_masked, dialect or "ansi"), text).strip()
     except _UnsureError:
         return text
     shape = _LIST.sub(_shortened_list, shape)
@@ -77,7 +77,7 @@ def _finished(shape: str) -> str | None:
 _finished_before = lru_cache(maxsize=4096)(_finished)
 
 
-def _masked(dialect: str | None, match: re.Match[str]) -> str:
+def _masked(dialect: str, match: re.Match[str]) -> str:
     piece = match[0]
     first = piece[0]
     if first.isdigit():
@@ -85,7 +85,7 @@ def _masked(dialect: str | None, match: re.Match[str]) -> str:
         return piece if is_position else MARK + f", {MARK}" * piece.count(",")
     if (len(piece) == 1 and first != "#") or piece.startswith(_TRIPLE_QUOTES):
         raise _UnsureError
-    if first == "'" or (first == '"' and dialect in _DOUBLE_QUOTED_STRINGS):
+    if first == "'" or (first == '"' and quoting_of(dialect).double_quoted_strings):
         start, end = match.span()
         return _masked_string(
             match.string[max(start - 24, 0) : start], piece, match.string[end : end + 2]
@@ -93,8 +93,8 @@ def _masked(dialect: str | None, match: re.Match[str]) -> str:
     return piece if first in '"`' else _without_comment(piece, dialect)
 
 
-def _without_comment(piece: str, dialect: str | None) -> str:
-    if piece.startswith("--") and (piece[2:3].isspace() or dialect not in _SPACE_AFTER_DASHES):
+def _without_comment(piece: str, dialect: str) -> str:
+    if piece.startswith("--") and (piece[2:3].isspace() or family_of(dialect) != "mysql"):
         return ""
     if piece.startswith("/*") and piece[2:].endswith("*/") and "/*" not in piece[1:]:
         return piece if piece[2] == "!" else " "

@@ -1,4 +1,6 @@
-"""The names of SQL dialects. This module does not load sqlglot."""
+"""SQL dialects: their names, and how they quote. This module does not load sqlglot."""
+
+from typing import NamedTuple
 
 from scheduler.core.errors import RefusedError, nearest
 
@@ -58,3 +60,37 @@ def sqlglot_name(dialect: str | None) -> str:
 def family_of(dialect: str) -> str:
     """The dialect whose clients, scripting and rules for names this one shares."""
     return _FAMILIES.get(dialect, dialect)
+
+
+class Quoting(NamedTuple):
+    """Where strings, quoted names and comments begin and end."""
+
+    backslash_escapes: bool = False
+    #: Or else "a" is a name.
+    double_quoted_strings: bool = False
+    bracketed_names: bool = False
+    nested_comments: bool = True
+    line_comments: tuple[str, ...] = ("--",)
+
+
+_FLAT = Quoting(nested_comments=False)
+_LIKE_C = _FLAT._replace(backslash_escapes=True, double_quoted_strings=True)
+#: By dialect, or else by family. sqlglot knows this too, but loading it would double the time that
+#: a short SQL job takes. A test compares the two.
+_QUOTING = {
+    **dict.fromkeys(("bigquery", "mysql"), _LIKE_C._replace(line_comments=("--", "#"))),
+    **dict.fromkeys(("drill", "solr"), Quoting(double_quoted_strings=True)),
+    **dict.fromkeys(("exasol", "tsql"), Quoting(bracketed_names=True)),
+    **dict.fromkeys(("oracle", "trino"), _FLAT),
+    "clickhouse": Quoting(backslash_escapes=True, line_comments=("--", "#")),
+    "dremio": Quoting(line_comments=("--", "//")),
+    "hive": _LIKE_C,
+    "redshift": Quoting(backslash_escapes=True),
+    "snowflake": _FLAT._replace(backslash_escapes=True, line_comments=("--", "//")),
+    "sqlite": _FLAT._replace(bracketed_names=True),
+    "tableau": Quoting(double_quoted_strings=True, bracketed_names=True),
+}
+
+
+def quoting_of(dialect: str) -> Quoting:
+    return _QUOTING.get(dialect) or _QUOTING.get(family_of(dialect), Quoting())

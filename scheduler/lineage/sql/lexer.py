@@ -1,15 +1,14 @@
-"""Text to tokens, by the rules for quotes and comments that sqlglot has for each dialect.
+"""Text to tokens, by each dialect's rules for quotes and comments.
 
 sqlglot's own tokenizer fails a whole script for one stray quote, and knows neither placeholders
 nor the commands of clients. It is given one query at a time, once these are out of the way.
 """
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
-from sqlglot import Dialect
-
-from scheduler.lineage.sql.dialects import family_of, sqlglot_name
+from scheduler.lineage.sql.dialects import family_of, quoting_of
 from scheduler.lineage.sql.placeholders import BRACKETED, PREFIXED
 from scheduler.lineage.sql.tokens import Kind, Token
 
@@ -26,8 +25,7 @@ _KINDS = {kind.name: kind for kind in Kind}
 class Lexer:
     def __init__(self, dialect: str) -> None:
         self._family = family_of(dialect)
-        self._rules = Dialect.get_or_raise(sqlglot_name(dialect)).tokenizer_class
-        self._has_backslashes = "\\" in self._rules.STRING_ESCAPES and dialect != "athena"
+        self._quoting = quoting_of(dialect)
         forms = {
             "COMMENT": r"/\*(?!!)" if self._family == "mysql" else r"/\*",
             "FILLER": r"/\*!\d*|\*/" if self._family == "mysql" else "(?!)",
@@ -67,12 +65,14 @@ class Lexer:
         written = text[start:end]
         return Token(kind, written, written if kind is Kind.SYMBOL else "", start, end)
 
-    def tokens(self, text: str) -> list[Token]:
-        found, position = [], 0
+    def scan(self, text: str) -> Iterator[Token]:
+        position = 0
         while token := self.token_at(text, position, 0):
-            found.append(token)
+            yield token
             position = token.end
-        return found
+
+    def tokens(self, text: str) -> list[Token]:
+        return list(self.scan(text))
 
     def further_rows(self, text: str, position: int, is_nested: bool) -> tuple[int, int] | None:
         """After VALUES: the span of the rows that follow the first and have no source in them.
@@ -102,7 +102,7 @@ class Lexer:
         if (
             token.kind is Kind.STRING
             and "r" not in prefix
-            and (self._has_backslashes or "e" in prefix)
+            and (self._quoting.backslash_escapes or "e" in prefix)
         ):
             escape = rf"\\(.)|{closer}({closer})"
             return re.sub(escape, lambda m: m[2] or _ESCAPED.get(m[1], m[1]), inside, flags=re.S)
@@ -110,7 +110,7 @@ class Lexer:
 
     def _comment_end(self, text: str, position: int) -> int:
         depth = 1
-        if self._rules.NESTED_COMMENTS and self._family != "hive":
+        if self._quoting.nested_comments:
             for mark in _COMMENT_MARK.finditer(text, position):
                 depth += 1 if mark[0] == "/*" else -1
                 if not depth:
@@ -120,13 +120,13 @@ class Lexer:
         return end + 2 if end >= 0 else -1
 
     def _rows_of(self, word: str) -> str:
-        string = _enclosed("'", self._has_backslashes)
+        string = _enclosed("'", self._quoting.backslash_escapes)
         plain = rf"""{string}|(?!(?i:select|from)\b)(?:{word})|[^\w()'"`;/\#$-]|-(?!-)"""
         row = rf"\((?:{plain}|\((?:{plain})*+\))*+\)"
         return rf"\s*{row}((?:\s*,\s*{row})++)"
 
     def _blanks(self) -> str:
-        marks = [re.escape(mark) for mark in self._rules.COMMENTS if isinstance(mark, str)]
+        marks = map(re.escape, self._quoting.line_comments)
         return rf"(?:[\s\ufeff]++|(?:{'|'.join(marks)})[^\n\r]*+|\{{\#.{{0,5000}}?\#\}})*+"
 
     def _strings(self) -> str:
@@ -137,18 +137,18 @@ class Lexer:
             forms.append(r"""[rR](?:'[^']*+'|"[^"]*+")""")
         if self._family in ("postgres", "duckdb"):
             forms.append("[eE]" + _enclosed("'", backslashes=True))
-        quotes = "'" if '"' in self._rules.IDENTIFIERS else "'\""
+        quotes = "'\"" if self._quoting.double_quoted_strings else "'"
         prefix = "(?i:[rb]{0,2})" if self._family == "bigquery" else "(?i:n|u&)?"
-        forms += [prefix + _enclosed(quote, self._has_backslashes) for quote in quotes]
+        forms += [prefix + _enclosed(quote, self._quoting.backslash_escapes) for quote in quotes]
         if self._family not in ("mysql", "tsql"):
             forms.append(rf"(?P<tag>{_DOLLAR_TAG}).*?(?P=tag)")
         return "|".join(forms)
 
     def _quoted_names(self) -> str:
         forms = [_enclosed("`", backslashes=False)]
-        if '"' in self._rules.IDENTIFIERS:
+        if not self._quoting.double_quoted_strings:
             forms.append(_enclosed('"', backslashes=False))
-        if ("[", "]") in self._rules.IDENTIFIERS:
+        if self._quoting.bracketed_names:
             forms.append(r"\[(?:[^\]]|\]\]){0,256}+\]")
         return "|".join(forms)
 

@@ -13,17 +13,16 @@ from scheduler.core.findings import Finding
 from scheduler.core.graph import Graph
 from scheduler.core.layout import Layout
 from scheduler.core.names import escape
-from scheduler.core.sql_parameters import parameters_in
 from scheduler.core.units import listed, printable
 from scheduler.datasets.sql_files import digest_of, is_edited, read_sql
 from scheduler.lineage.sql import read_script
+from scheduler.lineage.sql.parameters import TIME_KEYS, used_among
 from scheduler.lineage.sql.results import Problem, Script
 from scheduler.operations.sql.datasets import SqlDatasets, dialect_of
 
 #: Writers of one table have no order, and two that create it differently would never agree.
 _MOST_PASSES = 3
 _MOST_NAMED = 8
-_TIME_KEYS = ("hour", "date", "week", "month")
 
 
 def derive(job: Job, datasets: SqlDatasets) -> tuple[Job, list[str]]:
@@ -120,7 +119,7 @@ def _line_of(name: str, text: str) -> int:
 def _unbound_keys(text: str, job: Job) -> Iterator[str]:
     given = {grain.name.lower() for grain in Layout(job).grains}
     given |= {name.removeprefix("PARAM_").lower() for name in job.env if name.startswith("PARAM_")}
-    used = set() if job.command else parameters_in(text, job.derivation.dialect)
-    for key in (key for key in _TIME_KEYS if key in used - given):
+    used = set() if job.command else used_among(TIME_KEYS, text, job.derivation.dialect)
+    for key in (key for key in TIME_KEYS if key in used - given):
         table = next(iter(job.derivation.outputs), f"db://{job.connection}/TABLE")
         yield f"Its :{key} has no value. Partition an output, like -o '{table}/{key}={{{key}}}'."

@@ -1,7 +1,8 @@
 """The process that runs a job's SQL file on its connection.
 
 A job with a command of its own passes through here only when the file has been edited, and goes
-on to that command if its datasets are still the same.
+on to that command if its datasets are still the same. Each run pays for every import here, so
+what only an edit needs is imported then.
 """
 
 import os
@@ -15,14 +16,13 @@ from itertools import groupby
 from typing import NamedTuple, NoReturn
 
 from scheduler.core.errors import RefusedError
-from scheduler.core.sql_parameters import Bound, bind, opening
 from scheduler.core.units import counted, format_elapsed, printable
-from scheduler.datasets.databases.sql_sessions import DatabaseError, Session, session_on
 from scheduler.datasets.readings import SensorError
 from scheduler.datasets.sql_files import digest_of, read_sql
-from scheduler.execution import errands
-from scheduler.lineage.sql import split
 from scheduler.lineage.sql.dialects import dialect_of_url
+from scheduler.lineage.sql.parameters import TIME_KEYS, Bound, bind, opening
+from scheduler.lineage.sql.statements import split
+from scheduler.operations.sql.sessions import DatabaseError, Session, session_on
 
 _LONGEST_ECHO = 70
 
@@ -61,8 +61,10 @@ def main(path: str, dialect: str, digest: str, definition_id: str, *command: str
 
 
 def _check_edit(root: str, definition_id: str, text: str) -> None:
+    from scheduler.execution import errands
+
     if not errands.is_offered(root):
-        from scheduler.operations.sql.edits import check_before_running  # slow to import
+        from scheduler.operations.sql.edits import check_before_running
 
         check_before_running(int(definition_id), text)
     elif errands.send(["sql-edit", definition_id, text]):
@@ -70,7 +72,7 @@ def _check_edit(root: str, definition_id: str, text: str) -> None:
 
 
 def steps_of(path: str, dialect: str) -> list[Step]:
-    """For the plumbing of templates, of which workspaces keep copies that call it by this name."""
+    """For a template that runs the statements itself. It exits on a file that cannot be run."""
     try:
         return _steps_in(path, read_sql(".", path), dialect)
     except RefusedError as refusal:
@@ -97,7 +99,7 @@ def _steps_in(path: str, text: str, dialect: str | None) -> list[Step]:
 
 def _parameters(environ: Mapping[str, str]) -> dict[str, str]:
     """The partition's keys, and `country` for each variable like PARAM_COUNTRY."""
-    times = {key: f"SCHED_{key.upper()}" for key in ("hour", "date", "week", "month")}
+    times = {key: f"SCHED_{key.upper()}" for key in TIME_KEYS}
     named = {
         name.removeprefix(prefix).lower(): value
         for prefix in ("PARAM_", "SCHED_KEY_")

@@ -1,9 +1,18 @@
 """Scripts are cut where the dialect's client would cut them, and dialects go by many names."""
 
 import pytest
+from sqlglot import Dialect
 
 from scheduler.core.errors import RefusedError
-from scheduler.lineage.sql.dialects import DIALECTS, dialect_named, dialect_of_url
+from scheduler.lineage.sql.dialects import (
+    DIALECTS,
+    Quoting,
+    dialect_named,
+    dialect_of_url,
+    family_of,
+    quoting_of,
+    sqlglot_name,
+)
 from scheduler.lineage.sql.scripts import read_script
 from scheduler.lineage.sql.statements import Statement, split
 
@@ -84,3 +93,17 @@ def test_every_dialect_reads_a_plain_insert(dialect):
     script = read_script("INSERT INTO t (a, b) SELECT c, d FROM s", dialect_named(dialect))
     assert script.problems == []
     assert [each.name for each in (*script.inputs, *script.outputs)] == ["s", "t"]
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_a_dialect_quotes_as_sqlglot_has_it(dialect):
+    # Athena runs queries on Trino, and StarRocks takes MySQL's clients.
+    engine = {"athena": "trino", "starrocks": "mysql"}.get(dialect, dialect)
+    rules = Dialect.get_or_raise(sqlglot_name(engine)).tokenizer_class
+    assert quoting_of(dialect) == Quoting(
+        backslash_escapes="\\" in rules.STRING_ESCAPES,
+        double_quoted_strings='"' not in rules.IDENTIFIERS,
+        bracketed_names=("[", "]") in rules.IDENTIFIERS,
+        nested_comments=rules.NESTED_COMMENTS and family_of(dialect) != "hive",
+        line_comments=tuple(mark for mark in rules.COMMENTS if mark in ("--", "#", "//")),
+    )

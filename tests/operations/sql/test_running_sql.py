@@ -1,15 +1,17 @@
 """Running a SQL file on SQLite, DuckDB, PostgreSQL and MariaDB."""
 
 import signal
+import subprocess
+import sys
 from functools import partial
 from uuid import uuid4
 
 import pytest
 
 from scheduler.core.errors import RefusedError
-from scheduler.core.sql_parameters import bind
 from scheduler.datasets.connections import expanded
 from scheduler.datasets.sql_files import digest_of
+from scheduler.lineage.sql.parameters import bind
 from scheduler.operations.sql import runner
 from tests.servers import PASSWORD, execute
 from tests.templates.starting import duck
@@ -102,6 +104,23 @@ def test_rows_are_counted_after_a_with_and_not_for_a_query(database):
     assert database.run(f'{text}; SELECT 7 AS "Count"')[0] == "rows_written=2"
 
 
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+def test_a_sqlite_file_is_run_without_the_large_libraries_and_as_its_url_says(
+    database, monkeypatch
+):
+    database.run(text := "CREATE TABLE IF NOT EXISTS t AS SELECT 'ab' REGEXP '^a' AS x")
+    assert database.rows("SELECT x FROM t") == [(1,)]
+    python = [sys.executable, "-X", "importtime", "-m", runner.__name__]
+    run = [*python, "job.sql", "", digest_of(text), "0"]
+    imports = subprocess.run(run, capture_output=True, text=True, check=True).stderr.split()
+    assert {"sqlite3", "sqlglot", "sqlalchemy"} & set(imports) == {"sqlite3"}
+
+    monkeypatch.setenv(
+        "SCHED_CONNECTION_URL", f"sqlite:///file:{database.folder}/wh?mode=ro&uri=true"
+    )
+    assert "readonly" in database.failure("DELETE FROM t")
+
+
 @pytest.mark.parametrize("database", ["postgres"], indirect=True)
 def test_a_refused_login_shows_no_password(database, monkeypatch):
     monkeypatch.setenv("SCHED_CONNECTION_URL", expanded(database.url, {}, "/").replace("s3c", "x"))
@@ -116,6 +135,7 @@ def test_a_refused_login_shows_no_password(database, monkeypatch):
         ("postgres", "SELECT :date::date, x::date, a[1:date], f(x):date", 1),
         ("postgres", r"SELECT $a$ :date $a$, E'\' :date', /* /* */ :date */ :date", 1),
         ("duckdb", "SELECT {'a':date}, total:date, :dates, (:date)", 1),
+        ("snowflake", "SELECT $$ :date $$, v:date, :date // :date", 1),
         ("sqlite", r"SELECT [:date], `:date`, '\', :date", 1),
         ("mysql", "SELECT '\\' :date', @a:=:date # :date\n", 1),
     ],

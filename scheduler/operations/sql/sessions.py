@@ -1,17 +1,19 @@
-"""A job's session on a database: DuckDB through its own driver, any other through SQLAlchemy."""
+"""A job's session on a database: SQLite and DuckDB directly, any other through SQLAlchemy."""
 
+import os
 import re
 import signal
+import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
 from typing import TYPE_CHECKING, Protocol
+from urllib.parse import parse_qs, quote
 
 from scheduler.core.errors import RefusedError
-from scheduler.core.sql_parameters import Bound
 from scheduler.datasets import connections as urls
-from scheduler.datasets.databases.servers import engine_for
 from scheduler.datasets.tables import quoted
+from scheduler.lineage.sql.parameters import Bound
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -26,12 +28,10 @@ _WRITES = re.compile(r"(INSERT|UPDATE|DELETE|MERGE|REPLACE|CREATE|COPY|LOAD)\b")
 _QUERIES = re.compile(r"(SELECT|WITH|VALUES|FROM|INSERT|UPDATE|DELETE|MERGE|REPLACE)\b")
 _CREATES_TABLE = re.compile(r"CREATE (OR REPLACE )?((TEMP|TEMPORARY|UNLOGGED) )?TABLE\b")
 _FROM_QUERY = re.compile(r" AS (SELECT|WITH|VALUES|FROM)\b")
-#: A query that spells its parameter as a constant, where some statements take no parameters.
-_QUOTING = {
-    "sqlite": "SELECT quote(?)",
-    "postgresql": "SELECT quote_literal(%s::text)",
-    "duckdb": "SELECT '''' || replace(?, '''', '''''') || ''''",
-}
+#: Each spells its parameter as a constant.
+_QUOTE_SQLITE = "SELECT quote(?)"
+_QUOTE_POSTGRES = "SELECT quote_literal(%s::text)"
+_QUOTE_DUCKDB = "SELECT '''' || replace(?, '''', '''''') || ''''"
 
 
 class Session(Protocol):
@@ -50,18 +50,22 @@ def session_on(url: str) -> AbstractContextManager[Session]:
     backend = urls.backend_of(url)
     if "+" not in url.partition("://")[0] and (extra := urls.missing_extra(backend)):
         raise RefusedError(f"its driver is missing. Run: pip install 'sched-workflows[{extra}]'")
+    if backend == "sqlite" and url.partition("://")[2][:1] in ("", "/"):
+        return _on_sqlite(url)
     return _on_duckdb(url) if backend == "duckdb" else _on_sqlalchemy(url)
 
 
-def _needs_constants(statement: Bound, opening: str) -> bool:
+def _as_sent(statement: Bound, opening: str, constant: Callable[[str], str]) -> Bound:
     """A view or a default has to keep the value itself, so no parameter can stand there."""
     is_table_from_query = _CREATES_TABLE.match(opening) and _FROM_QUERY.search(opening)
-    return bool(statement.values) and not (_QUERIES.match(opening) or is_table_from_query)
-
-
-def _with_constants(statement: Bound, constants: list[str]) -> Bound:
-    rest = zip(constants, statement.pieces[1:], strict=True)
+    if _QUERIES.match(opening) or is_table_from_query:
+        return statement
+    rest = zip(map(constant, statement.values), statement.pieces[1:], strict=True)
     return Bound([" ".join([statement.pieces[0], *(part for pair in rest for part in pair)])], [])
+
+
+def _count(fetch: Callable[[int], Sequence[object]]) -> int:
+    return sum(iter(lambda: len(fetch(_ROWS_PER_FETCH)), 0))
 
 
 @contextmanager
@@ -106,34 +110,87 @@ class _DuckDB:
 
     def execute(self, statement: Bound, opening: str) -> int | None:
         execute = self._connection.execute
-        if _needs_constants(statement, opening):
-            spelled = [execute(_QUOTING["duckdb"], [v]).fetchall()[0][0] for v in statement.values]
-            statement = _with_constants(statement, spelled)
+        statement = _as_sent(
+            statement, opening, lambda v: execute(_QUOTE_DUCKDB, [v]).fetchall()[0][0]
+        )
         result = execute("?".join(statement.pieces), statement.values)
         is_count = [column[0] for column in result.description or ()] == ["Count"]
         if is_count and (_WRITES.match(opening) or opening.startswith("WITH")):
             return next((int(count) for (count,) in result.fetchall()), None)
-        rows = sum(map(len, iter(lambda: result.fetchmany(_ROWS_PER_FETCH), [])))
+        rows = _count(result.fetchmany)
         return rows if _WRITES.match(opening) else None
+
+
+@contextmanager
+def _on_sqlite(url: str) -> Iterator[Session]:
+    options = url.partition("?")[2]
+    uri = f"file:{quote(os.fsencode(urls.file_of(url) or ':memory:'))}?{options}"
+    try:
+        wait_s = float(parse_qs(options).get("timeout", [LOCK_WAIT_S])[0])
+        # With a level, the driver would begin and commit transactions by itself.
+        with closing(sqlite3.connect(uri, wait_s, isolation_level=None, uri=True)) as connection:
+            connection.create_function("regexp", 2, _regexp, deterministic=True)
+            yield _SQLite(connection)
+    except (sqlite3.Error, ValueError) as error:
+        raise DatabaseError(str(error)) from None
+
+
+def _regexp(pattern: str | None, text: str | None) -> bool | None:
+    """SQLite has the operator, and leaves its meaning to the client."""
+    return None if pattern is None or text is None else bool(re.search(pattern, text))
+
+
+class _SQLite:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    @contextmanager
+    def committing(self, *, together: bool) -> Iterator[None]:
+        if together:
+            self._connection.execute("BEGIN IMMEDIATE")
+        yield  # closing the connection takes back what a failure leaves
+        if together:
+            self._connection.commit()
+
+    def execute(self, statement: Bound, opening: str) -> int | None:
+        """The driver counts no rows for CREATE TABLE AS, nor after a WITH."""
+        execute = self._connection.execute
+        statement = _as_sent(
+            statement, opening, lambda v: execute(_QUOTE_SQLITE, [v]).fetchall()[0][0]
+        )
+        tables = self._tables() if _CREATES_TABLE.match(opening) else None
+        changes = self._connection.total_changes
+        result = execute("?".join(statement.pieces), statement.values)
+        _count(result.fetchmany)  # it runs only as far as it is read
+        if tables is not None:
+            return sum(map(self._rows_in, self._tables() - tables)) or None
+        if opening.startswith("WITH"):
+            return self._connection.total_changes - changes or None
+        return result.rowcount if result.rowcount >= 0 else None
+
+    def _tables(self) -> set[str]:
+        query = "SELECT name FROM sqlite_master WHERE type = 'table'"
+        return {name for (name,) in self._connection.execute(query)}
+
+    def _rows_in(self, table: str) -> int:
+        query = f"SELECT count(*) FROM {quoted(table)}"
+        return int(self._connection.execute(query).fetchall()[0][0])
 
 
 @contextmanager
 def _on_sqlalchemy(url: str) -> Iterator[Session]:
     from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
-    backend = urls.backend_of(url)
-    if backend == "postgresql":
+    from scheduler.datasets.databases.servers import engine_for
+
+    if urls.backend_of(url) == "postgresql":
         # On an interrupt the driver cancels the statement, which would otherwise run on.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with engine_for(url, _patience).connect() as connection:
-            yield (_SQLite if backend == "sqlite" else _Server)(connection)
+        with engine_for(url, lambda _driver: {}).connect() as connection:
+            yield _Server(connection)
     except SQLAlchemyError as error:
         raise DatabaseError(str(error.orig if isinstance(error, DBAPIError) else error)) from None
-
-
-def _patience(driver: str) -> dict[str, int]:
-    return {"timeout": LOCK_WAIT_S} if driver == "pysqlite" else {}
 
 
 class _Server:
@@ -152,17 +209,17 @@ class _Server:
 
     def execute(self, statement: Bound, opening: str) -> int | None:
         execute = self._connection.exec_driver_sql
-        quoting = _QUOTING.get(self._connection.dialect.name)
-        if quoting and _needs_constants(statement, opening):
-            spelled = [execute(quoting, (value,)).scalar_one() for value in statement.values]
-            statement = _with_constants(statement, spelled)
+        if self._connection.dialect.name == "postgresql":
+            statement = _as_sent(
+                statement, opening, lambda v: execute(_QUOTE_POSTGRES, (v,)).scalar_one()
+            )
         text, values = self._marked(statement.pieces), tuple(statement.values)
         # Without parameters, the driver leaves % alone.
         with execute(text, values, {"no_parameters": not values}) as result:
             if not result.returns_rows:
                 may_write = _WRITES.match(opening) or _QUERIES.match(opening)
                 return result.rowcount if may_write and result.rowcount >= 0 else None
-            rows = sum(map(len, result.partitions(_ROWS_PER_FETCH)))
+            rows = _count(result.fetchmany)
         return rows if _WRITES.match(opening) else None
 
     def _marked(self, pieces: list[str]) -> str:
@@ -172,33 +229,3 @@ class _Server:
         if style == "qmark":
             return "?".join(pieces)
         return pieces[0] + "".join(f":{n}{piece}" for n, piece in enumerate(pieces[1:], 1))
-
-
-class _SQLite(_Server):
-    @contextmanager
-    def committing(self, *, together: bool) -> Iterator[None]:
-        with super().committing(together=together):
-            # Left to itself, the driver would commit each CREATE and DROP at once.
-            if together:
-                self._connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield
-
-    def execute(self, statement: Bound, opening: str) -> int | None:
-        """The driver counts no rows for CREATE TABLE AS, nor after a WITH."""
-        if _CREATES_TABLE.match(opening):
-            before = self._tables()
-            super().execute(statement, opening)
-            counts = [self._number(f"count(*) FROM {quoted(t)}") for t in self._tables() - before]
-            return sum(counts) if any(counts) else None
-        if opening.startswith("WITH"):
-            changes = self._number("total_changes()")
-            super().execute(statement, opening)
-            return self._number("total_changes()") - changes or None
-        return super().execute(statement, opening)
-
-    def _tables(self) -> set[str]:
-        query = "SELECT name FROM sqlite_master WHERE type = 'table'"
-        return set(self._connection.exec_driver_sql(query).scalars())
-
-    def _number(self, selected: str) -> int:
-        return int(self._connection.exec_driver_sql(f"SELECT {selected}").scalar_one())
