@@ -12,7 +12,7 @@ from scheduler.lineage.sql.columns.queries import row_fields, table_scope
 from scheduler.lineage.sql.columns.scopes import Scope
 from scheduler.lineage.sql.columns.stars import without_excluded
 from scheduler.lineage.sql.columns.tables import add_joined, add_shape, add_table, is_bracketed_join
-from scheduler.lineage.sql.columns.targets import insert_rows, table_and_names, write
+from scheduler.lineage.sql.columns.targets import insert_rows, write
 
 
 def target_scope(table: exp.Expr, outer: Scope) -> tuple[Scope, Shape]:
@@ -161,29 +161,11 @@ def _assigned(slot: exp.Expr, target: Shape, scope: Scope, any_table: bool) -> F
 
 
 def returned(statement: exp.Expr, target: Shape, scope: Scope) -> list[Field]:
-    """What RETURNING gives, which T-SQL's OUTPUT may put into a table."""
+    """What RETURNING gives."""
     clause = statement.args.get("returning")
     if not clause:
         return []
     for name in ("inserted", "deleted", "old", "new"):
         if not scope.table([name]):
             scope.qualify([name], target)
-    fields = project(clause.expressions, scope)
-    table, names = table_and_names(_as_table(clause.args.get("into")), scope)
-    if table:
-        _, log = target_scope(table, scope)
-        if names:
-            insert_rows(log, fill(names, fields), scope)
-        else:
-            _insert_in_order(fields, log, scope)
-    return fields
-
-
-def _as_table(into: exp.Expr | None) -> exp.Expr | None:
-    """The parser takes `INTO log (a, b)` for a call."""
-    if isinstance(into, exp.Identifier):
-        return exp.table_(into.copy())
-    if isinstance(into, exp.Anonymous):
-        names = [name.copy() for name in into.expressions]
-        return exp.Schema(this=exp.table_(into.name), expressions=names)
-    return into
+    return project(clause.expressions, scope)

@@ -5,23 +5,21 @@ from sqlglot import exp
 from scheduler.lineage.sql.columns.changes import assign, returned, target_scope
 from scheduler.lineage.sql.columns.expressions import EXCLUDED, sources_of, survey
 from scheduler.lineage.sql.columns.fields import STAR, Field, Shape, fill, omit
-from scheduler.lineage.sql.columns.queries import from_scope, select_fields, table_scope
+from scheduler.lineage.sql.columns.queries import from_scope
 from scheduler.lineage.sql.columns.scopes import Scope
 from scheduler.lineage.sql.columns.tables import add_joined, column_aliases
-from scheduler.lineage.sql.columns.targets import create_files, insert_rows, table_and_names
+from scheduler.lineage.sql.columns.targets import create_table, insert_rows, table_and_names
 
 
 def insert(statement: exp.Insert, scope: Scope, values: list[Field] | None = None) -> list[Field]:
     if values is None:
         query = statement.expression or statement.args.get("source")
         values = scope.read(query) if query else []
-    if isinstance(statement.this, exp.Directory):
-        create_files(statement.this.this, values, scope)
     table, names = table_and_names(statement.this, scope)
     if table is None:
         return []
     if not names and scope.reading.context.relation_of(table).is_location:
-        create_files(table, values, scope)
+        create_table(table, values, scope)
         return []
     inner, target = target_scope(table, scope)
     static, dynamic = _partitions(table, statement, scope)
@@ -36,7 +34,7 @@ def insert(statement: exp.Insert, scope: Scope, values: list[Field] | None = Non
 
 
 def insert_many(statement: exp.MultitableInserts, scope: Scope) -> None:
-    """Hive's `FROM s INSERT … INSERT …`, and Snowflake's and Oracle's INSERT ALL."""
+    """Snowflake's and Oracle's INSERT ALL."""
     source = statement.args["source"]
     for branch in statement.expressions:
         if isinstance(branch, exp.ConditionalInsert):
@@ -44,9 +42,6 @@ def insert_many(statement: exp.MultitableInserts, scope: Scope) -> None:
             inner.add([], Shape(scope.read(source)))
             survey([branch.expression], inner)
             insert(branch.this, inner, None if branch.this.expression else inner.row.fields)
-        elif isinstance(branch, exp.Insert) and isinstance(select := branch.expression, exp.Select):
-            values = select_fields(select, table_scope(source, scope))
-            insert(branch, scope, values)
 
 
 def _partitions(

@@ -1,17 +1,22 @@
-"""The columns that a statement writes."""
+"""The columns that a statement writes.
+
+COPY, SELECT INTO, clones and the like never get here: `verbs/` makes a CREATE or an INSERT of each.
+"""
 
 from sqlglot import exp
 
 from scheduler.lineage.sql.columns.changes import merge, update
 from scheduler.lineage.sql.columns.context import Context
 from scheduler.lineage.sql.columns.ctes import with_ctes
-from scheduler.lineage.sql.columns.fields import Field, Shape
+from scheduler.lineage.sql.columns.fields import Field
 from scheduler.lineage.sql.columns.inserts import insert, insert_many
 from scheduler.lineage.sql.columns.queries import query_fields
 from scheduler.lineage.sql.columns.reading import Reading
 from scheduler.lineage.sql.columns.scopes import Scope
-from scheduler.lineage.sql.columns.targets import create_files, create_table, table_and_names
+from scheduler.lineage.sql.columns.targets import create_table
 from scheduler.lineage.sql.results import Column
+
+_QUERIES = (exp.Query, exp.Values, exp.Table, exp.Pivot)
 
 
 def columns_written(statement: exp.Expr, context: Context) -> dict[Column, list[Column]]:
@@ -26,23 +31,14 @@ def columns_written(statement: exp.Expr, context: Context) -> dict[Column, list[
 
 
 def _pass(statement: exp.Expr, reading: Reading) -> Reading:
-    scope = Scope(reading, _read)
-    fields = scope.read(statement)
-    if into := _into(statement):
-        create_table(into.this, fields, scope)
+    Scope(reading, _read).read(statement)
     return reading
 
 
 def _only_reads(statement: exp.Expr) -> bool:
-    if not isinstance(statement, exp.Query) or _into(statement):
+    if not isinstance(statement, exp.Query):
         return False
     return all(isinstance(cte.this, exp.Query) for cte in statement.ctes)
-
-
-def _into(query: exp.Expr) -> exp.Expr | None:
-    while isinstance(query, exp.SetOperation | exp.Subquery):
-        query = query.this
-    return query.args.get("into") if isinstance(query, exp.Select) else None
 
 
 def _read(node: exp.Expr, outer: Scope) -> list[Field]:
@@ -56,34 +52,6 @@ def _read(node: exp.Expr, outer: Scope) -> list[Field]:
         return merge(node, scope)
     if isinstance(node, exp.MultitableInserts):
         insert_many(node, scope)
-    elif isinstance(node, exp.Copy):
-        _copy(node, scope)
-    elif query := _definition(node):
-        create_table(node.this, scope.read(query), scope)
+    elif isinstance(node, exp.Create) and isinstance(node.expression, _QUERIES):
+        create_table(node.this, scope.read(node.expression), scope)
     return query_fields(node, scope)
-
-
-def _definition(node: exp.Expr) -> exp.Expr | None:
-    """The query or the table that fills what the statement creates."""
-    query = None
-    if isinstance(node, exp.Alter) and node.kind == "VIEW":
-        query = next(iter(node.actions), None)
-    elif isinstance(node, exp.Cache):
-        query = node.expression
-    elif isinstance(node, exp.Create) and node.kind in ("TABLE", "VIEW"):
-        clone = node.args.get("clone")
-        query = clone.this if clone else node.expression
-    return query if isinstance(query, exp.Query | exp.Values | exp.Table | exp.Pivot) else None
-
-
-def _copy(copy: exp.Copy, scope: Scope) -> None:
-    """COPY of a query or a table to files, and Snowflake's COPY INTO of a query."""
-    files = copy.args.get("files") or []
-    if not copy.args.get("kind"):
-        table, names = table_and_names(copy.this, scope)
-        shape = Shape(scope.read(table or copy.this))
-        chosen = [field for name in names for field in shape.find(name)]
-        for path in files:
-            create_files(path, chosen or shape.fields, scope)
-    elif files and isinstance(files[0], exp.Query):
-        insert(exp.Insert(this=copy.this.copy()), scope, scope.read(files[0]))

@@ -73,8 +73,6 @@ def _name_of(node: exp.Expr) -> list[str]:
     if isinstance(node, exp.Lateral) and not node.alias:
         return _name_of(node.this)
     if isinstance(node, exp.Table) and not node.alias:
-        if isinstance(node.this, exp.DynamicIdentifier):
-            return node.this.name.split(".")
         is_call = isinstance(node.this, exp.Func)
         return [function_name(node.this)] if is_call else [part.name for part in node.parts]
     return [node.alias]
@@ -95,8 +93,6 @@ def _shape_of(node: exp.Expr, scope: Scope) -> Shape:
         is_lateral = body is not node or scope.habits.family == "duckdb"
         around = scope if is_lateral else scope.parent or scope
         return Shape(rename(around.read(body), names or column_aliases(body, scope)))
-    if isinstance(node, exp.TableFromRows) and isinstance(body, exp.Literal):
-        return _table(exp.Table(this=exp.DynamicIdentifier(this=body.copy())), names, scope)
     if isinstance(body, exp.Unnest):
         names = names or column_aliases(body, scope)
     return function_table(body, _name_of(node)[0].lower(), names, scope)
@@ -108,7 +104,7 @@ def _table(table: exp.Table, names: list[str], scope: Scope) -> Shape:
         made = [Field("", sources_of(call, scope)) for call in arguments]
         fits = len(made) == len(names)
         return Shape(rename(made, names) if fits else named(names or [STAR], sources_in(made)))
-    if isinstance(table.this, exp.Func) and not _names_data(table.this):
+    if isinstance(table.this, exp.Func):
         return function_table(table.this, table.alias.lower(), names, scope)
     if collection := _collection(table, scope):
         element = Field(STAR, collection.sources)
@@ -116,17 +112,8 @@ def _table(table: exp.Table, names: list[str], scope: Scope) -> Shape:
         return Shape([] if table.alias else [element], beyond=element)
     if not table.db and (fields := scope.cte(table.name)) is not None:
         return Shape(rename(fields, names))
-    if table.name.lower() == "dual" and not table.db:
-        return Shape()
     shape = scope.reading.stored(scope.reading.context.relation_of(table))
     return Shape(rename(shape.fields, names)) if names else shape
-
-
-def _names_data(call: exp.Func) -> bool:
-    """Whether the call stands for a table or files, which the caller has a name for."""
-    name = function_name(call)
-    is_reader = name.startswith("read_") or name.endswith("_scan")
-    return is_reader or isinstance(call, exp.DynamicIdentifier)
 
 
 def _collection(table: exp.Table, scope: Scope) -> Field | None:

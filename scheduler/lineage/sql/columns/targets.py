@@ -4,7 +4,6 @@ from sqlglot import exp
 
 from scheduler.lineage.sql.columns.fields import SOME, STAR, Field, Shape, omit, rename
 from scheduler.lineage.sql.columns.scopes import Scope
-from scheduler.lineage.sql.results import Relation
 
 
 def table_and_names(node: exp.Expr | None, scope: Scope) -> tuple[exp.Table | None, list[str]]:
@@ -38,7 +37,7 @@ def write(column: Field, value: Field, scope: Scope) -> None:
 
 def create_table(node: exp.Expr | None, fields: list[Field], scope: Scope) -> None:
     table, names = table_and_names(node, scope)
-    if table is None or isinstance(table.this, exp.Parameter):
+    if table is None:
         return
     if scope.habits.family == "mysql" and node and node.find(exp.ColumnDef):
         # The query's columns come after those that are only declared.
@@ -46,13 +45,6 @@ def create_table(node: exp.Expr | None, fields: list[Field], scope: Scope) -> No
     else:
         fields = rename(fields, names)
     scope.reading.create(scope.reading.context.relation_of(table), _all_named(fields))
-
-
-def create_files(path: exp.Expr, fields: list[Field], scope: Scope) -> None:
-    if isinstance(path, exp.Table):
-        create_table(path, fields, scope)
-    elif path.is_string:
-        scope.reading.create(Relation(path.name, is_location=True), _all_named(fields))
 
 
 def _all_named(fields: list[Field]) -> list[Field]:
