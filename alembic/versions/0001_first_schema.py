@@ -112,6 +112,7 @@ def upgrade() -> None:
         "datasets",
         sa.Column("id", ID, nullable=False),
         sa.Column("name", sa.Text, nullable=False),
+        sa.Column("place", sa.Text, nullable=False),
         sa.Column("settings", sa.Text),
         sa.Column("created_at", sa.Double),
         sa.Column("created_by", sa.Text),
@@ -123,6 +124,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("one_dataset_per_name", "datasets", ["name"], unique=True)
+    op.create_index("datasets_by_place", "datasets", ["place"])
     op.create_table(
         "events",
         sa.Column("id", ID, autoincrement=False, nullable=False),
@@ -382,6 +384,16 @@ def upgrade() -> None:
         ["dataset_id"],
         sqlite_where=sa.text("flawed IS NOT NULL"),
     )
+    op.create_table(
+        "mentions",
+        sa.Column("dataset_id", ID, nullable=False),
+        sa.Column("is_output", sa.Boolean, nullable=False),
+        sa.Column("job_id", ID, nullable=False),
+        sa.ForeignKeyConstraint(["dataset_id"], ["datasets.id"]),
+        sa.ForeignKeyConstraint(["job_id"], ["jobs.id"]),
+        sa.PrimaryKeyConstraint("dataset_id", "is_output", "job_id"),
+    )
+    op.create_index("mentions_by_job", "mentions", ["job_id"])
     op.create_table(
         "definitions",
         sa.Column("id", ID, autoincrement=False, nullable=False),

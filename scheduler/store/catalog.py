@@ -10,8 +10,9 @@ from scheduler.core import definitions
 from scheduler.core.dataset_settings import DatasetSettings
 from scheduler.core.definitions import Catalog, Definition
 from scheduler.core.partitions import family_of
+from scheduler.core.places import stored_place
 from scheduler.core.units import listed
-from scheduler.store import incidents, items, restored
+from scheduler.store import incidents, items, mentions, restored
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
 from scheduler.store.prepared import upsert
@@ -69,7 +70,8 @@ def job_ids_named(connection: Connection, name: str) -> list[int]:
 
 
 def add_datasets(tx: Transaction, names: Iterable[str]) -> None:
-    if rows := [{"name": name} for name in dict.fromkeys(map(family_of, names))]:
+    families = dict.fromkeys(map(family_of, names))
+    if rows := [{"name": name, "place": stored_place(name)} for name in families]:
         tx.connection.execute(
             upsert(tx.connection.dialect, t.datasets).on_conflict_do_nothing(), rows
         )
@@ -104,7 +106,10 @@ def define(tx: Transaction, changes: Sequence[tuple[Definition, str, str]]) -> N
         ended = [{"of": row["job_id"], "until_event": row["id"]} for row in rows]
         tx.connection.execute(_END_DEFINITION, ended)
         tx.connection.execute(insert(t.definitions), rows)
-        add_datasets(tx, (n for new, _, _ in changes for n in (*new.job.reads, *new.job.outputs)))
+        jobs = [new for new, _, _ in changes]
+        add_datasets(tx, (name for new in jobs for name in (*new.job.reads, *new.job.outputs)))
+        mentions.forget(tx, jobs)
+        mentions.add(tx, jobs)
 
 
 def relocate(tx: Transaction, moved: Sequence[Definition]) -> None:
@@ -120,6 +125,7 @@ def remove(tx: Transaction, definition: Definition) -> None:
     event = tx.definition_event("job.unregistered", "unregistered", job_id=job_id)
     tx.connection.execute(_END_DEFINITION, {"of": job_id, "until_event": event})
     tx.connection.execute(_UPDATE_JOB, {"of": job_id, "removed_at": tx.now})
+    mentions.forget(tx, [definition])
 
 
 def rename(tx: Transaction, definition: Definition, name: str) -> None:

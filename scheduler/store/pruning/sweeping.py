@@ -22,6 +22,7 @@ KEPT = {
         t.jobs,
         t.definitions,
         t.datasets,
+        t.mentions,
         t.pools,
         t.connections,
         t.items,

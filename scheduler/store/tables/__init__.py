@@ -15,6 +15,7 @@ from scheduler.store.tables.declared import datasets as datasets
 from scheduler.store.tables.declared import definitions as definitions
 from scheduler.store.tables.declared import items as items
 from scheduler.store.tables.declared import jobs as jobs
+from scheduler.store.tables.declared import mentions as mentions
 from scheduler.store.tables.declared import pools as pools
 from scheduler.store.tables.incidents import incidents as incidents
 from scheduler.store.tables.lineage import external_runs as external_runs

@@ -57,6 +57,8 @@ datasets = Table(
     metadata,
     Column("id", Id, primary_key=True),
     Column("name", Text, nullable=False),
+    # See `core/places.py`.
+    Column("place", Text, nullable=False),
     # Null unless it was declared by itself.
     Column("settings", Json(DatasetSettings)),
     *stamps(nullable=True),
@@ -64,7 +66,18 @@ datasets = Table(
     Column("expected_since", Double),
     Column("reported_late_at", Double),
     Index("one_dataset_per_name", "name", unique=True),
+    Index("datasets_by_place", "place"),
     sqlite_autoincrement=True,
+)
+
+#: The datasets that each job's current definition names.
+mentions = Table(
+    "mentions",
+    metadata,
+    Column("dataset_id", Id, ForeignKey("datasets.id"), primary_key=True),
+    Column("is_output", Boolean, primary_key=True),
+    Column("job_id", Id, ForeignKey("jobs.id"), primary_key=True),
+    Index("mentions_by_job", "job_id"),
 )
 
 pools = Table(

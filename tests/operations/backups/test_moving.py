@@ -92,7 +92,7 @@ def test_a_workspace_moves_to_postgresql_and_back_whole(
     use_every_table(first, hook)
     token = first.sched("token", "create", "deploy", "--role", "operator").stdout.strip()
     with stores.writing(first.root) as connection:
-        connection.execute(insert(t.datasets).values(id=500, name="gone"))
+        connection.execute(insert(t.datasets).values(id=500, name="gone", place="./gone/"))
         connection.execute(t.datasets.delete().filter_by(id=500))
     first.sched("backup", "../first.tar.gz")
     before, reports = rows_of(opened(first, monkeypatch)), reports_of(first)
