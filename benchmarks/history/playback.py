@@ -9,7 +9,7 @@ from typing import Any
 
 from xxhash import xxh3_128_hexdigest
 
-from scheduler.core import asks, clock, cron
+from scheduler.core import asks, cron, cron_times
 from scheduler.core.board import Board
 from scheduler.core.records import Member, Outcome, Sighting
 from scheduler.core.requests import Rerun
@@ -138,7 +138,7 @@ class Playback:
         return min(times, default=float("inf"))
 
     def _strike(self) -> None:
-        clock.strike(self.board, self.now)
+        cron_times.strike(self.board, self.now)
         for expression, at in self._cron_times.items():
             if at <= self.now:
                 self._cron_times[expression] = next(cron.times_after(expression, "UTC", self.now))

@@ -12,7 +12,7 @@ from scheduler.core.errors import RefusedError, nearest
 from scheduler.core.names import MAX_VALUE_BYTES
 from scheduler.core.partitions import Partition, parse_partition
 from scheduler.core.periods import Grain, Period
-from scheduler.core.units import counted, size_of
+from scheduler.core.units import counted, utf8_size
 
 MOST_SELECTED = 100_000
 #: For a question, which anyone may ask, and which has to work out each one's state.
@@ -91,6 +91,6 @@ def _value(key: str, written: str) -> str:
     value = unquote(written, errors="surrogateescape")
     if value in ("", ".", "..") or "/" in value or "\0" in value:
         raise RefusedError(f'"{written}" cannot be a value of {key}, which fills one path segment.')
-    if size_of(value) > MAX_VALUE_BYTES:
+    if utf8_size(value) > MAX_VALUE_BYTES:
         raise RefusedError(f"the value of {key} is too long. Keep it to {MAX_VALUE_BYTES} bytes.")
     return value

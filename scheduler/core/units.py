@@ -77,6 +77,5 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
-def size_of(text: str) -> int:
-    """In bytes."""
+def utf8_size(text: str) -> int:
     return len(text.encode(errors="replace"))

@@ -1,1 +1,1 @@
-"""Seeing data: fingerprints and watching."""
+"""Seeing data change: fingerprints and watching for local files, and sensors for all else."""

@@ -35,7 +35,6 @@ _DRIVERS = {
     "postgresql": {"psycopg": "psycopg", "psycopg2": "psycopg2"},
     "mysql": _MYSQL_DRIVERS,
     "mariadb": _MYSQL_DRIVERS,
-    "duckdb": {"": "duckdb"},
 }
 _EXTRAS = {"postgresql": "postgres", "mysql": "mysql", "mariadb": "mysql"}
 
@@ -125,9 +124,12 @@ def file_of(url: str) -> str | None:
     return unquote(file["path"]) if file else None
 
 
-def missing_extra(backend: str) -> str | None:
-    """The extra to install, if this kind of database has no driver yet."""
-    return _EXTRAS.get(backend) if _installed_driver(backend) is None else None
+def missing_extra(url: str, environ: Mapping[str, str] | None = None) -> str | None:
+    """The extra to install, if the URL names no driver and its kind of database has none yet."""
+    url = _filled(url, environ or {})
+    if "+" in url.partition("://")[0] or _installed_driver(backend := backend_of(url)):
+        return None
+    return _EXTRAS.get(backend)
 
 
 def _installed_driver(backend: str) -> str | None:

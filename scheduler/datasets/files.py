@@ -14,7 +14,7 @@ from xxhash import xxh3_128, xxh3_128_hexdigest
 
 from scheduler.core.names import ANY_DEPTH, MAX_MEMBER_BYTES, Kind, Name, Wildcard
 from scheduler.core.records import Member, Sighting
-from scheduler.core.units import printable, size_of
+from scheduler.core.units import printable, utf8_size
 from scheduler.datasets.listings import Listings
 
 #: A file up to this size is read faster than it could be handed to a thread and back.
@@ -84,7 +84,7 @@ def sight(surveyed: Survey, by_time: bool = False) -> Sighting:
     changes: dict[str, Member | None] = dict.fromkeys(surveyed.gone)
     for member, status in surveyed.suspects.items():
         path = surveyed.name.member_path(member)
-        if size_of(member) > MAX_MEMBER_BYTES:
+        if utf8_size(member) > MAX_MEMBER_BYTES:
             raise OSError(errno.ENAMETOOLONG, os.strerror(errno.ENAMETOOLONG), path)
         try:
             changes[member] = _by_time(status) if by_time else _by_content(path, status)

@@ -35,10 +35,10 @@ def sensor_for(
     """None where only a job's success or `sched notify` can tell of a change."""
     if settings.probe:
         return Guarded(partial(_probe, settings.probe, name, root, connections))
-    if lack := _lacking_package(name, connections):
-        sensor = _sensor(name, settings, connections, root)
-        return sensor and Guarded(partial(_fail, lack))
-    return _sensor(name, settings, connections, root)
+    sensor = _sensor(name, settings, connections, root)
+    if sensor and (lack := _lacking_package(name, connections)):
+        return Guarded(partial(_fail, lack))
+    return sensor
 
 
 def is_remote_files(name: Name) -> bool:
@@ -124,9 +124,7 @@ def _lacking_package(name: Name, connections: Mapping[str, Connection]) -> str |
             return None
         wanted = "'sched-workflows[s3]'" if package == "s3fs" else package
     else:
-        url = _connection_of(name, connections).url or ""
-        names_its_driver = "+" in url.partition("://")[0]
-        if names_its_driver or not (extra := missing_extra(backend_of(url, os.environ))):
+        if not (extra := missing_extra(_connection_of(name, connections).url or "", os.environ)):
             return None
         wanted = f"'sched-workflows[{extra}]'"
     return f"its driver is not installed. Run: pip install {wanted}"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from scheduler.core.clock import CORRECTION_S
+from scheduler.core.cron_times import CORRECTION_S
 from scheduler.core.definitions import Catalog
 from scheduler.core.records import Leader
 from scheduler.core.requests import Work

@@ -1,1 +1,1 @@
-"""Running commands: the keeper, adoption and logs."""
+"""Running commands: the keeper, adoption, logs and workers."""

@@ -10,7 +10,7 @@ from scheduler.execution.live import LiveFolder
 from scheduler.execution.logs.writer import LogWriter
 from scheduler.execution.masking import Masker
 from scheduler.execution.process_table import process_clock_s
-from scheduler.execution.process_tree import GRACE_S, Leader, ProcessTree
+from scheduler.execution.process_tree import GRACE_S, ProcessTree, SessionLeader
 from scheduler.execution.protocol import PIPE_READ_BYTES, Ending, Exit, Launch, Lease
 from scheduler.execution.report import read_report
 
@@ -62,7 +62,7 @@ class Command:
         self, launch: Launch, pid: int, started_at: float, capture: Capture, live: LiveFolder
     ) -> None:
         self.run_id = launch.run_id
-        self.leader = Leader(pid, process_clock_s())
+        self.leader = SessionLeader(pid, process_clock_s())
         self.capture = capture
         self.stopping: ProcessTree | None = None
         self.lease = Lease(*launch.lease or (math.inf, GRACE_S))

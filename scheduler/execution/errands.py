@@ -15,7 +15,7 @@ from contextlib import chdir, suppress
 from fcntl import F_DUPFD_CLOEXEC, fcntl
 
 from scheduler.core.errors import RefusedError
-from scheduler.execution.hatches import SOCKET_VARIABLE, STORE_VARIABLE
+from scheduler.execution.errand_sockets import SOCKET_VARIABLE, STORE_VARIABLE
 
 #: Descriptors below this number are passed on. A message can carry 253.
 _MOST_STREAMS = 250

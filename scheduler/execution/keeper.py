@@ -15,7 +15,7 @@ from collections import deque
 from contextlib import suppress
 
 from scheduler.execution.command import Capture, Command
-from scheduler.execution.hatches import Hatches
+from scheduler.execution.errand_sockets import ErrandSockets
 from scheduler.execution.live import LiveFolder
 from scheduler.execution.logs.files import LogFiles
 from scheduler.execution.logs.writer import LogWriter
@@ -49,7 +49,7 @@ class Keeper:
         self._poller = select.poll()
         self._poller.register(self._inbox.fd, select.POLLIN)
         self._poller.register(self._signal_fd, select.POLLIN)
-        self._hatches = Hatches(self._live, self._poller)
+        self._errand_sockets = ErrandSockets(self._live, self._poller)
 
     def serve(self) -> None:
         remove_stale_locks(self._live)
@@ -65,7 +65,7 @@ class Keeper:
                     capture.copy_chunk()
                     self._close_if_at_end(capture)
                 else:
-                    self._hatches.admit(fd)
+                    self._errand_sockets.admit(fd)
             if time.monotonic() >= self._patrol_at_s:
                 self._patrol()
             self._launch_waiting()
@@ -133,7 +133,7 @@ class Keeper:
         masker = Masker(launch.secrets)
         log = LogWriter(LogFiles(self._state_dir, launch.run_id), self._log_limit_bytes)
         started_at = time.time()
-        pid, output_fd = self._spawner.spawn(self._hatches.open(launch))
+        pid, output_fd = self._spawner.spawn(self._errand_sockets.open(launch))
         command = Command(launch, pid, started_at, Capture(output_fd, masker, log), self._live)
         self._start_records.note_leader(launch.run_id, command.leader)
         self._commands[launch.run_id] = self._unreaped[pid] = command
@@ -188,7 +188,7 @@ class Keeper:
             capture.close()
 
     def _publish(self, result: Exit) -> None:
-        self._hatches.close(result.run_id)
+        self._errand_sockets.close(result.run_id)
         # The file comes first, or it could appear after the scheduler had tidied the run away.
         self._write_result(result)
         self._outbox.send("exit", result)

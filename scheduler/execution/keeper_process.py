@@ -5,7 +5,7 @@ import subprocess
 import sys
 import threading
 
-from scheduler.execution.hatches import STORE_VARIABLE
+from scheduler.execution.errand_sockets import STORE_VARIABLE
 from scheduler.execution.protocol import Inbox, Launch, Outbox
 
 KEEPER_LOG = "keeper.log"

@@ -12,8 +12,8 @@ from scheduler.execution.process_table import Process
 GRACE_S = 5.0
 
 
-class Leader(NamedTuple):
-    """A run's first process. Its pid is also the id of the run's session."""
+class SessionLeader(NamedTuple):
+    """A run's first process, whose pid is also the id of its session."""
 
     pid: int
     started_by_s: float  # A process with this pid that started any later is a stranger.
@@ -22,7 +22,9 @@ class Leader(NamedTuple):
 class ProcessTree:
     """The sessions and descendants of a run, and whatever inherited its $SCHED_REPORT."""
 
-    def __init__(self, report_path: str, leader: Leader | None, grace_s: float = GRACE_S) -> None:
+    def __init__(
+        self, report_path: str, leader: SessionLeader | None, grace_s: float = GRACE_S
+    ) -> None:
         self._report_path = report_path
         self._leader = leader
         self._grace_s = grace_s

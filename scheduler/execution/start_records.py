@@ -14,7 +14,7 @@ from contextlib import suppress
 
 from scheduler.execution.live import LiveFolder
 from scheduler.execution.process_table import pid_space
-from scheduler.execution.process_tree import Leader
+from scheduler.execution.process_tree import SessionLeader
 
 _LINE_BYTES = 128
 
@@ -39,7 +39,7 @@ class StartRecords:
             return False
         return True
 
-    def note_leader(self, run_id: int, leader: Leader) -> None:
+    def note_leader(self, run_id: int, leader: SessionLeader) -> None:
         line = self._free_lines.pop() if self._free_lines else len(self._line_of_run) + 1
         self._line_of_run[run_id] = line
         _write_line(self._fd, line, f"{run_id} {leader.pid} {leader.started_by_s:.6f}")
@@ -60,7 +60,7 @@ def keeper_is_alive(live: LiveFolder, run_id: int) -> bool:
         return False
 
 
-def recorded_leader(live: LiveFolder, run_id: int) -> Leader | None:
+def recorded_leader(live: LiveFolder, run_id: int) -> SessionLeader | None:
     """The run's first process, unless the record is damaged or its pids mean nothing here."""
     with suppress(OSError, ValueError), open(live.path(run_id, "start"), encoding="ascii") as file:
         if file.readline().strip() != _identity(file.fileno()):
@@ -68,7 +68,7 @@ def recorded_leader(live: LiveFolder, run_id: int) -> Leader | None:
         for line in file:
             if line.startswith(f"{run_id} "):
                 _, pid, started_by_s, *_ = line.split()
-                return Leader(int(pid), float(started_by_s))
+                return SessionLeader(int(pid), float(started_by_s))
     return None
 
 

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from scheduler.core.letters import Message, Streak
+from scheduler.core.notifications import Message, Streak
 from scheduler.notifications import wording
 
 #: Events that come together are awaited until there is a lull of the first, and at most the second.

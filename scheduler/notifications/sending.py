@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from scheduler import __version__
 from scheduler.core.definitions import DEFAULT_SHELL
-from scheduler.core.letters import Message
+from scheduler.core.notifications import Message
 from scheduler.core.subscriptions import Subscription
 from scheduler.core.units import format_duration, printable
 from scheduler.datasets.children import last_line, run_child

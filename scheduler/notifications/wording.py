@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from scheduler.core.letters import Message, Share
+from scheduler.core.notifications import Message, Share
 from scheduler.core.reasons import command
 from scheduler.core.units import counted, listed, printable
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from scheduler.core import clock, mirror
+from scheduler.core import cron_times, mirror
 from scheduler.core.board import Board
 from scheduler.core.records import Leader, Member, Sighting
 from scheduler.core.requests import Request
@@ -98,7 +98,7 @@ def snapshot(workspace: Workspace, *, autonomous: bool = True, glance: bool = Tr
     if autonomous:
         mirror.summon_those_held_up(board)
     if autonomous and not taken.is_watched:
-        clock.strike(board, taken.at)
+        cron_times.strike(board, taken.at)
     _read_code(workspace, board, board.tasks.values())
     taken.code_read_at = taken.at
     _decide(workspace, taken, stored)

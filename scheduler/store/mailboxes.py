@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Text, delete, exists, func, insert, select, type_coerce, update
 
-from scheduler.core.letters import Message, Streak
+from scheduler.core.notifications import Message, Streak
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
 from scheduler.store.history import among

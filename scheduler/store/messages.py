@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, func, select
 
-from scheduler.core.messages import SCHEME
+from scheduler.core.protobuf import SCHEME
 from scheduler.store import tables as t
 
 

@@ -132,9 +132,3 @@ def test_a_run_that_begins_again_replaces_its_log(log, new_writer):
     new_writer(800).write(NUMBERS)
     new_writer(800).write(b"again\n")
     assert whole(log) == b"again\n"
-
-
-def test_deleting_a_log_leaves_nothing(log, new_writer, tmp_path):
-    new_writer(800).write(NUMBERS)
-    log.delete()
-    assert not list((tmp_path / "logs/1").iterdir())

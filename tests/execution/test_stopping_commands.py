@@ -9,7 +9,7 @@ import pytest
 
 from scheduler.execution import process_table, process_tree
 from scheduler.execution.process_table import living_processes, process_clock_s
-from scheduler.execution.process_tree import Leader, ProcessTree
+from scheduler.execution.process_tree import ProcessTree, SessionLeader
 from tests.execution.workbench import UNTIL_GO, Workbench, is_alive, wait_until
 
 SETSID = shlex.join(
@@ -84,7 +84,7 @@ def test_a_tree_is_its_session_and_its_descendants_and_zombies_are_gone(bench, m
     monkeypatch.setattr(process_tree, "GRACE_S", 0.1)
     script = f"(sh {sleeper('orphan')} &); (trap '' TERM; {SETSID} {sleeper('apart')}) & wait"
     with subprocess.Popen(["sh", "-c", script], cwd=bench.folder, start_new_session=True) as root:
-        tree = ProcessTree("unused", Leader(root.pid, process_clock_s()))
+        tree = ProcessTree("unused", SessionLeader(root.pid, process_clock_s()))
         members = [psutil.Process(root.pid), bench.process("orphan"), bench.process("apart")]
         stop(tree)
         assert not any(map(is_alive, members))
@@ -94,7 +94,7 @@ def test_a_tree_is_its_session_and_its_descendants_and_zombies_are_gone(bench, m
 def test_a_stranger_with_a_reused_pid_is_spared(bench):
     long_ago_s = process_clock_s() - 10
     stranger = subprocess.Popen(["sleep", "600"], cwd=bench.folder, start_new_session=True)
-    stop(ProcessTree("unused", Leader(stranger.pid, long_ago_s)))
+    stop(ProcessTree("unused", SessionLeader(stranger.pid, long_ago_s)))
     stranger.kill()
     assert stranger.wait() == -signal.SIGKILL
 
@@ -106,7 +106,7 @@ def test_a_strangers_daemon_in_a_reused_session_is_spared(bench):
     parent = subprocess.Popen(["sh", "-c", script], cwd=bench.folder, start_new_session=True)
     parent.wait()
     daemon = bench.process("daemon")
-    stop(ProcessTree("unused", Leader(parent.pid, long_ago_s)))
+    stop(ProcessTree("unused", SessionLeader(parent.pid, long_ago_s)))
     assert is_alive(daemon)
 
 

@@ -9,7 +9,7 @@ import pytest
 import requests
 
 from scheduler.core.errors import RefusedError
-from scheduler.core.letters import Message
+from scheduler.core.notifications import Message
 from scheduler.core.subscriptions import Subscription
 from scheduler.notifications import addresses, pacing, sending
 from scheduler.operations.definitions import defining

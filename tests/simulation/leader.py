@@ -1,6 +1,6 @@
 """One scheduler process: the engine's loop around the real board, without threads or I/O."""
 
-from scheduler.core import asks, clock, cron
+from scheduler.core import asks, cron, cron_times
 from scheduler.core import requests as r
 from scheduler.core.journal import Answered
 from scheduler.core.records import Outcome, Success
@@ -71,7 +71,7 @@ class Leader:
         coming = (next(cron.times_after(job.cron, job.timezone or "UTC", now)) for job in jobs)
         self.strikes_at = min(coming, default=None) if self.board.autonomous else None
         if self.strikes_at:
-            clock.strike(self.board, now)
+            cron_times.strike(self.board, now)
 
     def _confirm_inputs(self, task):
         """Nothing watches for a foreground run, so it looks just before each start."""

@@ -36,7 +36,7 @@ _OWN_CLASSES = {
 Listing = Iterator[tuple[str, Entry | None]]
 
 
-class Store(Protocol):
+class RemoteStore(Protocol):
     """Paths lead from the URL's authority. That of a folder is "" or ends in a slash."""
 
     #: Whether it can list all depths at once, and take requests from several threads.
@@ -54,7 +54,7 @@ def scheme_of(name: Name) -> str:
     return name.base[0].partition("://")[0]
 
 
-def opened(name: Name) -> closing[Store]:
+def opened(name: Name) -> closing[RemoteStore]:
     origin, package = name.base[0], PACKAGES[scheme_of(name)]
     if package == "s3fs":
         from scheduler.datasets.remote.s3_store import S3Store

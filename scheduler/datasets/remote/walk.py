@@ -11,7 +11,7 @@ from scheduler.datasets import limits
 from scheduler.datasets.files import is_ignored
 from scheduler.datasets.impatient_pool import ImpatientPool
 from scheduler.datasets.readings import Reading, SensorError
-from scheduler.datasets.remote.stores import Listing, Store, opened
+from scheduler.datasets.remote.stores import Listing, RemoteStore, opened
 
 _PARALLEL_LISTINGS = 8
 
@@ -29,7 +29,7 @@ def read_remote_files(name: Name, done_file: str | None) -> Reading:
 class _Walk:
     """Folders are named from the dataset's base: "", or a path that ends in a slash."""
 
-    def __init__(self, store: Store, name: Name, done_file: str | None) -> None:
+    def __init__(self, store: RemoteStore, name: Name, done_file: str | None) -> None:
         self._store = store
         self._name = name
         self._done_file = done_file

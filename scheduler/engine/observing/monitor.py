@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 
-from scheduler.core import clock
+from scheduler.core import cron_times
 from scheduler.core.board import Board
 from scheduler.core.names import Name
 from scheduler.core.retries import SMALLEST_CLOCK_STEP_S
@@ -79,7 +79,7 @@ class Monitor:
 
     def _strike(self) -> None:
         if self._is_awake:
-            clock.strike(self._board, time.time())
+            cron_times.strike(self._board, time.time())
 
     def _how_it_is_seen(self, dataset: Dataset) -> object:
         graph, text = self._board.graph, dataset.name.text

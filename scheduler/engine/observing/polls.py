@@ -11,7 +11,7 @@ from scheduler.core.names import MAX_MEMBER_BYTES, MAX_VALUE_BYTES
 from scheduler.core.partitions import WHOLE, Partition
 from scheduler.core.records import DatasetMemory, Member, Sighting
 from scheduler.core.tasks import Dataset
-from scheduler.core.units import printable, size_of
+from scheduler.core.units import printable, utf8_size
 from scheduler.datasets import markers
 from scheduler.datasets.discovery import partition_of
 from scheduler.datasets.readings import BusyError, Entry, Reading, Sensor, SensorError
@@ -80,7 +80,7 @@ class Poll:
 
     def _sorted_out(self, board: Board, reading: Reading) -> dict[Partition, Found]:
         most = MAX_MEMBER_BYTES if self.lists_files else MAX_VALUE_BYTES
-        if long := next((path for path in reading if size_of(path) > most), None):
+        if long := next((path for path in reading if utf8_size(path) > most), None):
             raise SensorError(
                 f'"{printable(long[:40])}…" is too long a name. Keep it to {most:,} bytes.'
             )

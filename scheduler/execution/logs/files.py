@@ -48,17 +48,3 @@ class LogFiles:
 
     def _segment_stem(self, start: int) -> str:
         return f"{self._stem}.tail/{start}" if start else self._stem
-
-
-def last_logged_run(state_dir: str) -> int:
-    """The highest id that has a log, or 0."""
-    with suppress(FileNotFoundError):
-        for thousand in sorted(_numbers_in(f"{state_dir}/logs"), reverse=True):
-            if run_ids := _numbers_in(f"{state_dir}/logs/{thousand}"):
-                return max(run_ids)
-    return 0
-
-
-def _numbers_in(folder: str) -> list[int]:
-    stems = (name.partition(".")[0] for name in os.listdir(folder))
-    return [int(stem) for stem in stems if stem.isdecimal()]

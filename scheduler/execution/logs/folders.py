@@ -37,6 +37,12 @@ def oldest_first(state_dir: Path) -> list[LogFolder]:
     return sorted(found, key=lambda folder: folder.first_run)
 
 
+def last_logged_run(state_dir: Path) -> int:
+    """The highest id that has a log, or 0."""
+    newest_first = (folder.logs() for folder in reversed(oldest_first(state_dir)))
+    return next((max(logs) for logs in newest_first if logs), 0)
+
+
 def size_of(path: Path) -> int:
     with suppress(FileNotFoundError):
         return sum(map(size_of, path.iterdir())) if _is_folder(path) else path.lstat().st_size

@@ -46,14 +46,14 @@ class Log:
     def chunks(self) -> Iterator[bytes]:
         """The whole log as it stands."""
         with self.view() as view:
-            yield from chunks_of(_blocks_after(view, 0))
+            yield from chunks_of(_raw_parts_after(view, 0))
 
     def stretch(self, offset: int, last: int | None, *, by_line: bool, running: bool) -> Stretch:
         """From an offset on, or with `last` from so many lines before the end."""
         with self.view() as view:
             start = offset if last is None else _start_of_last(view, last)
             parts, size_bytes = [], 0
-            for part in (lines_after if by_line else _blocks_after)(view, start):
+            for part in (lines_after if by_line else _raw_parts_after)(view, start):
                 parts.append(part)
                 size_bytes += len(part.data)
                 if size_bytes >= _MOST_STRETCH_BYTES or len(parts) == _MOST_STRETCH_PARTS:
@@ -66,9 +66,6 @@ class Log:
             start = _start_of_last(view, lines, TAIL_LIMIT_BYTES)
             found = [line for _, line in timed_lines(lines_after(view, start))]
         return [each.rstrip(b"\r\n").decode(errors="replace") for each in found]
-
-    def delete(self) -> None:
-        self._files.remove()
 
 
 def parts_from(
@@ -95,7 +92,7 @@ def chunks_of(parts: Iterable[Line]) -> Iterator[bytes]:
         yield chunk
 
 
-def _blocks_after(view: LogView, offset: int) -> Iterator[Line]:
+def _raw_parts_after(view: LogView, offset: int) -> Iterator[Line]:
     """Far faster than by the line, and without times."""
     for span in view.spans_within(offset, view.end):
         if span.is_gap:

@@ -7,7 +7,7 @@ from scheduler.core import periods
 from scheduler.core.names import MAX_VALUE_BYTES
 from scheduler.core.partitions import Partition, Template
 from scheduler.core.periods import Grain, Period
-from scheduler.core.units import size_of
+from scheduler.core.units import utf8_size
 from scheduler.lineage.openlineage.events import parse_time
 
 #: Hive's way to spread a time over columns, with strftime's letter for each.
@@ -37,7 +37,7 @@ def completed(
 
 
 def _is_segment(value: str | None) -> bool:
-    if not value or size_of(value) > MAX_VALUE_BYTES:
+    if not value or utf8_size(value) > MAX_VALUE_BYTES:
         return False
     return value not in (".", "..") and not {"/", "\0"} & set(value)
 

@@ -113,7 +113,7 @@ def _visit(patient: Patient, name: str) -> Finding:
     backend = urls.backend_of(url)
     if backend in _MAGIC:
         return _of_file(subject, backend, urls.file_of(url))
-    if "+" not in url.partition("://")[0] and (extra := urls.missing_extra(backend)):
+    if extra := urls.missing_extra(url):
         remedy = f"Run: pip install 'sched-workflows[{extra}]'"
         return problem(subject, "Its driver is missing.", remedy)
     began_s = time.monotonic()

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 
 from scheduler.core.units import format_duration, format_size
-from scheduler.execution.logs.files import last_logged_run
+from scheduler.execution.logs.folders import last_logged_run
 from scheduler.operations.doctor.findings import (
     PATIENCE_S,
     Finding,
@@ -54,7 +54,7 @@ def integrity(patient: Patient) -> Iterator[Finding]:
     if isinstance(store, SqliteStore) and (damage := store.damage()):
         yield problem("integrity", f"{store.name} is damaged: {damage}.", IF_DAMAGED)
         return
-    last_logged = last_logged_run(str(state_dir))  # first, since runs may begin meanwhile
+    last_logged = last_logged_run(state_dir)  # first, since runs may begin meanwhile
     with store.read() as connection:
         faults, risks = health.faults(connection), health.risky_settings(connection)
     for fault in faults:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from scheduler.catalog.schemas.sources import is_first_hand
 from scheduler.core.errors import NotFoundError
 from scheduler.core.findings import IMPORTED, SCHEMA_FROM, SchemaField
-from scheduler.core.messages import SCHEME
+from scheduler.core.protobuf import SCHEME
 from scheduler.lineage.messages import messages_of
 from scheduler.lineage.shapes import Node, NodeListing
 from scheduler.operations.access import needs

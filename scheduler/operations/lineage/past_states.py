@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from scheduler.core.messages import is_message
+from scheduler.core.protobuf import is_message
 from scheduler.lineage.shapes import Node
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.freshness.reporting import standings

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from msgspec.structs import replace
 
 from scheduler.core.dataset_settings import DatasetSettings
-from scheduler.core.letters import Message, Share
+from scheduler.core.notifications import Message, Share
 from scheduler.core.partitions import family_of
 from scheduler.core.reasons import command
 from scheduler.core.tasks import reach

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from scheduler.core.letters import Message
+from scheduler.core.notifications import Message
 from scheduler.notifications import pacing, sending
 from scheduler.notifications.pacing import Parcel
 from scheduler.operations import redelivery

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from scheduler.core.errors import NotFoundError, nearest
-from scheduler.core.letters import Message
+from scheduler.core.notifications import Message
 from scheduler.notifications import addresses
 from scheduler.operations.access import needs
 from scheduler.operations.notifications.receivers import Receiver, receivers

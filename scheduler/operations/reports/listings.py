@@ -13,9 +13,9 @@ from scheduler.core.definitions import Catalog, Definition, Job
 from scheduler.core.fields import fields_of
 from scheduler.core.findings import SCHEMA_FROM
 from scheduler.core.graph import Graph
-from scheduler.core.messages import is_message
 from scheduler.core.names import parse
 from scheduler.core.partitions import template_of
+from scheduler.core.protobuf import is_message
 from scheduler.core.records import DatasetMemory
 from scheduler.core.tasks import Dataset
 from scheduler.core.versions import size_of

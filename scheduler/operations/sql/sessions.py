@@ -47,9 +47,9 @@ class DatabaseError(Exception):
 
 
 def session_on(url: str) -> AbstractContextManager[Session]:
-    backend = urls.backend_of(url)
-    if "+" not in url.partition("://")[0] and (extra := urls.missing_extra(backend)):
+    if extra := urls.missing_extra(url):
         raise RefusedError(f"its driver is missing. Run: pip install 'sched-workflows[{extra}]'")
+    backend = urls.backend_of(url)
     if backend == "sqlite" and url.partition("://")[2][:1] in ("", "/"):
         return _on_sqlite(url)
     return _on_duckdb(url) if backend == "duckdb" else _on_sqlalchemy(url)

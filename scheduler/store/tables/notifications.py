@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Double, Index, Integer, Table, Text
 
-from scheduler.core.letters import Message, Streak
+from scheduler.core.notifications import Message, Streak
 from scheduler.store.tables.base import Id, Json, metadata
 
 #: One for each URL or command, however many subscriptions and owners name it.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from scheduler.core import clock, periods, summons
+from scheduler.core import cron_times, periods, summons
 from scheduler.core.agenda import Agenda
 from scheduler.core.changes import Changes
 from scheduler.core.layout import Layout
@@ -73,18 +73,22 @@ MUTATIONS = {
         first_seed=272,
     ),
     "missed cron times are dropped": Mutation(
-        "owed times run", clock._strike, 'if catchup == "all" else', "if False else", first_seed=75
+        "owed times run",
+        cron_times._strike,
+        'if catchup == "all" else',
+        "if False else",
+        first_seed=75,
     ),
     "the cron cursor is not stored": Mutation(
         "only owed times run",
-        clock._strike,
+        cron_times._strike,
         "board.journal.rosters[roster] = None",
         "pass",
         first_seed=46,
     ),
     "cron times are owed from before registration": Mutation(
         "only owed times run",
-        clock._strike,
+        cron_times._strike,
         "definition.scheduled_at",
         "definition.scheduled_at - 86400",
         first_seed=4,

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from scheduler.core.errors import RefusedError
 from scheduler.core.findings import End, Finding
-from scheduler.core.messages import SCHEME
+from scheduler.core.protobuf import SCHEME
 from scheduler.core.units import counted, listed
 from scheduler.lineage.inputs import Group, Input, Problem, Problems, too_large
 from scheduler.operations.access import needs

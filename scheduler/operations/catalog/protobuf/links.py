@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from scheduler.core.dataset_settings import DatasetSettings
 from scheduler.core.errors import RefusedError, nearest
-from scheduler.core.messages import SCHEME, is_message
+from scheduler.core.protobuf import SCHEME, is_message
 from scheduler.operations.workspace import Workspace
 from scheduler.store.messages import schema_versions
 

@@ -12,8 +12,8 @@ from scheduler.catalog.schemas.changes import Change
 from scheduler.catalog.schemas.sources import changes_between, is_first_hand
 from scheduler.core.errors import NotFoundError, RefusedError
 from scheduler.core.findings import SchemaSource
-from scheduler.core.messages import SCHEME, with_message
 from scheduler.core.names import is_uri
+from scheduler.core.protobuf import SCHEME, with_message
 from scheduler.core.reasons import command
 from scheduler.datasets.aliases import Spellings
 from scheduler.lineage.shapes import Impact, Node

@@ -10,8 +10,8 @@ from scheduler.catalog.schemas.changes import Change, Fields, is_breaking, summa
 from scheduler.catalog.schemas.sources import Consensus, completed, trust, weigh
 from scheduler.core.definitions import Catalog
 from scheduler.core.findings import Finding, SchemaField, SchemaSource
-from scheduler.core.messages import with_message
 from scheduler.core.partitions import family_of
+from scheduler.core.protobuf import with_message
 from scheduler.core.units import listed, printable
 from scheduler.datasets.aliases import Spellings
 from scheduler.operations.workspace import Workspace

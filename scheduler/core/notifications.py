@@ -1,4 +1,4 @@
-"""What receivers are told."""
+"""The messages that receivers are sent."""
 
 from datetime import datetime
 from typing import Literal
