@@ -7,6 +7,7 @@ import { applyTheme } from "./lib/theme.js";
 import { frame } from "./shell/frame.js";
 import { signIn } from "./shell/sign-in.js";
 
+// The server reads this table too, to know which addresses are pages.
 const PAGES = {
   "/": () => import("./pages/timeline/page.js"),
   "/lineage": () => import("./pages/lineage/page.js"),

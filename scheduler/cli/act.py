@@ -6,7 +6,6 @@ import click
 from msgspec.structs import replace
 
 from scheduler.cli import context, options, output
-from scheduler.core.errors import RefusedError
 from scheduler.core.reasons import STATES
 from scheduler.core.units import listed
 from scheduler.operations.naming import Filter
@@ -31,8 +30,8 @@ def notify_command(names: tuple[str, ...], partitions: tuple[str, ...], as_json:
     their content differs. It works from inside a run too."""
     changed = _changed(context.ask(act.notify, names, partitions), as_json)
     _report("changed", changed, "New version of {}.", "Nothing has changed.", as_json)
-    if changed and not as_json and not context.target().is_attended():
-        output.remark("No scheduler is up. Its readers run with `sched run` or `sched up`.")
+    if changed and not as_json:
+        context.remark_if_unattended("Its readers run")
 
 
 @options.command("pause", "sched pause payers", "sched pause --owner finance")
@@ -94,16 +93,10 @@ def cancel_command(
 def accept_command(name: str, partitions: tuple[str, ...], as_json: bool) -> None:
     """A job's outputs become versions, and what its failure blocked goes on. A dataset's present
     version counts as having passed its checks, and the next is checked as usual."""
-    answer = context.ask(act.accept, name=name, partition=partitions)
-    accepted = _changed(answer, as_json)
-    if not answer.is_dataset:
-        _report(
-            "accepted", accepted, "Accepted the outputs of {}.", "It is running again.", as_json
-        )
-    else:
-        _report("accepted", accepted, "Accepted {} as it stands.", "It is gone.", as_json)
-    if accepted and not as_json and not context.target().is_attended():
-        output.remark("No scheduler is up. What it blocked runs with `sched run` or `sched up`.")
+    accepted = _changed(context.ask(act.accept, name=name, partition=partitions), as_json)
+    _report("accepted", accepted, "Accepted {}.", "Nothing was left to accept.", as_json)
+    if accepted and not as_json:
+        context.remark_if_unattended("What it blocked runs")
 
 
 def _after_restore() -> str:
@@ -115,8 +108,6 @@ def _after_restore() -> str:
 def _choice(
     names: tuple[str, ...], every: bool, only: Filter, partitions: tuple[str, ...]
 ) -> act.Choice:
-    if not (names or every or only):
-        raise RefusedError("say which jobs: give names, a filter such as --owner, or --all.")
     return replace(act.Choice.of(only), job=names or None, all=every, partition=partitions)
 
 

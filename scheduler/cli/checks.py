@@ -13,7 +13,6 @@ from scheduler.core.reasons import command
 from scheduler.core.units import listed, printable
 from scheduler.operations.catalog.checks.managing import CheckListing
 from scheduler.server.api import checks
-from scheduler.server.api.given import given_as
 from scheduler.server.api.parameters import ALL, HistoryPaging, Paging
 from scheduler.store.check_history import ResultRecord
 
@@ -35,7 +34,7 @@ _name = click.option("--name", metavar="NAME", help="Only the check with this na
 @options.as_json
 def _add(as_json: bool, **values: Any) -> None:
     """Add a check, or replace the one with its name. It runs on each change, and if it is an
-    error that does not pass, the jobs below the dataset are held. RULE is one of:
+    error that does not pass, the jobs below the dataset are blocked. RULE is one of:
 
     \b
       not_null(col, …)         unique(col, …)
@@ -45,7 +44,7 @@ def _add(as_json: bool, **values: Any) -> None:
       schema_compatible()      sql: SELECT … FROM this WHERE …
       shell: COMMAND
     """
-    present(context.ask(checks.add, given_as(checks.CheckFields, options.given(values))), as_json)
+    present(context.ask(checks.add, options.given(checks.CheckFields, values)), as_json)
 
 
 @options.command("run", "sched check run", "sched check run orders.csv --name 'unique(id)'")
@@ -88,7 +87,9 @@ def _list(dataset: str | None, as_json: bool) -> None:
 @click.option("--run", type=click.IntRange(1, 2**53), metavar="ID", help="Only those of this run.")
 @options.limit(20)
 @options.as_json
-def _results(dataset: str | None, name: str | None, run: int, limit: int, as_json: bool) -> None:
+def _results(
+    dataset: str | None, name: str | None, run: int | None, limit: int, as_json: bool
+) -> None:
     """Show what checks have found, newest first, with samples of the violations."""
     found = context.ask(
         checks.results, HistoryPaging(options.most(limit)), dataset, name, run

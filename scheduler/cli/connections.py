@@ -8,7 +8,6 @@ from scheduler.cli import context, options, output
 from scheduler.cli.changes import present
 from scheduler.core.definitions import Connection
 from scheduler.server.api import define
-from scheduler.server.api.given import given_as
 
 
 @options.command(
@@ -23,7 +22,7 @@ from scheduler.server.api.given import given_as
 def _add(name: str, as_json: bool, **values: Any) -> None:
     """Add a connection, or replace it. URL is a SQLAlchemy URL, and may name ${VARIABLES}, which
     are read where the scheduler runs. Without one, the connection is only a name."""
-    given = given_as(define.ConnectionFields, options.given(values))
+    given = options.given(define.ConnectionFields, values)
     present(context.ask(define.add_connection, name, given), as_json)
 
 

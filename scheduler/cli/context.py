@@ -77,6 +77,11 @@ def target(*, or_new: bool = False) -> "Local | Remote":
     return chosen
 
 
+def remark_if_unattended(what_runs: str) -> None:
+    if not target().is_attended():
+        output.remark(f"No scheduler is up. {what_runs} with `sched run` or `sched up`.")
+
+
 def is_remote() -> bool:
     return bool(os.environ.get("SCHED_SERVER"))
 

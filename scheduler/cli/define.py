@@ -16,7 +16,6 @@ from scheduler.core.units import printable
 from scheduler.operations.definitions import job_files
 from scheduler.operations.naming import Filter
 from scheduler.server.api import define
-from scheduler.server.api.given import given_as
 from scheduler.server.api.parameters import Filters
 
 
@@ -53,7 +52,7 @@ def register_command(
     """One word after -- is shell text; several are an argument list and keep their quoting.
     The command runs in the current folder. With --sql it may be left out.
     Where there is no workspace, one is made."""
-    given = given_as(define.JobFields, options.given(values))
+    given = options.given(define.JobFields, values)
     changes = context.target(or_new=True).ask(define.register, name, given, template, settings)
     present(changes, as_json)
 
@@ -71,9 +70,9 @@ def register_command(
 @options.as_json
 def set_command(name: str, unset: Sequence[str], as_json: bool, **values: Any) -> None:
     """A repeatable option replaces the whole list, except --env, which adds to it."""
-    if not (changes := dict.fromkeys(unset) | options.given(values)):
+    if (given := options.given(define.JobFields, values, unset)) == define.JobFields():
         raise RefusedError("nothing to change. Give an option; `sched set --help` lists them.")
-    present(context.ask(define.amend, name, given_as(define.JobFields, changes)), as_json)
+    present(context.ask(define.amend, name, given), as_json)
 
 
 @options.command(
@@ -154,8 +153,8 @@ def rename_command(old: str, new: str, as_json: bool) -> None:
 @options.as_json
 def _set_dataset(name: str, unset: Sequence[str], as_json: bool, **values: Any) -> None:
     """Change some fields of a dataset, adding it if it is new."""
-    changes = dict.fromkeys(unset) | options.given(values)
-    present(context.ask(define.set_dataset, name, given_as(define.DatasetFields, changes)), as_json)
+    given = options.given(define.DatasetFields, values, unset)
+    present(context.ask(define.set_dataset, name, given), as_json)
 
 
 @options.command("remove", "sched dataset remove raw/payments.csv")

@@ -12,7 +12,6 @@ from scheduler.core.directory import DirectoryKind
 from scheduler.operations.catalog.directory.grouping import Group
 from scheduler.operations.definitions.drafts import Change
 from scheduler.server.api import directory
-from scheduler.server.api.given import given_as
 from scheduler.server.api.parameters import ALL, Paging
 
 #: The heading of what is particular to each kind, and how to get it.
@@ -44,11 +43,10 @@ def _setting(command: str, kind: DirectoryKind, example: str) -> click.Command:
     def set_(
         name: str, text: str | None, unset: Sequence[str], as_json: bool, **values: Any
     ) -> None:
-        changes = (
-            dict.fromkeys(unset) | options.given({"description": text}) | options.given(values)
-        )
+        if values["description"] is None:
+            values["description"] = text
         fields, setting, _ = _ROUTES[kind]
-        present(context.ask(setting, name, given_as(fields, changes)), as_json)
+        present(context.ask(setting, name, options.given(fields, values, unset)), as_json)
 
     return set_
 

@@ -51,12 +51,7 @@ def database_command(
     asked = (connection, include, exclude, assume_dropped, dry_run)
     with import_files.progress(quiet=as_json) as bar:
         report = context.ask(import_database, *asked, progress=bar)
-    if as_json:
-        output.json(report)
-    else:
-        _present(report)
-    if report.problem_count:
-        raise click.exceptions.Exit(1)
+    import_files.conclude(report, _present, as_json)
 
 
 def _present(report: "DatabaseReport") -> None:
@@ -71,6 +66,6 @@ def _present(report: "DatabaseReport") -> None:
     for what in ("new", "changed", "gone", "returned"):
         if datasets := getattr(report, what):
             output.say(f"  {len(datasets):,} {what}: {printable(listed(datasets))}")
-    import_files.present_remarks(report.notes, report.problem_groups, report.problem_count)
+    output.notes(report.notes)
     if report.dry_run:
         output.say("Dry run, so nothing is stored.")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 import click
 
@@ -28,13 +28,23 @@ files = click.argument(
 Bar = Callable[[str, int, int], None]
 
 
+class _Report(Protocol):
+    @property
+    def problem_groups(self) -> Sequence["Group"]: ...
+    @property
+    def problem_count(self) -> int: ...
+
+
+R = TypeVar("R", bound=_Report)
+
+
 def inputs(
     here: Path, names: Sequence[str], suffixes: Collection[str], bar: Bar | None = None
 ) -> list["Input"]:
     """The files named, and those with one of the suffixes in the folders named."""
     from scheduler.lineage.inputs import Input
 
-    named = expanded(here, names)
+    named = _expanded(here, names)
     paths = dict.fromkeys(path for name in named for path in _paths(here, name, suffixes))
     return [
         Input("<stdin>", _standard_input)
@@ -44,7 +54,7 @@ def inputs(
     ]
 
 
-def expanded(here: Path, names: Sequence[str]) -> Iterator[str]:
+def _expanded(here: Path, names: Sequence[str]) -> Iterator[str]:
     """With what each pattern matches now. As in a dataset's name, only stars are special."""
     for name in names:
         if "*" not in name or (here / name).exists():
@@ -73,8 +83,18 @@ def progress(quiet: bool) -> Iterator[Bar]:
         )
 
 
-def present_remarks(notes: Sequence[str], groups: Sequence["Group"], count: int) -> None:
-    output.lines(f"Note: {printable(note)}" for note in notes)
+def conclude(report: R, present: Callable[[R], None], as_json: bool) -> None:
+    """Show how an import went, with the first of its problems. Any problem means exit code 1."""
+    if as_json:
+        output.json(report)
+    else:
+        present(report)
+        _present_problems(report.problem_groups, report.problem_count)
+    if report.problem_count:
+        raise click.exceptions.Exit(1)
+
+
+def _present_problems(groups: Sequence["Group"], count: int) -> None:
     shown = groups[:_MOST_GROUPS_SHOWN]
     for group in shown:
         first = group.first

@@ -49,7 +49,7 @@ def spark_plan_command(
         raise click.UsageError("a plan from standard input has no file name. Give it --name.")
     sources = import_files.inputs(context.here(), files, (".txt", ".plan"))
     report = context.ask(import_spark_plans, sources, connection, jdbc_connection, name, owner)
-    _present(report, as_json)
+    import_files.conclude(report, _present, as_json)
 
 
 @options.command("tableau", "sched import tableau workbooks/ --connection warehouse --owner bi")
@@ -74,19 +74,15 @@ def tableau_command(
     from scheduler.server.api.imported_jobs import import_workbooks
 
     sources = import_files.inputs(context.here(), files, (".twb", ".twbx"))
-    _present(context.ask(import_workbooks, sources, connection, owner), as_json)
+    report = context.ask(import_workbooks, sources, connection, owner)
+    import_files.conclude(report, _present, as_json)
 
 
-def _present(report: "JobsReport", as_json: bool) -> None:
-    if as_json:
-        output.json(report)
-    else:
-        rows = [(job.name, listed(job.inputs), listed(job.outputs)) for job in report.jobs]
-        output.table(("JOB", "READS", "WRITES"), rows)
-        output.say(
-            f"Read {counted(len(report.jobs), 'file')}: {counted(report.added.edges, 'new edge')}, "
-            f"{report.added.column_edges:,} between columns."
-        )
-        import_files.present_remarks(report.notes, report.problem_groups, report.problem_count)
-    if report.problem_count:
-        raise click.exceptions.Exit(1)
+def _present(report: "JobsReport") -> None:
+    rows = [(job.name, listed(job.inputs), listed(job.outputs)) for job in report.jobs]
+    output.table(("JOB", "READS", "WRITES"), rows)
+    output.say(
+        f"Read {counted(len(report.jobs), 'file')}: {counted(report.added.edges, 'new edge')}, "
+        f"{report.added.column_edges:,} between columns."
+    )
+    output.notes(report.notes)

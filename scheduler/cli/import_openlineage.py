@@ -1,9 +1,12 @@
-"""The command that imports OpenLineage events."""
+"""`sched import openlineage`."""
 
-import click
+from typing import TYPE_CHECKING
 
 from scheduler.cli import context, import_cron, import_files, options, output
 from scheduler.core.units import counted
+
+if TYPE_CHECKING:
+    from scheduler.operations.openlineage.receiving import Imported
 
 #: The standard clients' file transport gives its files any ending, or none.
 _ANY_SUFFIX = ("",)
@@ -23,14 +26,12 @@ def openlineage_command(files: tuple[str, ...], as_json: bool) -> None:
 
     with import_files.progress(quiet=as_json) as bar:
         sources = import_files.inputs(context.here(), files, _ANY_SUFFIX, bar)
-        taken = context.ask(import_openlineage, sources)
-    if as_json:
-        output.json(taken)
-    else:
-        output.say(
-            f"Read {counted(taken.events, 'event')}: {counted(taken.runs, 'new run')}, "
-            f"{counted(taken.edges, 'new edge')}, {taken.column_edges:,} between columns."
-        )
-        import_files.present_remarks((), taken.problem_groups, taken.problem_count)
-    if taken.problem_count:
-        raise click.exceptions.Exit(1)
+        report = context.ask(import_openlineage, sources)
+    import_files.conclude(report, _present, as_json)
+
+
+def _present(report: "Imported") -> None:
+    output.say(
+        f"Read {counted(report.events, 'event')}: {counted(report.runs, 'new run')}, "
+        f"{counted(report.edges, 'new edge')}, {report.column_edges:,} between columns."
+    )

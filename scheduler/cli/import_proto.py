@@ -45,12 +45,7 @@ def proto_command(files: tuple[str, ...], includes: tuple[str, ...], as_json: bo
 
         sources = Sources(sources, includes, context.here(), Problems()).with_imports()
     report = context.ask(import_proto, sources, includes, on_disk=True)
-    if as_json:
-        output.json(report)
-    else:
-        _present(report)
-    if report.problem_count:
-        raise click.exceptions.Exit(1)
+    import_files.conclude(report, _present, as_json)
 
 
 def _present(report: "ProtoReport") -> None:
@@ -62,4 +57,4 @@ def _present(report: "ProtoReport") -> None:
     counts = Counter(each.action for each in report.messages)
     actions = ", ".join(f"{counts[each]:,} {each}" for each in ("added", "changed", "unchanged"))
     output.say(f"Read {counted(len(report.messages), 'message')}: {actions}.")
-    import_files.present_remarks(report.notes, report.problem_groups, report.problem_count)
+    output.notes(report.notes)

@@ -80,12 +80,7 @@ def queries_command(
         sources = import_files.inputs(context.here(), files, FORMATS, bar)
         asked = (sources, connection, dialect, format_, named, timezone, dates)
         report = context.ask(import_queries, *asked, progress=partial(bar, "finding lineage"))
-    if as_json:
-        output.json(report)
-    else:
-        _present(report)
-    if report.problem_count:
-        raise click.exceptions.Exit(1)
+    import_files.conclude(report, _present, as_json)
 
 
 def _present(report: "QueryReport") -> None:
@@ -98,4 +93,4 @@ def _present(report: "QueryReport") -> None:
         f"{counted(report.edges, 'edge')} ({report.added.edges:,} new), "
         f"{report.column_edges:,} between columns ({report.added.column_edges:,} new)."
     )
-    import_files.present_remarks(report.notes, report.problem_groups, report.problem_count)
+    output.notes(report.notes)

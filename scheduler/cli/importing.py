@@ -76,14 +76,20 @@ def _forget(source: Imported, origin: str | None, as_json: bool) -> None:
 
 
 import_command = click.Group(
-    "import", [_import_crontab, _list, _forget], epilog=_import_crontab.epilog
+    "import",
+    [
+        _import_crontab,
+        queries_command,
+        spark_plan_command,
+        tableau_command,
+        openlineage_command,
+        proto_command,
+        database_command,
+        _list,
+        _forget,
+    ],
+    epilog=_import_crontab.epilog,
 )
-import_command.add_command(queries_command)
-import_command.add_command(spark_plan_command)
-import_command.add_command(tableau_command)
-import_command.add_command(openlineage_command)
-import_command.add_command(proto_command)
-import_command.add_command(database_command)
 
 
 def _standard_input() -> bytes:
@@ -95,7 +101,7 @@ def _standard_input() -> bytes:
 def _present(report: crontab.Report, dry_run: bool) -> None:
     rows = [(job.line, job.action, job.name, job.owner, job.cron) for job in report.jobs]
     output.table(("LINE", "ACTION", "JOB", "OWNER", "CRON"), rows)
-    output.lines(f"Note: {printable(note)}" for note in report.notes)
+    output.notes(report.notes)
     for problem in report.problems:
         output.remark(printable(f"{problem.file}:{problem.line}: {problem.error}"))
     added = sum(job.action == "added" for job in report.jobs)

@@ -31,7 +31,7 @@ def open_(
     if as_json:
         output.json(opened)
         return
-    effect = "Its descendants are blocked until" if hold else "It holds nothing. End it with"
+    effect = "Its descendants are blocked until" if hold else "It blocks nothing. End it with"
     remedy = command("incident resolve", str(opened.id))
     output.say(f"Opened incident {opened.id} on {printable(opened.place)}. {effect} `{remedy}`.")
 
@@ -51,8 +51,8 @@ def resolve(which: str, note: str, as_json: bool) -> None:
         output.json(resolved)
         return
     output.lines(f"Resolved incident {each.id} on {printable(each.place)}." for each in resolved)
-    if any(each.hold for each in resolved) and not context.target().is_attended():
-        output.remark("No scheduler is up. What it blocked runs with `sched run` or `sched up`.")
+    if any(each.hold for each in resolved):
+        context.remark_if_unattended("What it blocked runs")
 
 
 @options.command("list", "sched incident list", "sched incident list marts/payments.csv --all")
@@ -73,7 +73,7 @@ def list_(dataset: str | None, resolved_too: bool, as_json: bool) -> None:
 def banners(found: Sequence[Incident]) -> None:
     for each in found:
         title = output.coloured("failed", f"Incident {each.id} on {printable(each.place)}")
-        holds = ", holds its descendants" if each.hold else ""
+        holds = ", blocks its descendants" if each.hold else ""
         opened = f"{printable(each.opened_by)}, {output.when(each.opened_at)}{holds}"
         output.say(f"{title} ({opened}): {_one_line(each.message)}")
     if found:

@@ -36,8 +36,9 @@ def jobs_command(only: Filter, as_json: bool) -> None:
         )
         for job in found
     )
-    empty = "No job matches." if only else "No jobs yet. Add one with `sched register`."
-    output.table(("JOB", "OWNER", "WHEN", "READS", "WRITES"), rows, empty=empty)
+    output.table(
+        ("JOB", "OWNER", "WHEN", "READS", "WRITES"), rows, empty=output.no_jobs(bool(only))
+    )
 
 
 @options.command("datasets", "sched datasets --state missing")

@@ -36,10 +36,7 @@ COMMANDS = {
         "dataset": ("define", "Describe a dataset, and say how its changes are seen."),
         "connection": ("connections", "Name a database, for db:// datasets."),
         "templates": ("templates", "List the templates that a job can start from."),
-        "import": (
-            "importing",
-            "Take over a crontab, or lineage from queries, plans and workbooks.",
-        ),
+        "import": ("importing", "Take over a crontab, or lineage and schemas from other tools."),
         "pool": ("define", "Limit how many jobs of a kind run at once."),
     },
     "Act": {
@@ -71,7 +68,7 @@ COMMANDS = {
         "profile": ("profiles", "Count a dataset's rows and nulls, and find its ranges."),
         "check": ("checks", "Say what has to hold of a dataset, and see whether it does."),
         "schema": ("schema", "Show a dataset's columns, and how they have changed."),
-        "incident": ("incidents", "Say that a dataset is wrong, and hold its descendants."),
+        "incident": ("incidents", "Say that a dataset is wrong, and block its descendants."),
         "search": ("search", "Find datasets, jobs, columns, owners and terms by their words."),
         "owner": ("directory", "Say who an owner is, and where they hear of trouble."),
         "namespace": ("directory", "Describe a group of names, and give it an owner."),

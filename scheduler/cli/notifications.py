@@ -12,7 +12,6 @@ from scheduler.core.subscriptions import USUAL_EVENTS, Subscription
 from scheduler.core.units import listed, printable
 from scheduler.operations.notifications.subscribing import Listing
 from scheduler.server.api import notifications
-from scheduler.server.api.given import given_as
 from scheduler.server.api.parameters import ALL, Paging
 
 _MOST_OWNERS_NAMED = 10
@@ -35,7 +34,7 @@ def subscribe_command(name: str, as_json: bool, **values: Any) -> None:
     It may name ${VARIABLES}, which are read where the scheduler runs and withheld from jobs."""
     if (word := values["url"]) in subscription_command.commands:
         raise RefusedError(f'"{word}" is not a URL. Did you mean `sched subscription {word}`?')
-    given = given_as(notifications.SubscriptionFields, options.given(values))
+    given = options.given(notifications.SubscriptionFields, values)
     present(context.ask(notifications.subscribe, given, name or None), as_json)
 
 

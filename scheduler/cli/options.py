@@ -8,7 +8,7 @@ import click
 from msgspec import Struct
 
 from scheduler.cli import context
-from scheduler.core.errors import RefusedError, at
+from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.fields import Shape, fields_of
 from scheduler.engine.settings import Settings
 from scheduler.operations.naming import Filter
@@ -65,8 +65,14 @@ def fields(*structs: type[Struct], only: Collection[str] = ()) -> Callable[[F], 
     return decorate
 
 
-def given(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if value is not None and value != ()}
+def given(struct: Any, values: Mapping[str, Any], unset: Sequence[str] = ()) -> Any:
+    """A route's `given_fields`, with the flags that were typed, and null for each --unset."""
+    known = struct.__struct_fields__
+    for key in (key for key in unset if key not in known):
+        remedy = nearest(key, known, f"The fields are {', '.join(known)}.")
+        raise RefusedError(f'--unset has an unknown field "{key}". {remedy}')
+    typed = {key: value for key, value in values.items() if value is not None and value != ()}
+    return struct(**dict.fromkeys(unset) | typed)
 
 
 def setting(settings: Settings, key: str, flag_value: str | None) -> Any:

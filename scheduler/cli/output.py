@@ -50,6 +50,10 @@ def lines(texts: Iterable[str]) -> None:
         say(joined)
 
 
+def notes(texts: Iterable[str]) -> None:
+    lines(f"Note: {printable(text)}" for text in texts)
+
+
 def json(value: Any, *, compact: bool = False) -> None:
     encoded = msgspec.json.encode(value)
     click.echo(encoded if compact else msgspec.json.format(encoded))
@@ -62,6 +66,10 @@ def coloured(state: str, text: str | None = None) -> str:
 def is_in(state: str) -> str:
     """As a sentence goes on after a name."""
     return f"{'has' if state == 'failed' else 'is'} {coloured(state)}"
+
+
+def no_jobs(is_filtered: bool) -> str:
+    return "No job matches." if is_filtered else "No jobs yet. Add one with `sched register`."
 
 
 def bold(text: str) -> str:

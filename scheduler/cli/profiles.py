@@ -30,13 +30,7 @@ _LONGEST_VALUE = 28
 )
 @options.partition
 @click.option("--history", is_flag=True, help="Read nothing, and list the profiles that were kept.")
-@click.option(
-    "--limit",
-    type=click.IntRange(1, 1000),
-    default=30,
-    metavar="N",
-    help="Of --history. Default: 30.",
-)
+@options.limit(30)
 @options.as_json
 def profile_command(
     name: str,
@@ -48,7 +42,7 @@ def profile_command(
 ) -> None:
     """It reads the data now, and keeps the result and the schema. It needs no scheduler."""
     if history:
-        asked = (HistoryPaging(limit), name, tuple(column_list(columns)), partitions)
+        asked = (HistoryPaging(options.most(limit)), name, tuple(column_list(columns)), partitions)
         kept = context.ask(profiles.profile_history, *asked).items
         (output.json if as_json else _show_history)(kept)
     else:

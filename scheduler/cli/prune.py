@@ -3,7 +3,6 @@
 import click
 
 from scheduler.cli import context, options, output
-from scheduler.core.retention import Keeping
 from scheduler.core.units import counted, format_size, printable
 from scheduler.operations.pruning.passes import Pruned
 from scheduler.server.api import pruning
@@ -21,7 +20,6 @@ def prune_command(
     """It happens by itself once a day, is safe while jobs run, and changes nothing about when they
     do. The flags hold for this once.
     """
-    Keeping.parse({"--keep-logs": keep_logs, "--keep-history": keep_history})  # to name the flag
     pruned = context.ask(pruning.prune, keep_logs, keep_history, dry_run, trust_clock)
     (output.json if as_json else _present)(pruned)
     if pruned.problems:

@@ -10,19 +10,22 @@ import click
 from scheduler.cli import context, failures, options, output
 from scheduler.cli.changes import present
 from scheduler.cli.progress import Progress
-from scheduler.core.errors import RefusedError
 from scheduler.core.reasons import command
 from scheduler.core.requests import Answer
 from scheduler.engine.settings import Settings
 from scheduler.operations.definitions.drafts import Change
 from scheduler.operations.reports import states
-from scheduler.operations.steering.orders import Step
+from scheduler.operations.steering.orders import Placed, Step
 from scheduler.operations.steering.progress import Extent, Obstacles
 from scheduler.server.api import requests
 
 _MOST_LEFTOVERS_SHOWN = 10
 _MOST_SKIPPED_SHOWN = 50
 _INTERRUPTED = 130
+
+_force = click.option(
+    "--force", is_flag=True, help="Run descendants even if their inputs are the same."
+)
 
 
 def _following_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -50,7 +53,7 @@ def run_command(names: tuple[str, ...], partitions: tuple[str, ...], **how: Any)
 @options.command("rerun", "sched rerun payments", "sched rerun --failed --dry-run")
 @options.job("names", nargs=-1, metavar="[JOB]...")
 @click.option("--failed", is_flag=True, help="Rerun every job that has failed.")
-@click.option("--force", is_flag=True, help="Run descendants even if their inputs are the same.")
+@_force
 @_following_options
 def rerun_command(
     names: tuple[str, ...], partitions: tuple[str, ...], failed: bool, force: bool, **how: Any
@@ -58,8 +61,6 @@ def rerun_command(
     """Paused, manual and --no-replay descendants are listed, not started. Exits with 0 only if
     the whole chain recovered. The request is stored, and outlives Ctrl-C and a restart.
     Of a partitioned job it takes the failed partitions, or else the latest."""
-    if failed == bool(names) or (failed and partitions):
-        raise RefusedError("say what to rerun: give either the name of a job or --failed.")
     asking = partial(context.ask, requests.rerun, names or None, failed, partitions, force)
     _carry_out(asking, **how)
 
@@ -78,7 +79,7 @@ def rerun_command(
     metavar="N",
     help="The most runs at once. Default: half of the slots of `sched up`.",
 )
-@click.option("--force", is_flag=True, help="Run descendants even if their inputs are the same.")
+@_force
 @_following_options
 def backfill_command(
     name: str,
@@ -96,7 +97,7 @@ def backfill_command(
 
 
 def _carry_out(
-    ask: Callable[..., requests.Placed],
+    ask: Callable[..., Placed],
     slots: str | None,
     dry_run: bool,
     no_wait: bool,
@@ -140,7 +141,7 @@ def _rehearsal(steps: Sequence[Step], changes: Sequence[Change]) -> None:
 
 
 def _follow(
-    placed: requests.Placed, request_id: int, slots: int | None, as_json: bool, cancels: bool
+    placed: Placed, request_id: int, slots: int | None, as_json: bool, cancels: bool
 ) -> None:
     progress = Progress(
         lambda: context.ask(requests.request_extent, request_id),
@@ -177,7 +178,7 @@ def _follow(
 
 
 def _summary(
-    placed: requests.Placed, answer: Answer, run_ids: list[int], obstacles: Obstacles
+    placed: Placed, answer: Answer, run_ids: list[int], obstacles: Obstacles
 ) -> dict[str, Any]:
     return {
         "request": placed.request,

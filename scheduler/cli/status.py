@@ -36,7 +36,7 @@ def status_command(
         output.say(f"{RESTORED}\n")
     _present_late(report.late)
     if not report.tasks and not report.unlisted:
-        output.remark("No job matches." if only else "No jobs yet. Add one with `sched register`.")
+        output.remark(output.no_jobs(bool(only)))
         return
     failures.present(report.failures, with_logs=False)
     if report.failures and report.holds:

@@ -4,6 +4,7 @@ import gzip
 import os
 import re
 import zlib
+from collections.abc import Collection
 from functools import cache, partial
 from io import BytesIO
 from pathlib import Path
@@ -29,7 +30,7 @@ from scheduler.core.units import format_size, printable
 from scheduler.operations.access import role_for
 from scheduler.operations.reports import metrics
 from scheduler.operations.workspace import Workspace
-from scheduler.server import guard, openapi, pages
+from scheduler.server import guard, openapi, pages, wording
 from scheduler.server.every_route import ROUTES
 from scheduler.server.routes import FOLDER_HEADER, PREFIX, VERSION_HEADER, Page, Route
 
@@ -74,7 +75,11 @@ def _answer(workspace: Workspace, route: Route, **path: str) -> Response:
         workspace = workspace.used_by(guard.admit(workspace, route.role))
         workspace.here = _folder(workspace)
     request.max_content_length = route.max_body_bytes
-    answer = route.call(workspace, path, request.args, _body(route.max_body_bytes))
+    try:
+        answer = route.call(workspace, path, request.args, _body(route.max_body_bytes))
+    except RefusedError as error:
+        # Only a command gives its release, and whoever typed that knows the fields as flags.
+        return _refusal(error, () if VERSION_HEADER in request.headers else route.field_names)
     if isinstance(answer, Response):
         return answer
     if not isinstance(answer, Page):
@@ -128,9 +133,9 @@ def _with_headers(response: Response) -> Response:
     return response
 
 
-def _refusal(error: RefusedError) -> Response:
+def _refusal(error: RefusedError, field_names: Collection[str] = ()) -> Response:
     status = 404 if isinstance(error, NotFoundError) else 400
-    problem = printable(without_passwords(str(error)))
+    problem = printable(wording.with_fields(without_passwords(str(error)), field_names))
     return _json({"error": problem}, 503 if isinstance(error, StoreError) else status)
 
 

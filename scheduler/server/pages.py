@@ -11,27 +11,11 @@ from scheduler.operations import credentials
 from scheduler.resources import resource_folder
 from scheduler.server import guard
 
-#: Each path, and the module in `web/` that draws it.
-PAGES = {
-    "/": "pages/timeline/page.js",
-    "/lineage": "pages/lineage/page.js",
-    "/recovery": "pages/recovery/page.js",
-    "/jobs": "pages/jobs/list.js",
-    "/job": "pages/jobs/page.js",
-    "/runs": "pages/runs/list.js",
-    "/run": "pages/runs/page.js",
-    "/catalog": "pages/directory/page.js",
-    "/owner": "pages/directory/group.js",
-    "/namespace": "pages/directory/group.js",
-    "/glossary": "pages/directory/group.js",
-    "/search": "pages/search/page.js",
-    "/notifications": "pages/subscriptions.js",
-    "/workers": "pages/workers.js",
-    "/datasets": "pages/datasets/list.js",
-    "/dataset": "pages/datasets/page.js",
-}
-
+_PAGE = re.compile(r'^  "(/\w*)": \(\) => import\("\./(.+)"\),$', re.MULTILINE)
 _IMPORT = re.compile(r'\bfrom "(\.[^"]+)";$', re.MULTILINE)
+
+#: Each path, and the module in `web/` that draws it.
+PAGES: dict[str, str] = dict(_PAGE.findall((resource_folder("web") / "app.js").read_text("utf-8")))
 
 blueprint = Blueprint("pages", __name__)
 

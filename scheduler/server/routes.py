@@ -114,6 +114,10 @@ class Route:
         name = f"{self.handler.__name__.title().replace('_', '')}Request"
         return msgspec.defstruct(name, fields, kw_only=True, forbid_unknown_fields=True)
 
+    @property
+    def field_names(self) -> list[str]:
+        return list(self._is_list)
+
     def call(
         self,
         workspace: Workspace,
@@ -191,10 +195,10 @@ class Route:
 
     def _check_names(self, given: Mapping[str, Any]) -> None:
         for key in (key for key in given if key not in self._is_list):
-            otherwise = f"It takes {', '.join(self._is_list) or 'none'}."
+            otherwise = f"It takes {', '.join(self.field_names) or 'none'}."
             raise RefusedError(
                 f'{self.method} {self.path} has no parameter "{key[:100]}". '
-                + nearest(key[:100], self._is_list, otherwise)
+                + nearest(key[:100], self.field_names, otherwise)
             )
 
 

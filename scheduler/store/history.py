@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import islice
-from typing import Any
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, select, text
@@ -16,7 +16,8 @@ from scheduler.store import claims
 from scheduler.store import tables as t
 from scheduler.store.portable import streamed
 
-RUN_STATES = ("running", "succeeded", "failed", "cancelled", "lost")
+RunState = Literal["running", "succeeded", "failed", "cancelled", "lost"]
+RUN_STATES: tuple[RunState, ...] = get_args(RunState)
 
 _PAGE = 500
 

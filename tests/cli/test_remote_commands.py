@@ -117,6 +117,8 @@ STORY = r"""
 0 resume --all --json
 0 cancel 1
 2 cancel
+2 rerun
+2 prune --keep-logs soon
 0 profile raw.csv
 0 ? profile raw.csv --history --columns amount
 0 ? schema raw.csv

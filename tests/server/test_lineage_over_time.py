@@ -183,4 +183,6 @@ def test_a_name_from_another_time_is_empty_and_an_unknown_one_is_refused(past):
     assert past.get("lineage/layout", name="job:new", at=past.good)["nodes"] == []
     assert "Did you mean" in past.get("lineage/layout", 404, name="claen")["error"]
     assert "from" in past.get("lineage/activity", 400, from_=past.good, to=past.nothing)["error"]
-    assert "--at" in past.get("lineage", 400, name="daily", partition="x", at=past.good)["error"]
+    assert (
+        'Drop "at"' in past.get("lineage", 400, name="daily", partition="x", at=past.good)["error"]
+    )

@@ -175,7 +175,10 @@ def test_a_bad_request_is_told_its_cause(served):
             400,
             "over 5,000",
         ),
-        ("POST", "pause", {}, 400, "say which jobs"),
+        ("POST", "pause", {}, 400, 'a filter such as "owner", or "all".'),
+        ("POST", "prune", {"keep_logs": "--dry-run"}, 400, '"keep_logs": "--dry-run" is not'),
+        ("GET", "why?job=payments&partition=2027-01-04", None, 400, 'Drop "partition".'),
+        ("GET", "job/schedule?name=payments", None, 400, "`sched set payments --cron EXPR`"),
         ("POST", "apply", {"files": {"a.yaml": "jobs: [1"}}, 400, "a.yaml:2: this is not valid"),
         ("PUT", "job", {"name": "a", "command": "true", "cron": "61 * * * *"}, 400, "cron"),
     ]:

@@ -14,6 +14,7 @@ from scheduler.operations.access import needs
 from scheduler.operations.cron import crontab_lines, crontab_users
 from scheduler.operations.cron.crontab_commands import name_for
 from scheduler.operations.cron.crontab_jobs import CronJob, job_of, notes_on
+from scheduler.operations.definitions import defining
 from scheduler.operations.definitions.drafts import Draft, Written
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
@@ -42,6 +43,15 @@ class Report(Struct, frozen=True):
 
 
 @needs("admin")
+def take_over(
+    workspace: Workspace, content: bytes, path: Path | None, *, system: bool | None, dry_run: bool
+) -> Report:
+    draft, report = read(workspace, content, path, system=system)
+    if draft.jobs and not dry_run:
+        defining.submit(workspace, draft)
+    return report
+
+
 def read(
     workspace: Workspace, content: bytes, path: Path | None, *, system: bool | None = None
 ) -> tuple[Draft, Report]:

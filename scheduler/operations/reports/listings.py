@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -38,7 +38,8 @@ from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog, history
 from scheduler.store.history import Event, RunRecord
 
-DATASET_STATES = ("present", "missing", "late", "changing", "unreadable", "imported", "gone")
+DatasetState = Literal["present", "missing", "late", "changing", "unreadable", "imported", "gone"]
+DATASET_STATES: tuple[DatasetState, ...] = get_args(DatasetState)
 
 
 class DatasetListing(Struct, frozen=True):

@@ -55,6 +55,15 @@ class Step(Struct, frozen=True):
     reason: str
 
 
+class Placed(Struct, frozen=True):
+    """The id of the stored request, or for a dry run its steps."""
+
+    request: int | None
+    steps: list[Step] | None = None
+    #: Of the jobs whose SQL files had been edited.
+    changes: list[Change] = []
+
+
 @needs("operator")
 def to_run(workspace: Workspace, names: Sequence[str], partitions: Sequence[str]) -> Order:
     named = _startable(workspace, names, partitions)
@@ -133,6 +142,14 @@ def to_backfill(
     words = command("backfill", definition.name, "--from", period[0], "--to", period[1])
     edits = _edits(workspace, [definition.name], upwards=False)
     return Order(r.Backfill(tuple(_keys(tasks)), force, slots), words, edits)
+
+
+def submit(workspace: Workspace, order: Order | None, *, dry_run: bool) -> Placed:
+    if order is None:
+        return Placed(None, [] if dry_run else None)
+    if dry_run:
+        return Placed(None, rehearse(workspace, order), order.changes)
+    return Placed(place(workspace, order), None, order.changes)
 
 
 def place(workspace: Workspace, order: Order) -> int:

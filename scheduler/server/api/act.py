@@ -3,16 +3,14 @@
 from typing import Annotated, Self
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
 from scheduler.core.errors import RefusedError
 from scheduler.core.requests import Answer
-from scheduler.operations.naming import plain_job_name
 from scheduler.operations.steering import acting
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.parameters import (
     JobFilters,
-    Names,
+    NameOrNames,
     Number,
     Partitions,
     Text,
@@ -35,24 +33,21 @@ class Changed(Struct, frozen=True, omit_defaults=True):
         return cls(list(answer.changed), answer.verdict == "stored")
 
 
-class Accepted(Changed, frozen=True):
-    #: As opposed to a job's outputs.
-    is_dataset: bool = False
-
-
 class Choice(JobFilters, frozen=True):
-    job: Names | None = None
+    job: NameOrNames | None = None
     all: bool = False
     partition: Partitions = ()
 
     def jobs_named(self) -> tuple[str, ...]:
         if not (self.job or self.all or self.jobs()):
-            raise RefusedError('say which jobs: give "job", a filter such as "owner", or "all".')
+            raise RefusedError(
+                "say which jobs: name them, or give a filter such as --owner, or --all."
+            )
         return several(self.job)
 
 
 @routes.post("/notify", acting.notify)
-def notify(workspace: Workspace, dataset: Names, partition: Partitions = ()) -> Changed:
+def notify(workspace: Workspace, dataset: NameOrNames, partition: Partitions = ()) -> Changed:
     """Say that datasets have changed. Files get a new version only if their content differs."""
     return Changed.by(acting.notify(workspace, several(dataset), partition))
 
@@ -95,12 +90,10 @@ def accept(
     dataset: Text | None = None,
     partition: Partitions = (),
     name: Annotated[Text, Meta(description="A job, or else a dataset.")] | None = None,
-) -> Accepted:
+) -> Changed:
     """Take a failed job's outputs, or a dataset that its checks hold, as good."""
     if sum(each is not None for each in (job, dataset, name)) != 1:
         raise RefusedError('say what to accept: give either "job" or "dataset".')
     if name is None:
         name = f"job:{job.removeprefix('job:')}" if job else f"dataset:{dataset}"
-    accepted = Accepted.by(acting.accept(workspace, name, partition))
-    is_job = not name.startswith("dataset:") and plain_job_name(name) in workspace.catalog().jobs
-    return replace(accepted, is_dataset=not is_job)
+    return Changed.by(acting.accept(workspace, name, partition))

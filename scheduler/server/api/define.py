@@ -18,13 +18,10 @@ from scheduler.operations.paths import Folder
 from scheduler.operations.reports import listings
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.given import given_fields, values_of
-from scheduler.server.api.parameters import Filters, Text, Texts
+from scheduler.server.api.parameters import DryRun, Filters, Names, Text, Texts
 from scheduler.server.routes import Routes
 
 routes = Routes()
-
-DryRun = Annotated[bool, Meta(description="Only show what would change.")]
-
 
 JobFields = given_fields(Job, JobActions)
 DatasetFields = given_fields(DatasetSettings)
@@ -61,7 +58,7 @@ def amend(
 
 
 @routes.add("DELETE", "/job", defining.unregister)
-def unregister(workspace: Workspace, name: Annotated[Texts, Meta(min_length=1)]) -> list[Change]:
+def unregister(workspace: Workspace, name: Names) -> list[Change]:
     """Remove jobs. Their history stays."""
     return defining.unregister(workspace, name)
 
@@ -84,9 +81,7 @@ def set_dataset(
 
 
 @routes.add("DELETE", "/dataset", defining.remove_datasets)
-def remove_datasets(
-    workspace: Workspace, name: Annotated[Texts, Meta(min_length=1)]
-) -> list[Change]:
+def remove_datasets(workspace: Workspace, name: Names) -> list[Change]:
     """Remove the settings of datasets. Their data and history stay."""
     return defining.remove_datasets(workspace, name)
 

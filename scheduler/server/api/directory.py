@@ -1,9 +1,5 @@
 """Owners, namespaces, the glossary and tags."""
 
-from typing import Annotated
-
-from msgspec import Meta
-
 from scheduler.core.directory import Namespace, Owner, Term
 from scheduler.operations.catalog.directory import describing, grouping
 from scheduler.operations.catalog.directory.grouping import Group, Grouping, Member
@@ -11,12 +7,11 @@ from scheduler.operations.definitions import defining
 from scheduler.operations.definitions.drafts import Change
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.given import given_fields, values_of
-from scheduler.server.api.parameters import Paging, Text, Texts
+from scheduler.server.api.parameters import Names, Paging, Text
 from scheduler.server.routes import Page, Routes
 
 routes = Routes()
 
-Names = Annotated[Texts, Meta(min_length=1)]
 OwnerFields = given_fields(Owner)
 NamespaceFields = given_fields(Namespace)
 TermFields = given_fields(Term)

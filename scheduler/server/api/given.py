@@ -1,6 +1,5 @@
 """The fields of definitions, as a request gives them."""
 
-from collections.abc import Mapping
 from typing import Annotated, Any
 
 import msgspec
@@ -8,7 +7,6 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict
 
 from scheduler.core import fields
-from scheduler.core.errors import RefusedError, nearest
 from scheduler.core.fields import Entry, Shape, fields_of
 
 
@@ -32,15 +30,6 @@ def given_fields(*structs: type[Struct]) -> Any:
         for key, entry in entries
     ]
     return msgspec.defstruct("Given", [(*each, UNSET) for each in described])
-
-
-def given_as(struct: Any, values: Mapping[str, Any]) -> Any:
-    """The inverse of `values_of`."""
-    known = struct.__struct_fields__
-    for key in (key for key in values if key not in known):
-        remedy = nearest(key, known, f"The fields are {', '.join(known)}.")
-        raise RefusedError(f'--unset has an unknown field "{key}". {remedy}')
-    return struct(**values)
 
 
 def values_of(given: Struct) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Lineage and impact."""
 
+from datetime import datetime
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -16,7 +17,7 @@ from scheduler.server.routes import Routes
 routes = Routes()
 
 Depth = Annotated[int, Meta(ge=0, le=1_000_000, description="At most this many jobs away.")]
-At = Annotated[Moment, Meta(title="As it was then. The default is now.")]
+At = Annotated[datetime, Meta(tz=True, description="As it was then. The default is now.")]
 Expanded = Annotated[
     tuple[Text, ...], Meta(max_length=200, description="Each job:NAME or dataset:NAME.")
 ]
@@ -54,7 +55,7 @@ def lineage(
     partition: Partitions = (),
     at: At | None = None,
     column: Text | None = None,
-    version: Annotated[Number, Meta(title="Trace this version back. 0 is the latest.")]
+    version: Annotated[Number, Meta(description="Trace this version back. 0 is the latest.")]
     | None = None,
 ) -> Traced:
     """Where the data of a job or dataset comes from and goes, or with no name the whole graph."""

@@ -8,7 +8,7 @@ from msgspec import Meta
 from scheduler.operations.catalog.databases import jobs
 from scheduler.operations.catalog.databases.importing import Scope
 from scheduler.operations.workspace import Workspace
-from scheduler.server.api.parameters import Text
+from scheduler.server.api.parameters import DryRun, Text
 from scheduler.server.routes import Routes
 
 routes = Routes()
@@ -25,7 +25,7 @@ def import_database(
     include: Patterns = (),
     exclude: Patterns = (),
     assume_dropped: bool = False,
-    dry_run: bool = False,
+    dry_run: DryRun = False,
     cron: Text | None = None,
     job: Text | None = None,
     *,

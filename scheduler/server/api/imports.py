@@ -10,11 +10,10 @@ from scheduler.core.findings import Imported
 from scheduler.operations.catalog import scheduled_imports
 from scheduler.operations.catalog.scheduled_imports import Argument, Import
 from scheduler.operations.cron import crontab
-from scheduler.operations.definitions import defining
 from scheduler.operations.definitions.drafts import Change
 from scheduler.operations.lineage import findings
 from scheduler.operations.workspace import Workspace
-from scheduler.server.api.parameters import Paging, Text
+from scheduler.server.api.parameters import DryRun, Paging, Text
 from scheduler.server.routes import Page, Routes
 from scheduler.server.uploads import Content, unpacked
 
@@ -28,20 +27,17 @@ class Forgotten(Struct, frozen=True):
     forgotten: int
 
 
-@routes.post("/import/crontab", crontab.read)
+@routes.post("/import/crontab", crontab.take_over)
 def import_crontab(
     workspace: Workspace,
     text: Content,
     system: Annotated[bool, Meta(description="Whether lines name their users.")] | None = None,
-    dry_run: bool = False,
+    dry_run: DryRun = False,
     file: Annotated[Text, Meta(description="Its path, which may tell whose it is.")] | None = None,
 ) -> crontab.Report:
     """Add a paused job for each line of a crontab."""
     path = Path(fields.text(file)) if file else None
-    draft, report = crontab.read(workspace, unpacked(text), path, system=system)
-    if draft.jobs and not dry_run:
-        defining.submit(workspace, draft)
-    return report
+    return crontab.take_over(workspace, unpacked(text), path, system=system, dry_run=dry_run)
 
 
 @routes.add("PUT", "/import/job", scheduled_imports.schedule)
@@ -55,7 +51,7 @@ def schedule_import(
     cron: Text,
     connection: Annotated[Text, Meta(description="The one that it opens.")] | None = None,
     job: Text | None = None,
-    dry_run: bool = False,
+    dry_run: DryRun = False,
 ) -> Change:
     """Add a job that gives `sched import` at cron times, on the scheduler's files."""
     what = Import(kind, arguments, connection)

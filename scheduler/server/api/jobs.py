@@ -1,7 +1,7 @@
 """Jobs and datasets, listed and in full."""
 
 from collections.abc import Callable
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -16,7 +16,7 @@ from scheduler.operations.reports import (
 from scheduler.operations.reports.calendars import DatasetPartition, JobPartition
 from scheduler.operations.reports.dataset_details import DatasetDetails
 from scheduler.operations.reports.job_details import JobDetails, Schedule
-from scheduler.operations.reports.listings import DatasetListing, JobListing
+from scheduler.operations.reports.listings import DatasetListing, DatasetState, JobListing
 from scheduler.operations.reports.partition_sets import PeriodSummary, Search
 from scheduler.operations.reports.states import TaskStatus
 from scheduler.operations.workspace import Workspace
@@ -39,7 +39,6 @@ T = TypeVar("T")
 
 routes = Routes()
 
-DatasetState = Literal["present", "missing", "late", "changing", "unreadable", "imported", "gone"]
 Time = Annotated[Text, Meta(description="Like 2027-01-04, 2027-01, 2027-W01 or 2027-01-04T05.")]
 Partition = Annotated[Text, Meta(description="One partition, as answers spell it.")]
 

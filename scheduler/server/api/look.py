@@ -1,43 +1,13 @@
-"""Runs and events."""
+"""Runs, events, and whatever a name means."""
 
-from typing import Literal
-
-from msgspec import Struct
-
-from scheduler.operations.catalog.incidents import bearing_on
-from scheduler.operations.lineage.imported import ImportedJob
-from scheduler.operations.reports import details, listings
-from scheduler.operations.reports.dataset_details import DatasetDetails
+from scheduler.operations.reports import details, listings, showing
 from scheduler.operations.reports.details import Comparison
-from scheduler.operations.reports.job_details import JobDetails
-from scheduler.operations.steering import holding
 from scheduler.operations.workspace import Workspace
-from scheduler.server.api.parameters import (
-    Filters,
-    HistoryPaging,
-    Number,
-    Partitions,
-    Text,
-)
+from scheduler.server.api.parameters import Filters, HistoryPaging, Number, Partitions, Text
 from scheduler.server.routes import Page, Routes
-from scheduler.store.history import Event, RunRecord
-from scheduler.store.incidents import Incident
+from scheduler.store.history import Event, RunRecord, RunState
 
 routes = Routes()
-
-RunState = Literal["running", "succeeded", "failed", "cancelled", "lost"]
-
-
-class Shown(Struct, frozen=True, omit_defaults=True):
-    """It has one of the last four."""
-
-    incidents: list[Incident] = []
-    #: Of the checks that hold a dataset.
-    holds: list[holding.RootHold] = []
-    job: JobDetails | None = None
-    imported_job: ImportedJob | None = None
-    dataset: DatasetDetails | None = None
-    run: RunRecord | None = None
 
 
 @routes.get("/runs", listings.runs)
@@ -66,19 +36,10 @@ def named_run(workspace: Workspace, name: Text, partition: Partitions = ()) -> R
     return details.find_run(workspace, name, partition)
 
 
-@routes.get("/show", details.run)
-def show(workspace: Workspace, name: Text, partition: Partitions = ()) -> Shown:
+@routes.get("/show", showing.in_full)
+def show(workspace: Workspace, name: Text, partition: Partitions = ()) -> showing.Shown:
     """The job, dataset or run that a name means, in full, with the incidents that bear on it."""
-    found = details.show(workspace, name, partition)
-    if isinstance(found, RunRecord):
-        return Shown(run=found)
-    incidents = bearing_on(workspace, found.kind, found.name)
-    if isinstance(found, JobDetails):
-        return Shown(incidents, job=found)
-    if isinstance(found, ImportedJob):
-        return Shown(incidents, imported_job=found)
-    holds = [each for each in holding.holds(workspace, found.name) if not each.incident]
-    return Shown(incidents, holds, dataset=found)
+    return showing.in_full(workspace, name, partition)
 
 
 @routes.get("/diff", details.compare)

@@ -10,7 +10,7 @@ from scheduler.operations.definitions.drafts import Change
 from scheduler.operations.notifications import announcing, subscribing
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.given import given_fields, values_of
-from scheduler.server.api.parameters import ALL, Paging, Text, Texts
+from scheduler.server.api.parameters import ALL, Names, Paging, Text
 from scheduler.server.routes import Page, Routes
 from scheduler.store.announcements import Announcement
 
@@ -36,7 +36,7 @@ def subscribe(
 
 
 @routes.add("DELETE", "/subscription", defining.remove_items)
-def unsubscribe(workspace: Workspace, name: Annotated[Texts, Meta(min_length=1)]) -> list[Change]:
+def unsubscribe(workspace: Workspace, name: Names) -> list[Change]:
     """Remove subscriptions, and the messages that wait for them."""
     return defining.remove_items(workspace, "subscription", name)
 

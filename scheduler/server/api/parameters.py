@@ -18,13 +18,14 @@ ALL = 10**9
 
 Text = Annotated[str, Meta(min_length=1, max_length=4096)]
 Texts = Annotated[tuple[Text, ...], Meta(max_length=MOST_LISTED)]
-_Several = Annotated[tuple[Text, ...], Meta(min_length=1, max_length=MOST_LISTED)]
-Names = Annotated[Text | _Several, Meta(description="One name, or several.")]
+Names = Annotated[tuple[Text, ...], Meta(min_length=1, max_length=MOST_LISTED)]
+NameOrNames = Annotated[Text | Names, Meta(description="One name, or several.")]
 Partitions = Annotated[
     tuple[Text, ...], Meta(max_length=1000, description="Each 2027-01-04, A..B or key=value.")
 ]
 Number = Annotated[int, Meta(ge=0, le=2**53)]
 Moment = Annotated[datetime, Meta(tz=True, description="ISO 8601, with an offset.")]
+DryRun = Annotated[bool, Meta(description="Only show what would be done.")]
 Cursor = Annotated[int, Meta(ge=0, le=2**53, description="From the last page's Link header.")]
 
 

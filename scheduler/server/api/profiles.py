@@ -17,30 +17,32 @@ routes = Routes()
 @routes.post("/profile", profiling.profile)
 def profile(
     workspace: Workspace,
-    name: Text,
+    dataset: Text,
     columns: Texts = (),
     partition: Partitions = (),
     *,
     apart: bool = True,
 ) -> Profile:
     """Profile a dataset now, and answer when that is done."""
-    return profiling.profile(workspace, name, columns, partition, apart=apart)
+    return profiling.profile(workspace, dataset, columns, partition, apart=apart)
 
 
 @routes.get("/profile", profiling.latest)
-def latest_profile(workspace: Workspace, name: Text) -> Latest:
+def latest_profile(workspace: Workspace, dataset: Text) -> Latest:
     """A dataset's latest profile. A viewer gets no min, max or samples."""
-    return profiling.latest(workspace, name)
+    return profiling.latest(workspace, dataset)
 
 
 @routes.get("/profiles", profiling.history)
 def profile_history(
     workspace: Workspace,
     paging: HistoryPaging,
-    name: Text,
+    dataset: Text,
     column: Annotated[tuple[Text, ...], Meta(max_length=20, description="Default: none.")] = (),
     partition: Partitions = (),
 ) -> Page[Profile]:
     """A dataset's profiles, newest first, with the measures of these columns."""
-    found = profiling.history(workspace, name, column, partition, paging.limit + 1, paging.cursor)
+    found = profiling.history(
+        workspace, dataset, column, partition, paging.limit + 1, paging.cursor
+    )
     return paging.of(found, lambda each: each.id)

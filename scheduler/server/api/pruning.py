@@ -9,6 +9,7 @@ from scheduler.operations.pruning import horizon, passes
 from scheduler.operations.pruning.horizon import Horizon
 from scheduler.operations.pruning.passes import Pruned
 from scheduler.operations.workspace import Workspace
+from scheduler.server.api.parameters import DryRun
 from scheduler.server.routes import Routes
 
 routes = Routes()
@@ -27,9 +28,9 @@ def prune(
     workspace: Workspace,
     keep_logs: Age | None = None,
     keep_history: Age | None = None,
-    dry_run: bool = False,
+    dry_run: DryRun = False,
     trust_clock: bool = False,
 ) -> Pruned:
     """Remove old logs and history now, and wait until that is done."""
-    asked = Keeping.parse({"keep_logs": keep_logs, "keep_history": keep_history})
+    asked = Keeping.parse({"--keep-logs": keep_logs, "--keep-history": keep_history})
     return passes.prune(workspace, asked, dry_run=dry_run, trust_clock=trust_clock)

@@ -2,52 +2,36 @@
 
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from scheduler.core.errors import RefusedError
-from scheduler.operations.definitions.drafts import Change
 from scheduler.operations.steering import orders, progress
-from scheduler.operations.steering.orders import Order, Step
+from scheduler.operations.steering.orders import Placed
 from scheduler.operations.workspace import Workspace
-from scheduler.server.api.parameters import (
-    Names,
-    Number,
-    Partitions,
-    Text,
-    several,
-)
+from scheduler.server.api.parameters import DryRun, NameOrNames, Number, Partitions, Text, several
 from scheduler.server.routes import Routes
 
 routes = Routes()
 
 Force = Annotated[bool, Meta(description="Run descendants even if their inputs are the same.")]
-DryRun = Annotated[bool, Meta(description="Store nothing, and answer with the steps.")]
-
-
-class Placed(Struct, frozen=True):
-    """The id of the stored request, or for a dry run its steps."""
-
-    request: int | None
-    steps: list[Step] | None = None
-    #: Of the jobs whose SQL files had been edited.
-    changes: list[Change] = []
 
 
 @routes.post("/run", orders.to_run)
 def run(
     workspace: Workspace,
-    job: Names | None = None,
+    job: NameOrNames | None = None,
     partition: Partitions = (),
     dry_run: DryRun = False,
 ) -> Placed:
     """Bring these jobs, or all that data triggers, up to date. It does not wait for them."""
-    return _placed(workspace, orders.to_run(workspace, several(job), partition), dry_run)
+    order = orders.to_run(workspace, several(job), partition)
+    return orders.submit(workspace, order, dry_run=dry_run)
 
 
 @routes.post("/rerun", orders.to_rerun)
 def rerun(
     workspace: Workspace,
-    job: Names | None = None,
+    job: NameOrNames | None = None,
     failed: Annotated[bool, Meta(description="Every job that has failed.")] = False,
     partition: Partitions = (),
     force: Force = False,
@@ -55,11 +39,13 @@ def rerun(
 ) -> Placed:
     """Run jobs now, and then recover everything below them. It does not wait for them."""
     if failed == bool(job) or (failed and partition):
-        raise RefusedError('say what to rerun: give either "job" or "failed".')
-    if job:
-        order = orders.to_rerun(workspace, several(job), partition, force=force)
-        return _placed(workspace, order, dry_run)
-    return _placed(workspace, orders.to_recover(workspace, force=force), dry_run)
+        raise RefusedError("say what to rerun: either name a job, or give --failed.")
+    order = (
+        orders.to_rerun(workspace, several(job), partition, force=force)
+        if job
+        else orders.to_recover(workspace, force=force)
+    )
+    return orders.submit(workspace, order, dry_run=dry_run)
 
 
 @routes.post("/backfill", orders.to_backfill)
@@ -75,7 +61,7 @@ def backfill(
 ) -> Placed:
     """Run a job for a range of partitions, and what follows from them."""
     order = orders.to_backfill(workspace, job, (from_, to), partition, force=force, slots=max_slots)
-    return _placed(workspace, order, dry_run)
+    return orders.submit(workspace, order, dry_run=dry_run)
 
 
 @routes.get("/requests", progress.unanswered)
@@ -118,11 +104,3 @@ def request_obstacles(workspace: Workspace, request: Number) -> progress.Obstacl
 def withdraw(workspace: Workspace, request: Number) -> None:
     """Take a request back, and wait until the runs that only it asked for are gone."""
     progress.withdraw(workspace, request)
-
-
-def _placed(workspace: Workspace, order: Order | None, dry_run: bool) -> Placed:
-    if order is None:
-        return Placed(None, [] if dry_run else None)
-    if dry_run:
-        return Placed(None, orders.rehearse(workspace, order), order.changes)
-    return Placed(orders.place(workspace, order), None, order.changes)

@@ -11,11 +11,7 @@ from scheduler.operations.reports import overview, states
 from scheduler.operations.reports.overview import JobSummary
 from scheduler.operations.reports.states import RootFailure
 from scheduler.operations.workspace import Workspace
-from scheduler.server.api.parameters import (
-    Moment,
-    Paging,
-    Text,
-)
+from scheduler.server.api.parameters import Moment, Paging, Text
 from scheduler.server.routes import Page, Routes
 
 routes = Routes()

@@ -36,8 +36,8 @@ export function profilePlots({ name, signal }) {
     const key = `${latest?.id} ${column?.name}`;
     if (!latest || key === wanted) return;
     wanted = key;
-    const found = await get("profiles", { name, column: column?.name, limit: MOST_POINTS }, signal)
-      .catch(() => null);
+    const asked = { dataset: name, column: column?.name, limit: MOST_POINTS };
+    const found = await get("profiles", asked, signal).catch(() => null);
     if (found && key === wanted) draw(comparable(found, latest), column);
     else if (key === wanted) wanted = "";
   }

@@ -27,7 +27,7 @@ export function profileCard(subject) {
   async function profileNow() {
     if (state.isBusy) return;
     change({ isBusy: true, refusal: null });
-    const refusal = await post("profile", { name }).then(() => null, (error) => error.message);
+    const refusal = await post("profile", { dataset: name }).then(() => null, (error) => error.message);
     change({ isBusy: false, refusal });
   }
 
@@ -59,7 +59,7 @@ export function profileCard(subject) {
     plots.show(profile, columns[at]);
   }
 
-  subject.watch(async () => change({ latest: await get("profile", { name }, signal) }),
+  subject.watch(async () => change({ latest: await get("profile", { dataset: name }, signal) }),
     { events: (event) => isAboutProfile(event, name) });
   return element;
 }
