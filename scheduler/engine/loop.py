@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
+from sqlalchemy import Connection
 
 from scheduler.core.cron_times import CORRECTION_S
-from scheduler.core.definitions import Catalog
 from scheduler.core.records import Leader
 from scheduler.core.requests import Work
 from scheduler.engine.background import Background
@@ -25,7 +25,7 @@ from scheduler.engine.running.executors import executor_for
 from scheduler.engine.running.runner import Runner
 from scheduler.engine.settings import Settings
 from scheduler.store import catalog, journal, memory, requests
-from scheduler.store.database import Transaction
+from scheduler.store.database import Transaction, counters_in
 
 if TYPE_CHECKING:
     from scheduler.engine.observing.monitor import Monitor
@@ -146,11 +146,13 @@ class Engine:
     def _relink(self) -> None:
         with self._store.write() as tx:
             tx.definition_event("symlinks.changed", "one leads elsewhere now")
-        self._define(self._board.catalog)
+        self._read_definitions()
 
     def _turn(self) -> None:
         self._runner.collect()
-        if not self._rang:
+        if self._rang:
+            self._read_definitions()
+        else:
             self._observe()
             has_news = self._runner.has_to_record or self._news() != self._leader
             if not (self._board.journal or self._can_start() or has_news):
@@ -183,18 +185,26 @@ class Engine:
     def _check_sources(self) -> None:
         self._source_checks.tick(time.time(), only_rechecks=not self._may_start)
 
+    def _read_definitions(self) -> None:
+        """Without the lock: taking them in lasts as long as the graph is large."""
+        with self._store.read() as connection:
+            self._take_definitions(connection, counters_in(connection).last_definition_event)
+
     def _catch_up(self, tx: Transaction) -> None:
-        if tx.last_definition_event != self._definition_event:
-            self._definition_event = tx.last_definition_event
-            self._dataset_ids = catalog.dataset_ids(tx.connection)
-            self._define(catalog.load(tx.connection))
+        self._take_definitions(tx.connection, tx.last_definition_event)
         for request in requests.unanswered(tx.connection, self._requests.last_request_id):
             self._requests.take(request)
 
-    def _define(self, definitions: Catalog) -> None:
+    def _take_definitions(self, connection: Connection, as_of_event: int) -> None:
+        if as_of_event == self._definition_event:
+            return
+        self._definition_event = as_of_event
+        self._dataset_ids = catalog.dataset_ids(connection)
+        definitions = catalog.load(connection)
         self._board.define(definitions, graph_of(definitions, self._board.root))
         take_in_tables(self._board)
         self._follow_definitions()
+        self._board.advance(time.time())
 
     def _follow_definitions(self) -> None:
         self._runner.follow_definitions()
