@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
 from benchmarks.report import Row, Size
+from benchmarks.servers import server
 from benchmarks.tools import BenchmarkError, measured, run
 
 _RUNS = (10_000, 100_000)
@@ -17,12 +18,10 @@ _JOBS = 200
 
 
 def backups(repeat: int, slots: int) -> Iterator[object]:
-    from tests.servers import Postgres
-
-    with Postgres() as server:
+    with server("Postgres") as postgres:
         for runs in _RUNS:
             with TemporaryDirectory() as scratch:
-                yield from _of_history(Path(scratch), runs, repeat, server.new_database)
+                yield from _of_history(Path(scratch), runs, repeat, postgres.new_database)
 
 
 def _of_history(

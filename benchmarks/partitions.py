@@ -15,7 +15,7 @@ import yaml
 
 from benchmarks.reaction import SIGNAL, delay_s
 from benchmarks.report import Row, Size
-from benchmarks.tools import Sched
+from benchmarks.tools import Sched, timed_s
 
 CHAINS, DEPTH, DAYS = 20, 10, 1000
 LATE_FILES = 20
@@ -36,10 +36,12 @@ def partitions(repeat: int, slots: int) -> Iterator[Row | Size]:
             yield from _late_files(sched, signal, f"{label}: late file, during the first scan")
             _await_rest(process)
             yield from _late_files(sched, signal, f"{label}: late file, at rest")
-            yield Row(f"{label}: `sched status`", median(_timed(sched) for _ in range(repeat)))
+            yield Row(
+                f"{label}: `sched status`", median(timed_s(sched.status) for _ in range(repeat))
+            )
             tree = [process, *process.children()]
             yield Size(f"{label}: memory (RSS)", sum(each.memory_info().rss for each in tree))
-        yield Row(f"{label}: `sched status`, no scheduler up", _timed(sched))
+        yield Row(f"{label}: `sched status`, no scheduler up", timed_s(sched.status))
 
 
 def _late_files(sched: Sched, signal: FileIO, label: str) -> Iterator[Row]:
@@ -73,9 +75,3 @@ def _await_rest(process: psutil.Process) -> None:
     """Until the scan with which a scheduler begins is over."""
     while process.cpu_percent(interval=1) > 10:
         pass
-
-
-def _timed(sched: Sched) -> float:
-    began_s = time.perf_counter()
-    sched.status()
-    return time.perf_counter() - began_s

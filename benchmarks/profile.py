@@ -4,7 +4,6 @@ import os
 import statistics
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -12,7 +11,7 @@ from pathlib import Path
 import duckdb
 
 from benchmarks.report import Row
-from benchmarks.tools import SCHED, run
+from benchmarks.tools import SCHED, run, timed_s
 from scheduler.operations.catalog.profiles.profiling import profile as take_profile
 from scheduler.operations.workspace import Workspace
 
@@ -66,16 +65,10 @@ def _compared(
     how: str, repeat: int, ours: Callable[[], object], alone: Callable[[], object]
 ) -> Row:
     """In turns, after one of each to warm the caches."""
-    trials = [(_seconds(ours), _seconds(alone)) for _ in range(repeat + 1)][1:]
+    trials = [(timed_s(ours), timed_s(alone)) for _ in range(repeat + 1)][1:]
     own_s, alone_s = map(statistics.median, zip(*trials, strict=True))
     return Row(
         f"Profile {ROWS:,} rows of Parquet, {how}: DuckDB alone takes {alone_s:.2f} s "
         f"({own_s / alone_s:.2f} times that, target {TARGET})",
         own_s,
     )
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began

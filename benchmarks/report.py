@@ -18,14 +18,14 @@ HEADER = "| Workload | sched | make | sched / make |\n|---|--:|--:|--:|"
 class Row:
     label: str
     sched_s: float
+    #: None where make has nothing comparable.
     make_s: float | None = None
-    """None where make has nothing comparable."""
 
     def __str__(self) -> str:
         if self.make_s is None:
-            return f"| {self.label} | {_duration(self.sched_s)} | | |"
-        times = f"{_duration(self.sched_s)} | {_duration(self.make_s)}"
-        return f"| {self.label} | {times} | {self.sched_s / self.make_s:.2f} |"
+            return _line(self.label, _duration(self.sched_s))
+        times = _duration(self.sched_s), _duration(self.make_s)
+        return _line(self.label, *times, f"{self.sched_s / self.make_s:.2f}")
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Size:
     size_bytes: int
 
     def __str__(self) -> str:
-        return f"| {self.label} | {self.size_bytes / 2**20:.0f} MB | | |"
+        return _line(self.label, f"{self.size_bytes / 2**20:.0f} MB")
 
 
 @dataclass(frozen=True)
@@ -43,16 +43,17 @@ class Share:
     of_a_core: float
 
     def __str__(self) -> str:
-        return f"| {self.label} | {self.of_a_core:.2%} of a core | | |"
+        return _line(self.label, f"{self.of_a_core:.2%} of a core")
 
 
 @dataclass(frozen=True)
 class Rate:
     label: str
-    frames_per_s: float
+    value: float
+    unit: str
 
     def __str__(self) -> str:
-        return f"| {self.label} | {self.frames_per_s:.0f} frames/s | | |"
+        return _line(self.label, f"{self.value:,.{2 if self.value < 10 else 1}f} {self.unit}")
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Growth:
     def __str__(self) -> str:
         (seconds, peak), (seconds_before, peak_before) = self.full, self.tenth
         took = f"{_duration(seconds)} ({seconds / seconds_before:.1f}x)"
-        return f"| {self.label} | {took}, {peak / 2**20:.0f} MB ({peak / peak_before:.1f}x) | | |"
+        return _line(self.label, f"{took}, {peak / 2**20:.0f} MB ({peak / peak_before:.1f}x)")
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,15 @@ class Series:
     values: list[int]
 
     def __str__(self) -> str:
-        return f"| {self.label} | {', '.join(map(str, self.values))} | | |"
+        return _line(self.label, ", ".join(map(str, self.values)))
+
+
+@dataclass(frozen=True)
+class Remark:
+    text: str
+
+    def __str__(self) -> str:
+        return _line(self.text)
 
 
 def conditions(repeat: int, slots: int) -> str:
@@ -86,6 +95,10 @@ def conditions(repeat: int, slots: int) -> str:
         f"{'; '.join(versions)}; Python {platform.python_version()}.\n"
         f"Medians of {repeat}, on {slots} slots. Both tools run their commands with bash."
     )
+
+
+def _line(label: str, sched: str = "", make: str = "", ratio: str = "") -> str:
+    return f"| {label} | {sched} | {make} | {ratio} |"
 
 
 def _duration(seconds: float) -> str:

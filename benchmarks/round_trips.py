@@ -11,13 +11,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks import graphs
-from benchmarks.report import Row
-from benchmarks.tools import SCHED, BenchmarkError, Sched, run
+from benchmarks.report import Rate, Row
+from benchmarks.servers import server
+from benchmarks.tools import BenchmarkError, Sched
 
 _BUILD_TIMEOUT_S = 600
 
 
-class Counter(socketserver.ThreadingTCPServer):
+class CountingProxy(socketserver.ThreadingTCPServer):
     """Passes connections on to a port, and counts the times that the talk changes direction."""
 
     daemon_threads = True
@@ -34,40 +35,40 @@ class Counter(socketserver.ThreadingTCPServer):
 
 
 class _Passage(socketserver.BaseRequestHandler):
-    server: Counter
+    server: CountingProxy
 
     def handle(self) -> None:
         client, was_asked = self.request, False
-        with suppress(OSError), socket.create_connection(self.server.target) as server:
-            for end in (client, server):
+        with suppress(OSError), socket.create_connection(self.server.target) as target:
+            for end in (client, target):
                 end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             while True:
-                speaker = select.select([client, server], [], [])[0][0]
+                speaker = select.select([client, target], [], [])[0][0]
                 if not (said := speaker.recv(2**20)):
                     return
-                self.server.trips += was_asked and speaker is server
+                self.server.trips += was_asked and speaker is target
                 was_asked = speaker is client
-                (server if was_asked else client).sendall(said)
+                (target if was_asked else client).sendall(said)
 
 
 def round_trips(repeat: int, slots: int) -> Iterator[object]:
-    from tests.servers import Postgres
-
     for label, graph in (
         ("2,000 jobs in layers", graphs.layered(depth=20, width=100)),
         ("Chain of 200", graphs.chain(200)),
     ):
-        with Postgres() as server, Counter(server.port) as counter, TemporaryDirectory() as scratch:
+        with (
+            server("Postgres") as postgres,
+            CountingProxy(postgres.port) as counter,
+            TemporaryDirectory() as scratch,
+        ):
             sched = Sched(graph, Path(scratch, "sched"), slots)
-            url = server.url.replace(f":{server.port}/", f":{counter.server_address[1]}/")
-            (sched.folder / ".sched").mkdir()
-            (sched.folder / ".sched/config.toml").write_text(f'database_url = "{url}"\n')
-            run(SCHED, "apply", "jobs.yaml", folder=sched.folder)
+            url = postgres.url.replace(f":{postgres.port}/", f":{counter.server_address[1]}/")
+            sched.register_in(database_url=url)
             counter.trips = 0
             with sched.up() as scheduler:
                 _wait_for([sched.folder / job.output for job in graph])
                 trips, cpu_s = counter.trips, sum(scheduler.cpu_times()[:2])
-        yield f"| {label} on PostgreSQL: round trips a run | {trips / len(graph):.2f} | | |"
+        yield Rate(f"{label} on PostgreSQL", trips / len(graph), "round trips a run")
         yield Row(f"{label} on PostgreSQL: the scheduler's CPU a run", cpu_s / len(graph))
 
 

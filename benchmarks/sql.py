@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.report import Row
+from benchmarks.report import Remark, Row
 from benchmarks.sql_corpus import Case, cases
 from benchmarks.sql_rivals import Tables
 from benchmarks.tools import BenchmarkError
@@ -39,7 +39,7 @@ def sql(repeat: int, _slots: int) -> Iterator[object]:
     for rival in RIVALS:
         theirs = [trial for _ in range(repeat) if (trial := _rival_trial(rival, corpus))]
         if not theirs:
-            yield f"| Skipped {rival}: install it, or set RIVALS_PYTHON to a Python with it | | | |"
+            yield Remark(f"Skipped {rival}: install it, or set RIVALS_PYTHON to a Python with it")
             continue
         yield _exactness(theirs[0], corpus)
         read = [index for index, (tables, _) in enumerate(theirs[0].answers) if tables]
@@ -87,14 +87,14 @@ def _seconds(trials: list[Trial], chosen: list[int]) -> float:
     return statistics.median(sum(trial.answers[index][1] for index in chosen) for trial in trials)
 
 
-def _exactness(trial: Trial, corpus: list[Case]) -> str:
+def _exactness(trial: Trial, corpus: list[Case]) -> Remark:
     marks = [
         (_is_exact(tables, case), _is_plain(case))
         for (tables, _), case in zip(trial.answers, corpus, strict=True)
     ]
     overall = _share([is_exact for is_exact, _ in marks])
     plain = _share([is_exact for is_exact, is_plain in marks if is_plain])
-    return f"| {trial.tool}: exact on {overall}; one statement and no files, {plain} | | | |"
+    return Remark(f"{trial.tool}: exact on {overall}; one statement and no files, {plain}")
 
 
 def _is_exact(tables: Tables | None, case: Case) -> bool:

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -55,6 +55,12 @@ def run(*command: str, folder: Path | None = None) -> str:
         said = (result.stdout + result.stderr)[-2000:]
         raise BenchmarkError(f"`{' '.join(command)}` exited with {result.returncode}:\n{said}")
     return result.stdout
+
+
+def timed_s(work: Callable[[], object]) -> float:
+    began_s = time.perf_counter()
+    work()
+    return time.perf_counter() - began_s
 
 
 def measured(folder: Path, *arguments: str) -> tuple[float, int, dict[str, object]]:
@@ -130,6 +136,13 @@ class Sched(Tool):
 
     def register(self) -> None:
         run(SCHED, "init", folder=self.folder)
+        run(SCHED, "apply", "jobs.yaml", folder=self.folder)
+
+    def register_in(self, **urls: str) -> None:
+        """With these settings for the store and the broker."""
+        (self.folder / ".sched").mkdir()
+        settings = "".join(f'{key} = "{url}"\n' for key, url in urls.items())
+        (self.folder / ".sched/config.toml").write_text(settings)
         run(SCHED, "apply", "jobs.yaml", folder=self.folder)
 
     def build(self) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -12,7 +12,8 @@ import psutil
 
 from benchmarks import graphs
 from benchmarks.graphs import Graph, Job
-from benchmarks.report import Row, Size
+from benchmarks.report import Rate, Row, Size
+from benchmarks.servers import server
 from benchmarks.tools import SCHED, BenchmarkError, Make, Sched, run, serving
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ class Trial(NamedTuple):
 
 
 def workers(repeat: int, slots: int) -> Iterator[object]:
-    with _servers() as (database, broker):
+    with server("Postgres", is_durable=True) as database, server("Redis") as broker:
 
         def measure(graph: Graph, slots: int) -> Trial:
             trials = [_build(graph, slots, database, broker) for _ in range(repeat)]
@@ -48,7 +49,7 @@ def workers(repeat: int, slots: int) -> Iterator[object]:
 
         layers = measure(graphs.layered(depth=20, width=100), max(slots, 2))
         label = "2,000 jobs in layers on two workers"
-        yield f"| {label} | {layers.runs_per_s:.0f} runs/s | | |"
+        yield Rate(label, layers.runs_per_s, "runs/s")
         yield Row(f"{label}: the leader's CPU a run", layers.leader_s)
         yield Row(f"{label}: the workers' CPU a run", layers.workers_s)
         yield Row(f"{label}: PostgreSQL's and Redis's CPU a run", layers.servers_s)
@@ -57,33 +58,16 @@ def workers(repeat: int, slots: int) -> Iterator[object]:
                 Job(f"job_{n}", ("data/source",), "sleep 1; ") for n in range(ROUNDS * count)
             ]
             trial, label = measure(sleepers, count), f"One-second jobs on {count} slots"
-            yield f"| {label} | {trial.runs_per_s:.1f} runs/s | | |"
+            yield Rate(label, trial.runs_per_s, "runs/s")
         yield Row(f"{label}: the leader's CPU a run", trial.leader_s)
         yield Size(f"{label}: one worker and its keeper", int(trial.worker_bytes))
-
-
-@contextmanager
-def _servers() -> Iterator[tuple["Postgres", "Redis"]]:
-    import pytest
-
-    from tests.servers import Postgres, Redis
-
-    try:
-        with Postgres(is_durable=True) as database, Redis() as broker:
-            yield database, broker
-    except (pytest.skip.Exception, pytest.fail.Exception) as error:
-        raise BenchmarkError(f"{error.msg}.") from None
 
 
 def _build(graph: Graph, slots: int, database: "Postgres", broker: "Redis") -> Trial:
     with TemporaryDirectory(prefix="sched-benchmark-") as scratch, ExitStack() as stack:
         sched, url = Sched(graph, Path(scratch, "sched"), slots), database.new_store()
         folder = sched.folder
-        (folder / ".sched").mkdir()
-        (folder / ".sched/config.toml").write_text(
-            f'database_url = "{url}"\nbroker_url = "{broker.url}"\n'
-        )
-        run(SCHED, "apply", "jobs.yaml", folder=folder)
+        sched.register_in(database_url=url, broker_url=broker.url)
         run(SCHED, "pause", *(job.name for job in graph), folder=folder)
         leader = stack.enter_context(sched.up())
         crew = [
@@ -131,9 +115,9 @@ def _cpu_s(processes: Sequence[psutil.Process]) -> float:
 
 
 def _cpu_of_servers_s(database: "Postgres", broker: "Redis") -> float:
-    server = psutil.Process(database.pid)
+    postgres = psutil.Process(database.pid)
     while True:
         with suppress(psutil.NoSuchProcess):  # a backend has ended, and now counts for its parent
-            times = server.cpu_times()
+            times = postgres.cpu_times()
             ended_s = times.children_user + times.children_system
-            return ended_s + _cpu_s([server, *server.children(), psutil.Process(broker.pid)])
+            return ended_s + _cpu_s([postgres, *postgres.children(), psutil.Process(broker.pid)])

@@ -52,7 +52,7 @@ def figures(client: Client, source: Path, repeat: int) -> Iterator[Row | Rate]:
                     rates.append(_frames_per_s(page))
             yield Row(f"{label}: usable, the first time after `sched up`", usable_s[0])
             yield Row(f"{label}: usable", median(usable_s))
-            yield Rate(f"{label}: panning", median(rates))
+            yield Rate(f"{label}: panning", median(rates), "frames/s")
         with signed_in(browser, client) as page:
             delays_s = _delays_s(page, client, source)
     yield Row(f"A run's end to the screen: median of {CHANGES}", median(delays_s))

@@ -1,9 +1,8 @@
 """Searching 100,000 columns, through the API and with the command."""
 
 import os
-import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -16,7 +15,7 @@ from benchmarks.dashboard.api import p95
 from benchmarks.dashboard.client import Client, served
 from benchmarks.report import Row, Size
 from benchmarks.search.warehouse import COLUMNS, Warehouse
-from benchmarks.tools import SCHED, run
+from benchmarks.tools import SCHED, run, timed_s
 from scheduler.core.findings import Finding, SchemaField
 from scheduler.operations.lineage import findings
 from scheduler.operations.workspace import Workspace
@@ -31,7 +30,7 @@ def search(repeat: int, slots: int) -> Iterator[object]:
     with TemporaryDirectory(prefix="sched-benchmark-") as scratch:
         workspace = warehouse.record_in(folder := Path(scratch, "warehouse"))
         command = partial(run, SCHED, "search", "refunds", folder=folder)
-        yield Row(f"{label}: the command", median(_timed(command) for _ in range(repeat)))
+        yield Row(f"{label}: the command", median(timed_s(command) for _ in range(repeat)))
         with served(folder, slots) as client:
             client.get("datasets?limit=1")
             before = _memory_bytes()
@@ -67,13 +66,7 @@ def _after_changes(
 
 
 def _ask(client: Client, text: str) -> float:
-    return _timed(partial(client.send, "GET", f"search?{urlencode({'q': text})}"))
-
-
-def _timed(action: Callable[[], object]) -> float:
-    began_s = time.perf_counter()
-    action()
-    return time.perf_counter() - began_s
+    return timed_s(partial(client.send, "GET", f"search?{urlencode({'q': text})}"))
 
 
 def _memory_bytes() -> int:

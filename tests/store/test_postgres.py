@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import func, make_url, select
 
-from benchmarks.round_trips import Counter
+from benchmarks.round_trips import CountingProxy
 from scheduler.core.errors import RefusedError
 from scheduler.store import catalog, history, lease
 from scheduler.store import tables as t
@@ -127,7 +127,7 @@ def test_many_threads_share_few_connections_and_ended_ones_are_replaced(store, t
 
 
 def test_a_write_of_events_takes_two_round_trips(store, tmp_path, postgres_server):
-    with Counter(postgres_server.port) as counter:
+    with CountingProxy(postgres_server.port) as counter:
         url = changed(stores.url_of(tmp_path), port=counter.server_address[1])
         with closing(PostgresStore(url)) as counted:
             last_event = counted.counters().last_event
