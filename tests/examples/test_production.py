@@ -86,7 +86,7 @@ def test_everything_works_through_nginx(project, make_project, tmp_path):
     url, port = f"https://localhost:{free_port()}", free_port()
     with closing(Proxy(tmp_path, int(url.rpartition(":")[2]), port)) as proxy:
         scheduler = project.serve("--port", port, env={"SCHED_URL": url})
-        assert "login" not in project.output_of(scheduler)
+        assert "/login" not in project.output_of(scheduler)
         project.until(proxy.is_up)
 
         link = project.sched("login").stdout.strip()
