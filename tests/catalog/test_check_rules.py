@@ -8,7 +8,7 @@ import pytest
 
 from scheduler.catalog.checks.inspecting import carry_out
 from scheduler.catalog.checks.parsing import parse_rule
-from scheduler.catalog.checks.protocol import Ended, Order
+from scheduler.catalog.checks.protocol import Batch, Ended
 from scheduler.core.checks import Check, Inspection
 from scheduler.core.definitions import Connection
 from scheduler.core.errors import RefusedError
@@ -65,9 +65,9 @@ VIOLATIONS = {
 def rulings(root, dataset, rules, url=None, partition="", staged=None):
     checks = tuple(Check(dataset, str(parse_rule(rule)), rule) for rule in rules)
     inspections, connections = [Inspection(dataset, partition, checks)], {"dw": Connection(url)}
-    order = Order(inspections, [], connections, {}, str(root), staged or {}, list(os.environ))
-    ends = (message for message in carry_out(order) if isinstance(message, Ended))
-    return {checks[end.place[1]].name: end.ruling for end in ends}
+    batch = Batch(inspections, [], connections, {}, str(root), staged or {}, list(os.environ))
+    ends = (message for message in carry_out(batch) if isinstance(message, Ended))
+    return {checks[end.position[1]].name: end.ruling for end in ends}
 
 
 def violations(*args, **how):

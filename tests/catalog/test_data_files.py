@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import os
 from datetime import date, datetime
 
 import duckdb
@@ -9,6 +10,7 @@ import pytest
 from sqlalchemy import select
 
 from scheduler.catalog.data import files
+from scheduler.catalog.data.duck import open_scratch
 from scheduler.catalog.data.opening import open_data
 from scheduler.catalog.data.source import DataError, Source, can_read
 from scheduler.core.dataset_settings import DatasetSettings
@@ -127,7 +129,7 @@ def test_a_type_fits_the_last_row_too_and_the_schema_is_the_same_for_all(read, m
     assert rows[-1] == (1.5, "n/a")
     assert "--null-text n/a" in data.notes[0].text
     assert "n/a" not in data.notes[0].plain
-    with open_data(data.source, schema_only=True) as brief:
+    with open_data(data.source, "schema") as brief:
         assert brief.fields == data.fields
 
 
@@ -141,6 +143,20 @@ def test_the_files_of_a_folder_are_matched_by_their_column_names(read):
     data, rows = read(content, "raw/")
     assert sorted(rows) == [(1, "x", None, "1"), (2, None, "y", "2")]
     assert "lack" in data.notes[0].text
+
+
+def test_the_folder_that_spark_gives_a_null_key_is_read_as_null(read):
+    content = {"raw/k=1/a.csv": "a\n1\n", "raw/k=__HIVE_DEFAULT_PARTITION__/a.csv": "a\n2\n"}
+    assert sorted(read(content, "raw/")[1]) == [(1, "1"), (2, None)]
+
+
+def test_a_database_that_is_used_again_keeps_nothing_of_the_last_reading(read):
+    with open_scratch() as first:
+        first.ask("CREATE TEMP TABLE data_1 AS SELECT 1")
+        first.ask("SET memory_limit = '20MB'; SET threads = 1")
+        first.ask("CREATE TEMP TABLE large AS SELECT md5(i::TEXT) FROM range(1000000) AS r(i)")
+        assert os.path.exists(f"{first.folder}/spill")
+    assert read(CLEAN)[1] == read(CLEAN)[1] == ROWS
 
 
 def test_a_partition_is_read_alone_also_before_it_is_published(read):

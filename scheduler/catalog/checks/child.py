@@ -11,23 +11,23 @@ from queue import SimpleQueue
 import msgspec
 
 from scheduler.catalog.checks.inspecting import carry_out
-from scheduler.catalog.checks.protocol import Done, Message, Order
+from scheduler.catalog.checks.protocol import Batch, Done, Message
 
 _PARTING_S = 5
 
 
 def main(scratch: str) -> None:
-    orders: SimpleQueue[bytes] = SimpleQueue()
-    listener = threading.Thread(target=_listen, args=(orders, scratch), daemon=True)
+    batches: SimpleQueue[bytes] = SimpleQueue()
+    listener = threading.Thread(target=_listen, args=(batches, scratch), daemon=True)
     listener.start()
     try:
-        _serve(orders, scratch)
+        _serve(batches, scratch)
     except OSError:
         listener.join(_PARTING_S)  # if that is because the parent has gone, it never returns
         raise
 
 
-def _serve(orders: SimpleQueue[bytes], scratch: str) -> None:
+def _serve(batches: SimpleQueue[bytes], scratch: str) -> None:
     # Whatever a driver prints must not pass for a message.
     messages = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
@@ -38,20 +38,20 @@ def _serve(orders: SimpleQueue[bytes], scratch: str) -> None:
         messages.write(msgspec.json.encode(message) + b"\n")
         messages.flush()
 
-    while order := msgspec.json.decode(orders.get(), type=Order):
-        os.chdir(order.root)
+    while batch := msgspec.json.decode(batches.get(), type=Batch):
+        os.chdir(batch.root)
         with tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
             os.environ["TMPDIR"] = tempfile.tempdir = folder
-            for message in carry_out(order):
+            for message in carry_out(batch):
                 tell(message)
             os.killpg(os.getpid(), signal.SIGTERM)  # whatever a command has left running
         tell(Done())
 
 
-def _listen(orders: SimpleQueue[bytes], scratch: str) -> None:
+def _listen(batches: SimpleQueue[bytes], scratch: str) -> None:
     # Not sys.stdin, whose lock a daemon thread must not hold when the interpreter ends.
     for line in os.fdopen(os.dup(sys.stdin.fileno()), "rb"):
-        orders.put(line)
+        batches.put(line)
     shutil.rmtree(scratch, ignore_errors=True)
     os.killpg(os.getpid(), signal.SIGKILL)
 

@@ -6,8 +6,8 @@ import sys
 import threading
 from typing import IO
 
-from scheduler.catalog.checks.places import name_of
-from scheduler.catalog.checks.protocol import Order
+from scheduler.catalog.checks.locating import name_of
+from scheduler.catalog.checks.protocol import Batch
 from scheduler.catalog.data.source import Source
 from scheduler.core.checks import Check, Ruling
 from scheduler.core.definitions import DEFAULT_SHELL
@@ -22,18 +22,18 @@ _LINGER_S = 1.0
 _CANNOT_RUN = {126: "its program cannot be executed", 127: "its program was not found"}
 
 
-def run_command(command: str, check: Check, source: Source, partition: str, order: Order) -> Ruling:
-    name = name_of(source.name, partition, order.root)
+def run_command(command: str, check: Check, source: Source, partition: str, batch: Batch) -> Ruling:
+    name = name_of(source.name, partition, batch.root)
     if name.is_local and not os.path.exists(source.staged or name.base_path):
         return Ruling("error", f"{name.text} does not exist")
-    env = {key: os.environ[key] for key in order.inherited if key in os.environ} | {
+    env = {key: os.environ[key] for key in batch.inherited if key in os.environ} | {
         "SCHED_INPUT": source.staged or name.location,
         "SCHED_DATASET": check.dataset,
         "SCHED_PARTITION": partition,
         "SCHED_PYTHON": sys.executable,
     }
-    code, output = _run(command, os.path.join(order.root, check.cwd), env)
-    urls = filter(None, (each.url for each in order.connections.values()))
+    code, output = _run(command, os.path.join(batch.root, check.cwd), env)
+    urls = filter(None, (each.url for each in batch.connections.values()))
     secrets = [
         *secrets_among(os.environ),
         *(s for url in urls for s in secrets_in(url, os.environ)),

@@ -1,4 +1,4 @@
-"""Carrying out an order, inside the child process."""
+"""Carrying out a batch, inside the child process."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -9,89 +9,92 @@ from msgspec.structs import replace
 from scheduler.catalog.checks import measures, queries
 from scheduler.catalog.checks import rules as r
 from scheduler.catalog.checks.commands import run_command
+from scheduler.catalog.checks.locating import source_for
 from scheduler.catalog.checks.parsing import parse_rule
-from scheduler.catalog.checks.places import source_for
-from scheduler.catalog.checks.protocol import Begun, Ended, Order, Place
+from scheduler.catalog.checks.protocol import Batch, Begun, Ended, Position
 from scheduler.catalog.checks.row_rules import RowTest, row_test
 from scheduler.catalog.data.failures import failure
 from scheduler.catalog.data.opening import open_data
-from scheduler.catalog.data.shapes import Data
+from scheduler.catalog.data.shapes import Data, Need
 from scheduler.catalog.data.source import DataError
 from scheduler.core.checks import Baseline, Ruling
 
 Messages = Iterator[Begun | Ended]
 
 
-def carry_out(order: Order) -> Messages:
-    done = set(order.done)
-    for position in range(len(order.inspections)):
-        yield from _Inspector(order, position, done).inspect()
+def carry_out(batch: Batch) -> Messages:
+    done = set(batch.done)
+    for index in range(len(batch.inspections)):
+        yield from _Inspector(batch, index, done).inspect()
 
 
 class _Inspector:
     """The checks of one dataset or partition, which open it once."""
 
-    def __init__(self, order: Order, position: int, done: set[Place]) -> None:
-        self._order = order
-        self._inspection = inspection = order.inspections[position]
-        checks = {(position, i): check for i, check in enumerate(inspection.checks)}
-        self._checks = {place: check for place, check in checks.items() if place not in done}
-        self._source = source_for(order, inspection.dataset, inspection.partition)
-        self._rules = {place: parse_rule(check.rule) for place, check in self._checks.items()}
+    def __init__(self, batch: Batch, index: int, done: set[Position]) -> None:
+        self._batch = batch
+        self._inspection = inspection = batch.inspections[index]
+        checks = {(index, i): check for i, check in enumerate(inspection.checks)}
+        self._checks = {
+            position: check for position, check in checks.items() if position not in done
+        }
+        self._source = source_for(batch, inspection.dataset, inspection.partition)
+        self._rules = {position: parse_rule(check.rule) for position, check in self._checks.items()}
         self._rows = 0
-        self._violations: dict[Place, int] = {}
+        self._violations: dict[Position, int] = {}
 
     def inspect(self) -> Messages:
         commands = {p: rule for p, rule in self._rules.items() if isinstance(rule, r.Shell)}
-        if others := [place for place in self._rules if place not in commands]:
+        if others := [position for position in self._rules if position not in commands]:
             yield from self._read(others)
-        for place, rule in commands.items():
-            where = (self._source, self._inspection.partition, self._order)
+        for position, rule in commands.items():
+            where = (self._source, self._inspection.partition, self._batch)
             yield from self._end(
-                place, partial(run_command, rule.command, self._checks[place], *where)
+                position, partial(run_command, rule.command, self._checks[position], *where)
             )
 
-    def _read(self, places: list[Place]) -> Messages:
-        yield Begun(places)
-        pending = dict.fromkeys(places)
-        schema_only = all(isinstance(self._rules[p], r.SchemaCompatible) for p in places)
+    def _read(self, positions: list[Position]) -> Messages:
+        yield Begun(positions)
+        pending = dict.fromkeys(positions)
+        of_schema = [isinstance(self._rules[p], r.SchemaCompatible) for p in positions]
+        need: Need = "schema" if all(of_schema) else "both" if any(of_schema) else "rows"
         try:
-            with open_data(self._source, schema_only=schema_only) as data:
-                if not schema_only:
+            with open_data(self._source, need) as data:
+                if need != "schema":
                     self._count(data)
-                for place in places:
-                    yield from self._end(place, partial(self._judge, data, place))
-                    del pending[place]
+                for position in positions:
+                    yield from self._end(position, partial(self._judge, data, position))
+                    del pending[position]
         except DataError as error:
-            yield from (Ended(place, _unable(error)) for place in pending)
+            yield from (Ended(position, _unable(error)) for position in pending)
 
-    def _end(self, place: Place, judge: Callable[[], Ruling]) -> Messages:
-        yield Begun([place])
+    def _end(self, position: Position, judge: Callable[[], Ruling]) -> Messages:
+        yield Begun([position])
         try:
             ruling = judge()
         except Exception as error:  # whatever it is, the other checks still have to run
             ruling = _unable(failure(self._source, error))
-        yield Ended(place, ruling)
+        yield Ended(position, ruling)
 
     def _count(self, data: Data) -> None:
         """One pass for all row rules. If it fails, each tries alone, and so finds its own fault."""
-        tests: dict[Place, RowTest] = {}
-        for place, rule in self._rules.items():
+        tests: dict[Position, RowTest] = {}
+        for position, rule in self._rules.items():
             with suppress(DataError):
-                tests |= {place: row_test(rule, data)} if isinstance(rule, r.RowRule) else {}
+                tests |= {position: row_test(rule, data)} if isinstance(rule, r.RowRule) else {}
         try:
             self._rows, *violations = queries.count(data, list(tests.values()))
             self._violations = dict(zip(tests, violations, strict=True))
         except DataError:
             [self._rows] = queries.count(data, [])
 
-    def _judge(self, data: Data, place: Place) -> Ruling:
-        ruling = self._ruling(data, place)
+    def _judge(self, data: Data, position: Position) -> Ruling:
+        ruling = self._ruling(data, position)
         return replace(ruling, detail="\n".join(note.text for note in data.notes))
 
-    def _ruling(self, data: Data, place: Place) -> Ruling:
-        rule, rows = self._rules[place], self._rows
-        baseline = self._inspection.baselines.get(self._checks[place].name, Baseline())
+    def _ruling(self, data: Data, position: Position) -> Ruling:
+        rule, rows = self._rules[position], self._rows
+        baseline = self._inspection.baselines.get(self._checks[position].name, Baseline())
         match rule:
             case r.RowCount():
                 return measures.row_count(rule, rows)
@@ -104,15 +107,15 @@ class _Inspector:
             case r.Unique():
                 return queries.unique(data, rule, rows)
             case r.References():
-                other = source_for(self._order, rule.dataset, self._inspection.partition)
+                other = source_for(self._batch, rule.dataset, self._inspection.partition)
                 return queries.references(data, rule, other, rows)
             case r.Sql():
                 return queries.sql(data, rule, rows)
         assert isinstance(rule, r.RowRule)
         test = row_test(rule, data)
-        if place not in self._violations:
-            _, self._violations[place] = queries.count(data, [test])
-        return queries.of_test(data, test, rows, self._violations[place])
+        if position not in self._violations:
+            _, self._violations[position] = queries.count(data, [test])
+        return queries.of_test(data, test, rows, self._violations[position])
 
 
 def _unable(error: DataError) -> Ruling:

@@ -2,20 +2,19 @@
 
 import atexit
 import os
-import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 import msgspec
 
-from scheduler.catalog.checks.protocol import Order
+from scheduler.catalog.checks.protocol import Batch
+from scheduler.scratch import scratch_folder
 
-#: One that gets no order for so long ends, so that a scheduler at rest stays small.
+#: One that gets no batch for so long ends, so that a scheduler at rest stays small.
 LINGER_S = 5.0
 
 # -P: a module in the user's folder must not stand in for one of ours.
@@ -27,9 +26,10 @@ class Process:
 
     def __init__(self) -> None:
         self.environment = dict(os.environ)
-        self._scratch = tempfile.mkdtemp(prefix="sched-check-")
+        self._cleanup = ExitStack()
+        scratch = self._cleanup.enter_context(scratch_folder())
         self._child = subprocess.Popen(
-            [*_CHILD, self._scratch],
+            [*_CHILD, scratch],
             env=self.environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -37,7 +37,7 @@ class Process:
         )
         assert self._child.stdin
         assert self._child.stdout
-        self._orders = self._child.stdin
+        self._batches = self._child.stdin
         #: The descriptor on which it answers.
         self.messages = self._child.stdout.fileno()
 
@@ -45,14 +45,14 @@ class Process:
     def is_fit(self) -> bool:
         return self._child.poll() is None and self.environment == dict(os.environ)
 
-    def give(self, order: Order) -> None:
-        self._orders.write(msgspec.json.encode(order) + b"\n")
-        self._orders.flush()
+    def give(self, batch: Batch) -> None:
+        self._batches.write(msgspec.json.encode(batch) + b"\n")
+        self._batches.flush()
 
     def end(self) -> None:
         with suppress(OSError), self._child:
             os.killpg(self._child.pid, signal.SIGKILL)
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        self._cleanup.close()
 
 
 _lock = threading.Lock()
@@ -61,11 +61,11 @@ _idle: dict[Process, threading.Timer] = {}
 
 
 @contextmanager
-def carrying_out(order: Order) -> Iterator[Process]:
+def carrying_out(batch: Batch) -> Iterator[Process]:
     """Leave it by an exception, unless the process has said that it is done."""
     process = _take()
     try:
-        process.give(order)
+        process.give(batch)
         yield process
     except BaseException:
         process.end()

@@ -6,14 +6,14 @@ from scheduler.core.checks import Inspection, Ruling
 from scheduler.core.dataset_settings import DatasetSettings
 from scheduler.core.definitions import Connection
 
-#: A check, by the positions of its inspection in the order and of itself in that.
-Place = tuple[int, int]
+#: A check, by the indexes of its inspection in the batch and of itself in that.
+Position = tuple[int, int]
 
 
-class Order(Struct, frozen=True):
+class Batch(Struct, frozen=True):
     inspections: list[Inspection]
     #: Those that an earlier process has seen to.
-    done: list[Place]
+    done: list[Position]
     connections: dict[str, Connection]
     settings: dict[str, DatasetSettings]
     root: str
@@ -25,16 +25,16 @@ class Order(Struct, frozen=True):
 class Begun(Struct, frozen=True, tag=True):
     """If the process now hangs or dies, it is these that could not run."""
 
-    places: list[Place]
+    positions: list[Position]
 
 
 class Ended(Struct, frozen=True, tag=True):
-    place: Place
+    position: Position
     ruling: Ruling
 
 
 class Done(Struct, frozen=True, tag=True):
-    """All that the order opened is closed, and the process can take another."""
+    """All that the batch opened is closed, and the process can take another."""
 
 
 Message = Begun | Ended | Done

@@ -10,7 +10,7 @@ import msgspec
 
 from scheduler.catalog.checks import processes
 from scheduler.catalog.checks.parsing import parse_rule
-from scheduler.catalog.checks.protocol import Begun, Done, Message, Order, Place
+from scheduler.catalog.checks.protocol import Batch, Begun, Done, Message, Position
 from scheduler.catalog.checks.rules import References
 from scheduler.core.checks import CheckResult, Inspection, Ruling
 from scheduler.core.dataset_settings import DatasetSettings
@@ -47,14 +47,14 @@ def run_checks(
     progress = _Progress(inspections, cancel or Event())
     # A check that hangs or crashes its process must not take the others with it.
     while progress.pending:
-        progress.follow(Order(list(inspections), list(progress.results), *shared))
-    return [progress.results[place] for place in sorted(progress.results)]
+        progress.follow(Batch(list(inspections), list(progress.results), *shared))
+    return [progress.results[position] for position in sorted(progress.results)]
 
 
 def _settings_for(
     inspections: Sequence[Inspection], catalog: Catalog
 ) -> dict[str, DatasetSettings]:
-    """Or each order would grow with the workspace. A rule may name a second dataset."""
+    """Or each batch would grow with the workspace. A rule may name a second dataset."""
     names = {each.dataset for each in inspections}
     rules = (parse_rule(check.rule) for each in inspections for check in each.checks)
     names |= {rule.dataset for rule in rules if isinstance(rule, References)}
@@ -70,20 +70,22 @@ class _Progress:
             for i, inspection in enumerate(inspections)
             for j, check in enumerate(inspection.checks)
         }
-        self.results: dict[Place, CheckResult] = {}
-        self._under_way: list[Place] = []
+        self.results: dict[Position, CheckResult] = {}
+        self._under_way: list[Position] = []
         self._begun_at = self._deadline = self._limit_s = 0.0
 
-    def follow(self, order: Order) -> None:
+    def follow(self, batch: Batch) -> None:
         """Ends at least one check."""
         self._begin([])
         try:
-            with processes.carrying_out(order) as process:
+            with processes.carrying_out(batch) as process:
                 self._listen(process.messages)
         except (_StoppedError, OSError) as error:
-            stopped = [place for place in self._under_way if place in self.pending]
-            for place in stopped if stopped and not self._cancel.is_set() else list(self.pending):
-                self._end(place, Ruling("error", str(error)))
+            stopped = [position for position in self._under_way if position in self.pending]
+            for position in (
+                stopped if stopped and not self._cancel.is_set() else list(self.pending)
+            ):
+                self._end(position, Ruling("error", str(error)))
 
     def _listen(self, messages: int) -> None:
         """Until it has let go of the data, since a writer may need the lock on a database file."""
@@ -104,15 +106,15 @@ class _Progress:
                 if isinstance(message, Done):
                     return
                 if isinstance(message, Begun):
-                    self._begin(message.places)
+                    self._begin(message.positions)
                 else:
-                    self._end(message.place, message.ruling)
+                    self._end(message.position, message.ruling)
 
-    def _begin(self, places: list[Place]) -> None:
-        self._under_way = places
-        self._limit_s = max((self.pending[p].timeout_s for p in places), default=_STARTUP_S)
+    def _begin(self, positions: list[Position]) -> None:
+        self._under_way = positions
+        self._limit_s = max((self.pending[p].timeout_s for p in positions), default=_STARTUP_S)
         self._begun_at, self._deadline = time.time(), time.monotonic() + self._limit_s
 
-    def _end(self, place: Place, ruling: Ruling) -> None:
-        check, partition = self.pending.pop(place), self._inspections[place[0]].partition
-        self.results[place] = CheckResult(check, partition, ruling, self._begun_at, time.time())
+    def _end(self, position: Position, ruling: Ruling) -> None:
+        check, partition = self.pending.pop(position), self._inspections[position[0]].partition
+        self.results[position] = CheckResult(check, partition, ruling, self._begun_at, time.time())

@@ -13,22 +13,22 @@ from scheduler.datasets.tables import quoted
 _NULL = "\\N (null)"
 
 
-def copied(data: Data, keys: Sequence[str], place: Scratch) -> Data:
+def copied(data: Data, keys: Sequence[str], scratch: Scratch) -> Data:
     """Every row, so that violations can be counted, but only these columns."""
     columns = list({each.path: each for each in map(data.column, keys)}.values())
-    name = place.new_name()
-    path = f"{place.folder}/{name}"
+    name = scratch.new_name()
+    path = f"{scratch.folder}/{name}"
     data.session.run(select(*(each.value for each in columns)), partial(_write, path))
     texts = ", ".join(f"{literal(each.path)}: 'VARCHAR'" for each in columns)
     rows = (
         f"read_csv({literal(path)}, auto_detect = false, header = false, columns = {{{texts}}}, "
         f"""delim = ',', quote = '"', escape = '"', nullstr = {literal(_NULL)})"""
     )
-    values = ", ".join(f"{_typed(each, rows, place)} AS {quoted(each.path)}" for each in columns)
-    place.ask(f"CREATE TABLE {name} AS SELECT {values} FROM {rows}")
-    types = place.types_of(f"FROM {name}")
+    values = ", ".join(f"{_typed(each, rows, scratch)} AS {quoted(each.path)}" for each in columns)
+    scratch.ask(f"CREATE TEMP TABLE {name} AS SELECT {values} FROM {rows}")
+    types = scratch.types_of(f"FROM {name}")
     copy = table(name, *(column(exact(each)) for each in types))
-    return Data(data.source, place, copy, columns_of(copy, types), fields_of(types))
+    return Data(data.source, scratch, copy, columns_of(copy, types), fields_of(types))
 
 
 def _write(path: str, _names: Sequence[str], rows: Iterable[Row]) -> None:
@@ -37,7 +37,7 @@ def _write(path: str, _names: Sequence[str], rows: Iterable[Row]) -> None:
         writer.writerows([_NULL if value is None else value for value in row] for row in rows)
 
 
-def _typed(key: Column, rows: str, place: Scratch) -> str:
+def _typed(key: Column, rows: str, scratch: Scratch) -> str:
     """SQLite holds anything in any column, so the values decide."""
     value = quoted(key.path)
     whole = f"CASE WHEN regexp_full_match({value}, '-?[0-9]+') THEN {value} END"
@@ -46,6 +46,6 @@ def _typed(key: Column, rows: str, place: Scratch) -> str:
         "time": [f"TRY_CAST({value} AS TIMESTAMPTZ)", f"TRY_CAST({value} AS TIME)"],
     }
     for cast in casts.get(key.kind, ()):
-        if place.ask(f"SELECT count({cast}) = count({value}) FROM {rows}")[0][0]:
+        if scratch.ask(f"SELECT count({cast}) = count({value}) FROM {rows}")[0][0]:
             return cast
     return value

@@ -6,27 +6,26 @@ from collections.abc import Mapping, Sequence
 import duckdb
 
 from scheduler.catalog.data.csv_layout import Layout, layout_of
-from scheduler.catalog.data.duck import Scratch, listed, literal
+from scheduler.catalog.data.duck import Scratch, literal, literals
 from scheduler.catalog.data.file_faults import fault_in
 from scheduler.catalog.data.listing import FILE_COLUMN, File
 from scheduler.catalog.data.source import Source
-from scheduler.core import units
 from scheduler.core.profiles import Note
-from scheduler.core.units import counted
+from scheduler.core.units import counted, listed
 from scheduler.datasets.tables import quoted
 
 
 class CsvFiles:
     """Every column is text here, and every row has to have them all."""
 
-    def __init__(self, source: Source, files: Sequence[File], place: Scratch) -> None:
+    def __init__(self, source: Source, files: Sequence[File], scratch: Scratch) -> None:
         self._source = source
-        self._place = place
+        self._scratch = scratch
         self.layouts: dict[File, Layout] = {}
         layout = None
         for file in files:
             try:
-                layout = layout_of(file, source, place, layout)
+                layout = layout_of(file, source, scratch, layout)
             except duckdb.Error as error:
                 raise fault_in(file, source, error) from None
             if layout:
@@ -53,7 +52,7 @@ class CsvFiles:
 
     def empty_rows(self) -> int:
         query = f"SELECT count(*) FROM ({self._every_row()}) WHERE {self._is_empty()}"
-        return int(self._place.ask(query)[0][0])
+        return int(self._scratch.ask(query)[0][0])
 
     def notes(self) -> list[Note]:
         texts = []
@@ -61,16 +60,16 @@ class CsvFiles:
         if titled := {f.name: each.titles for f, each in self.layouts.items() if each.titles}:
             texts.append(
                 f"Left out {counted(sum(titled.values()), 'title row')} above the header of "
-                f"{units.listed(titled)}. If that is wrong, run {remedy}."
+                f"{listed(titled)}. If that is wrong, run {remedy}."
             )
         bare = [file.name for file, layout in self.layouts.items() if not layout.skipped]
         if bare and self._source.settings.header_line is None:
             texts.append(
-                f"The first row of {units.listed(bare)} looks like data, so the columns are "
+                f"The first row of {listed(bare)} looks like data, so the columns are "
                 f"numbered. If it is a header, run {remedy}."
             )
         if lacking := self._lacking():
-            columns = units.listed(f'"{name}"' for name in lacking)
+            columns = listed(f'"{name}"' for name in lacking)
             example = next(iter(lacking.values()))
             texts.append(f"Some files, such as {example}, lack {columns}. It is null there.")
         return list(map(Note.of, texts))
@@ -94,12 +93,12 @@ class CsvFiles:
             if layout.is_spaced:
                 nulls += [f" {text}" for text in nulls]
                 trimmed = (f"ltrim({name}) AS {name}" for name in map(quoted, layout.names[1:]))
-                values = f"* REPLACE ({', '.join(trimmed)})"
+                values = f"* REplace ({', '.join(trimmed)})"
             parts.append(
                 f"SELECT {values} "
-                f"FROM read_csv({listed(patterns)}, {layout.dialect.options}, strict_mode = true, "
-                f"skip = {layout.skipped}, columns = {{{columns}}}, nullstr = {listed(nulls)}, "
-                f"compression = '{codec}', filename = '{FILE_COLUMN}')"
+                f"FROM read_csv({literals(patterns)}, {layout.dialect.options}, "
+                f"skip = {layout.skipped}, columns = {{{columns}}}, nullstr = {literals(nulls)}, "
+                f"strict_mode = true, compression = '{codec}', filename = '{FILE_COLUMN}')"
             )
         return " UNION ALL BY NAME ".join(parts)
 

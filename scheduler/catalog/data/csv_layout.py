@@ -67,13 +67,13 @@ class Layout(NamedTuple):
         return list(names.values())
 
 
-def layout_of(file: File, source: Source, place: Scratch, likely: Layout | None) -> Layout | None:
+def layout_of(file: File, source: Source, scratch: Scratch, likely: Layout | None) -> Layout | None:
     """None if it is empty. `likely` is that of the file before, which saves sniffing."""
     if likely and likely.skipped == 1 and len(likely.header) > 1:
-        first = _Top(file, likely.dialect, len(likely.header) + 1, place).rows(0, 1)
+        first = _Top(file, likely.dialect, len(likely.header) + 1, scratch).rows(0, 1)
         if first == [likely.header]:
             return likely
-    top = _sniffed(file, source, place)
+    top = _sniffed(file, source, scratch)
     rows = [row for row in top.rows(0, _FIRST_ROWS) if _filled(row)]
     if not rows:
         # Read so leniently, all that follows a quote that is never closed would go unnoticed.
@@ -96,11 +96,11 @@ class _Top(NamedTuple):
     file: File
     dialect: Dialect
     most_cells: int
-    place: Scratch
+    scratch: Scratch
 
     def rows(self, skip: int, most: int, *, is_lenient: bool = True) -> list[Cells]:
         columns = ", ".join(f"c{i}: 'VARCHAR'" for i in range(self.most_cells))
-        found = self.place.ask(
+        found = self.scratch.ask(
             f"FROM read_csv({literal(self.file.pattern)}, {self.dialect.options}, skip = {skip}, "
             f"compression = '{self.file.codec}', columns = {{{columns}}}, nullstr = '\x01', "
             f"null_padding = true, strict_mode = {not is_lenient}, parallel = {not is_lenient}) "
@@ -114,18 +114,18 @@ class _Top(NamedTuple):
         return next(n for n in count(line + 1) if self.rows(n, 1) != [row])
 
 
-def _sniffed(file: File, source: Source, place: Scratch) -> _Top:
+def _sniffed(file: File, source: Source, scratch: Scratch) -> _Top:
     given = source.settings.delimiter
     options = f"""quote = '"', comment = '', all_varchar = true, compression = '{file.codec}'"""
     options += f", delim = {literal(given)}" if given else ""
     options += f", max_line_size = {_LONGEST_LINE_BYTES}, parallel = false, header = true"
 
     def sniff(steering: str) -> _Top:
-        [(delimiter, escape, width)] = place.ask(
+        [(delimiter, escape, width)] = scratch.ask(
             "SELECT Delimiter, Escape, len(Columns) "
             f"FROM sniff_csv({literal(file.pattern)}, {options}, {steering})"
         )
-        return _Top(file, Dialect(delimiter, "\\" if escape == "\\" else '"'), width, place)
+        return _Top(file, Dialect(delimiter, "\\" if escape == "\\" else '"'), width, scratch)
 
     for steering in _STEERING:
         with suppress(duckdb.InvalidInputException):

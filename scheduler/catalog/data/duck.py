@@ -1,8 +1,8 @@
 """Running SQLAlchemy's statements in DuckDB, and reading its types."""
 
-import tempfile
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from typing import Any, cast
 
@@ -16,6 +16,7 @@ from sqlalchemy.sql.compiler import SQLCompiler
 from scheduler.catalog.data.shapes import Column, Consumer, Kind, T
 from scheduler.catalog.data.source import DataError
 from scheduler.core.findings import SchemaField
+from scheduler.scratch import scratch_folder
 
 _ROWS_PER_FETCH = 10_000
 _NUMBERS = ("tinyint", "smallint", "integer", "bigint", "hugeint")
@@ -24,6 +25,16 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("float", "double", "decimal"), "number"),
     **dict.fromkeys(("varchar", "enum", "uuid"), "text"),
 }
+
+_SETTINGS: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "python_enable_replacements": False,
+    # It goes by a file's path and time, which a file that replaces it may share.
+    "enable_external_file_cache": False,
+}
+#: Starting DuckDB costs as much as checking a small file, so a clean one is used again.
+_spare: list[DuckDBPyConnection] = []
 
 #: A table's columns, in order.
 Types = Mapping[str, DuckDBPyType]
@@ -58,6 +69,11 @@ class Scratch:
         self._names += 1
         return f"data_{self._names}"
 
+    def mount(self, system: Any) -> None:
+        """Let queries read through one of fsspec's, and keep what they fetch for the next."""
+        self.database.register_filesystem(system)
+        self.database.execute("SET enable_external_file_cache = true")
+
     def ask(self, sql: str) -> list[tuple[Any, ...]]:
         return self.database.execute(sql).fetchall()
 
@@ -73,17 +89,30 @@ class Scratch:
 
 
 @contextmanager
-def scratch() -> Iterator[Scratch]:
-    with tempfile.TemporaryDirectory(prefix="sched-data-") as folder:
-        settings: dict[str, Any] = {
-            "autoinstall_known_extensions": False,
-            "autoload_known_extensions": False,
-            "python_enable_replacements": False,
-            "temp_directory": f"{folder}/spill",
-        }
-        with duckdb.connect(config=settings) as database:
-            database.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
-            yield Scratch(database, folder)
+def open_scratch() -> Iterator[Scratch]:
+    """Make only TEMP tables and views in it, which end with it."""
+    instance = _spare_or_new()
+    is_clean = False
+    with scratch_folder() as folder:
+        spill = f"{folder}/spill"
+        try:
+            with instance.cursor() as database:
+                database.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
+                database.execute(f"SET temp_directory = {literal(spill)}")
+                yield Scratch(database, str(folder))
+            # Once it has spilled it keeps that folder, and a file system keeps its listings.
+            is_clean = not (os.path.exists(spill) or instance.list_filesystems())
+        finally:
+            if is_clean and not _spare:
+                _spare.append(instance)
+            else:
+                instance.close()
+
+
+def _spare_or_new() -> DuckDBPyConnection:
+    with suppress(IndexError):
+        return _spare.pop()
+    return duckdb.connect(config=_SETTINGS)
 
 
 def run(database: DuckDBPyConnection, statement: Executable, consume: Consumer[T]) -> T:
@@ -104,7 +133,7 @@ def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def listed(texts: Sequence[str]) -> str:
+def literals(texts: Sequence[str]) -> str:
     return f"[{', '.join(map(literal, texts))}]"
 
 

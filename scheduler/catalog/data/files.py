@@ -9,17 +9,16 @@ import duckdb
 from sqlalchemy import column, table
 
 from scheduler.catalog.data.csv_files import CsvFiles
-from scheduler.catalog.data.duck import Scratch, Types, columns_of, fields_of, listed, literal
+from scheduler.catalog.data.duck import Scratch, Types, columns_of, fields_of, literal, literals
 from scheduler.catalog.data.file_faults import fault_among
 from scheduler.catalog.data.listing import FILE_COLUMN, File, files_of, readable
-from scheduler.catalog.data.shapes import Data, exact
+from scheduler.catalog.data.notations import notations
+from scheduler.catalog.data.shapes import Data, Need, exact
 from scheduler.catalog.data.source import DataError, Source
-from scheduler.catalog.data.spellings import spellings
-from scheduler.catalog.data.text_columns import Survey, Typing
-from scheduler.core import units
+from scheduler.catalog.data.text_columns import TypeFinder, Typing
 from scheduler.core.findings import SchemaField
 from scheduler.core.profiles import Note
-from scheduler.core.units import counted
+from scheduler.core.units import counted, listed
 from scheduler.datasets.tables import quoted
 
 #: The schema of text files always comes from this many rows, so that whoever reads it gets the
@@ -29,6 +28,8 @@ SCHEMA_ROWS = 250_000
 _EVERY_FIELD = (
     "maximum_sample_files = -1, map_inference_threshold = -1, field_appearance_threshold = 0"
 )
+#: What Hive and Spark call the folder of the rows whose key is null.
+_NULL_KEY = "__HIVE_DEFAULT_PARTITION__"
 _JSON_TEXT = re.compile(r'VARCHAR|DATE|TIME[A-Z ]*|"NULL"')
 
 
@@ -43,51 +44,55 @@ class _Reading(NamedTuple):
 _Reader = Callable[[int | None], _Reading]
 
 
-def files_data(source: Source, place: Scratch, *, schema_only: bool) -> Data:
+def files_data(source: Source, scratch: Scratch, need: Need) -> Data:
     format_, found = files_of(source)
-    files = [readable(file, format_, source.settings.encoding, place) for file in found]
-    place.explain = partial(fault_among, files, source)
+    files = [readable(file, format_, source.settings.encoding, scratch) for file in found]
+    scratch.explain = partial(fault_among, files, source)
     try:
-        reader = _reader(format_, source, files, place)
-        reading = reader(SCHEMA_ROWS if schema_only else None)
-        view = place.new_name()
-        place.ask(f"CREATE VIEW {view} AS {_query(reading, files)}")
-        types = place.types_of(f"FROM {view}")
+        reader = _reader(format_, source, files, scratch)
+        reading = reader(SCHEMA_ROWS if need == "schema" else None)
+        view = scratch.new_name()
+        scratch.ask(f"CREATE TEMP VIEW {view} AS {_query(reading, files)}")
+        types = scratch.types_of(f"FROM {view}")
         fields = _fields(types, reading)
         beyond = f"SELECT 1 FROM ({reading.rows}) LIMIT 1 OFFSET {SCHEMA_ROWS}"
-        if format_ != "parquet" and not schema_only and place.ask(beyond):
+        if format_ != "parquet" and need == "both" and scratch.ask(beyond):
             first = reader(SCHEMA_ROWS)
-            fields = _fields(place.types_of(_query(first, files)), first)
+            fields = _fields(scratch.types_of(_query(first, files)), first)
     except duckdb.Error as error:
-        raise place.explain(error) from None
+        raise scratch.explain(error) from None
     rows = table(view, *(column(exact(name)) for name in types))
     columns, notes = columns_of(rows, types), reading.typing.notes
-    return Data(source, place, rows, columns, fields, notes=notes, is_inferred=format_ != "parquet")
+    return Data(
+        source, scratch, rows, columns, fields, notes=notes, is_inferred=format_ != "parquet"
+    )
 
 
-def _reader(format_: str, source: Source, files: Sequence[File], place: Scratch) -> _Reader:
+def _reader(format_: str, source: Source, files: Sequence[File], scratch: Scratch) -> _Reader:
     if format_ == "parquet":
-        return lambda _: _parquet(files, place)
+        return lambda _: _parquet(files, scratch)
     filled = [file for file in files if file.size_bytes]
     if format_ == "jsonl" and filled:
-        return partial(_json, source, filled, place)
-    if (csv := CsvFiles(source, filled, place)).layouts:
-        return partial(_csv, source, csv, place)
+        return partial(_json, source, filled, scratch)
+    if (csv := CsvFiles(source, filled, scratch)).layouts:
+        return partial(_csv, source, csv, scratch)
     raise DataError(f"{source.name} is empty, without even a header. Deliver it again.")
 
 
-def _parquet(files: Sequence[File], place: Scratch) -> _Reading:
+def _parquet(files: Sequence[File], scratch: Scratch) -> _Reading:
     options = "union_by_name = true, hive_partitioning = false"
     options += f", filename = '{FILE_COLUMN}'" if any(file.keys for file in files) else ""
-    rows = f"FROM read_parquet({listed([file.pattern for file in files])}, {options})"
-    return _Reading(rows, [name for name in place.types_of(rows) if name != FILE_COLUMN], Typing())
+    rows = f"FROM read_parquet({literals([file.pattern for file in files])}, {options})"
+    return _Reading(
+        rows, [name for name in scratch.types_of(rows) if name != FILE_COLUMN], Typing()
+    )
 
 
-def _csv(source: Source, csv: CsvFiles, place: Scratch, most_rows: int | None) -> _Reading:
+def _csv(source: Source, csv: CsvFiles, scratch: Scratch, most_rows: int | None) -> _Reading:
     empty_rows = 0 if most_rows else csv.empty_rows()
     judged = _first(csv.rows(), most_rows)
-    survey = Survey(source, place, judged, not csv.has_semicolons, is_strict=not most_rows)
-    typing = survey.typing(csv.names, spellings(source.settings))
+    finder = TypeFinder(source, scratch, judged, not csv.has_semicolons, is_strict=not most_rows)
+    typing = finder.typing(csv.names, notations(source.settings))
     typing.notes[:0] = csv.notes()
     if empty_rows:
         typing.notes.append(Note.of(f"Left out {counted(empty_rows, 'row')} without any value."))
@@ -95,24 +100,26 @@ def _csv(source: Source, csv: CsvFiles, place: Scratch, most_rows: int | None) -
     return _Reading(csv.rows(), [name for name in csv.names if name not in padding], typing)
 
 
-def _json(source: Source, files: Sequence[File], place: Scratch, most_rows: int | None) -> _Reading:
+def _json(
+    source: Source, files: Sequence[File], scratch: Scratch, most_rows: int | None
+) -> _Reading:
     codecs = {file.codec for file in files}
     read = (
-        f"FROM read_json({listed([file.pattern for file in files])}, format = 'auto', "
+        f"FROM read_json({literals([file.pattern for file in files])}, format = 'auto', "
         f"compression = '{'auto_detect' if len(codecs) > 1 else codecs.pop()}', "
         "dateformat = 'iso', timestampformat = 'iso', hive_partitioning = false"
     )
-    types = place.types_of(f"{read}, sample_size = {most_rows or -1}, {_EVERY_FIELD})")
+    types = scratch.types_of(f"{read}, sample_size = {most_rows or -1}, {_EVERY_FIELD})")
     texts = [name for name, type_ in types.items() if _JSON_TEXT.fullmatch(str(type_))]
-    # Given the columns, it does not sniff again for each query. Times are left to the survey.
+    # Given the columns, it does not sniff again for each query. Times are left to the TypeFinder.
     spelled = {name: str(type_) for name, type_ in types.items()} | dict.fromkeys(texts, "VARCHAR")
     columns = ", ".join(f"{literal(name)}: {literal(type_)}" for name, type_ in spelled.items())
     rows = f"{read}, columns = {{{columns}}}, filename = '{FILE_COLUMN}')"
-    survey = Survey(source, place, _first(rows, most_rows), is_strict=not most_rows)
-    typing = survey.typing(texts, spellings(source.settings, only_times=True))
+    finder = TypeFinder(source, scratch, _first(rows, most_rows), is_strict=not most_rows)
+    typing = finder.typing(texts, notations(source.settings, only_times=True))
     # DuckDB also gives this type to a key that only ever holds {}.
     if mixed := [f'"{name}"' for name, type_ in types.items() if str(type_) == "JSON"]:
-        note = f"The values of {units.listed(mixed)} are of no one type, so they have no range."
+        note = f"The values of {listed(mixed)} are of no one type, so they have no range."
         typing.notes.append(Note.of(note))
     return _Reading(rows, list(types), typing)
 
@@ -128,9 +135,8 @@ def _query(reading: _Reading, files: Sequence[File]) -> str:
     for key in dict.fromkeys(key for file in files for key, _ in file.keys):
         if key.lower() not in own:
             known = {file.location: value for file in files for k, value in file.keys if k == key}
-            values[key] = (
-                f"MAP({listed(list(known))}, {listed(list(known.values()))})[{FILE_COLUMN}]"
-            )
+            by_file = f"MAP({literals(list(known))}, {literals(list(known.values()))})"
+            values[key] = f"nullif({by_file}[{FILE_COLUMN}], '{_NULL_KEY}')"
     selected = ", ".join(f"{value} AS {quoted(name)}" for name, value in values.items())
     return f"SELECT {selected} FROM ({reading.rows})"
 

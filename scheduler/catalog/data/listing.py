@@ -75,19 +75,19 @@ def files_of(source: Source) -> tuple[str, list[File]]:
     return str(next(iter(formats))), found
 
 
-def readable(file: File, format_: str, encoding: str | None, place: Scratch) -> File:
+def readable(file: File, format_: str, encoding: str | None, scratch: Scratch) -> File:
     """Text is read several times over, so it is fetched, unpacked and made UTF-8 only once."""
     is_local, is_parquet = not names.is_uri(file.location), format_ == "parquet"
     encoding = None if is_parquet else encoding
     is_plain = not encoding and file.compression in ((None,) if is_parquet else _NATIVE)
     if is_local and is_plain and file.location.isprintable():
         return file
-    system, path = _reached(file.location, place)
+    system, path = _reached(file.location, scratch)
     if is_parquet and is_plain and file.location.startswith(("s3:", "gs:", "abfs:")):
-        if not place.database.filesystem_is_registered(file.location.partition(":")[0]):
-            place.database.register_filesystem(system)
+        if not scratch.database.filesystem_is_registered(file.location.partition(":")[0]):
+            scratch.mount(system)
         return file
-    copy = f"{place.folder}/{place.new_name()}"
+    copy = f"{scratch.folder}/{scratch.new_name()}"
     # Not every web server can send a part of a file.
     whole = {"block_size": 0} if file.location.startswith("http") else {}
     with system.open(path, compression=_UNPACKED.get(file.compression or ""), **whole) as packed:
@@ -95,7 +95,7 @@ def readable(file: File, format_: str, encoding: str | None, place: Scratch) -> 
     return File(file.name, copy, os.path.getsize(copy), keys=file.keys)
 
 
-def _reached(location: str, place: Scratch) -> tuple[Any, str]:
+def _reached(location: str, scratch: Scratch) -> tuple[Any, str]:
     """Its file system and path. One that outlived this reading would go by what it had cached."""
     from scheduler.datasets.remote.stores import file_system
 
@@ -103,9 +103,9 @@ def _reached(location: str, place: Scratch) -> tuple[Any, str]:
         "://"
     )
     authority, _, path = rest.partition("/")
-    if (origin := f"{scheme}://{authority}") not in place.file_systems:
-        place.file_systems[origin] = file_system(origin)
-    system, top = place.file_systems[origin]
+    if (origin := f"{scheme}://{authority}") not in scratch.file_systems:
+        scratch.file_systems[origin] = file_system(origin)
+    system, top = scratch.file_systems[origin]
     return system, f"{top}/{path}"
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from scheduler.catalog.data.failures import failure
 from scheduler.catalog.data.sessions import Database, database_of
-from scheduler.catalog.data.shapes import Data
+from scheduler.catalog.data.shapes import Data, Need
 from scheduler.catalog.data.source import DataError, Source, obstacle
 from scheduler.catalog.data.tables import table_data
 from scheduler.datasets.tables import connection_name
@@ -17,11 +17,10 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def open_data(source: Source, *, schema_only: bool = False) -> Iterator[Data]:
-    """With `schema_only`, little is read, and only `fields` and `description` are to be used."""
+def open_data(source: Source, need: Need = "both") -> Iterator[Data]:
     with ExitStack() as stack:
         with _failing_as(source):
-            data = _opened(source, stack, schema_only=schema_only)
+            data = _opened(source, stack, need)
         yield data
 
 
@@ -36,19 +35,19 @@ def together(
         yield pair
 
 
-def _opened(source: Source, stack: ExitStack, *, schema_only: bool = False) -> Data:
-    _check(source)
+def _opened(source: Source, stack: ExitStack, need: Need) -> Data:
+    _refuse_unreadable(source)
     if source.connection:
         return table_data(source, stack.enter_context(database_of(source)))
     from scheduler.catalog.data.files import files_data
 
-    return files_data(source, _scratch(source, stack), schema_only=schema_only)
+    return files_data(source, _scratch(source, stack), need)
 
 
 def _paired(
     data: Data, keys: Sequence[str], other: Source, other_keys: Sequence[str], stack: ExitStack
 ) -> tuple[Data, Data]:
-    _check(other)
+    _refuse_unreadable(other)
     if isinstance(data.session, Database) and other.connection == data.source.connection:
         return data, table_data(other, data.session)
     from scheduler.catalog.data.copies import copied
@@ -56,24 +55,24 @@ def _paired(
     from scheduler.catalog.data.files import files_data
 
     if isinstance(data.session, Scratch):
-        place = data.session
+        scratch = data.session
     else:
-        place = _scratch(other, stack)
-        data = copied(data, keys, place)
+        scratch = _scratch(other, stack)
+        data = copied(data, keys, scratch)
     if other.connection:
-        return data, copied(_opened(other, stack), other_keys, place)
-    return data, files_data(other, place, schema_only=False)
+        return data, copied(_opened(other, stack, "rows"), other_keys, scratch)
+    return data, files_data(other, scratch, "rows")
 
 
 def _scratch(source: Source, stack: ExitStack) -> "Scratch":
-    from scheduler.catalog.data.duck import scratch
+    from scheduler.catalog.data.duck import open_scratch
 
-    place = stack.enter_context(scratch())
-    place.explain = partial(failure, source)
-    return place
+    scratch = stack.enter_context(open_scratch())
+    scratch.explain = partial(failure, source)
+    return scratch
 
 
-def _check(source: Source) -> None:
+def _refuse_unreadable(source: Source) -> None:
     called = connection_name(source.parsed)
     connections = {called: source.connection} if called and source.connection else {}
     if reason := obstacle(source.name, connections, source.settings):

@@ -59,11 +59,11 @@ def database_of(source: Source) -> Iterator[Database]:
         path = _file_of(source, url)
         yield Database(source, backend, partial(_between_writes, backend, path, _sqlite))
     elif backend == "duckdb":
-        from scheduler.catalog.data.duck import scratch
+        from scheduler.catalog.data.duck import open_scratch
 
         path = _file_of(source, url)
-        with scratch() as place:
-            opener = partial(_duckdb, place)
+        with open_scratch() as scratch:
+            opener = partial(_duckdb, scratch)
             yield Database(source, backend, partial(_between_writes, backend, path, opener))
     else:
         with visit(url, source.root, TIMEOUT_S) as connection:
@@ -122,11 +122,11 @@ def _sqlite(path: str, in_wal_mode: bool) -> Connection:
 
 
 @contextmanager
-def _duckdb(place: "Scratch", path: str, _in_wal_mode: bool) -> Iterator[Any]:
+def _duckdb(scratch: "Scratch", path: str, _in_wal_mode: bool) -> Iterator[Any]:
     from scheduler.datasets.databases.duckdb_files import attach
 
-    catalog = attach(place.database, path)
+    catalog = attach(scratch.database, path)
     try:
-        yield place.database
+        yield scratch.database
     finally:
-        place.database.execute(f"USE memory; DETACH {catalog}")
+        scratch.database.execute(f"USE memory; DETACH {catalog}")

@@ -24,6 +24,9 @@ from scheduler.core.units import printable
 T = TypeVar("T")
 
 Kind = Literal["number", "time", "text", "other"]
+#: For "schema", little is read, and only `fields` and `description` are to be used. For "rows",
+#: the types in `fields` may differ from those that the registry gets.
+Need = Literal["schema", "rows", "both"]
 Row = Sequence[Any]
 #: Takes a result's column names and its rows. It is called again if a writer spoilt the read.
 Consumer = Callable[[Sequence[str], Iterable[Row]], T]

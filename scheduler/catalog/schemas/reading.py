@@ -40,7 +40,7 @@ def locate(source: Source) -> Located:
 
 
 def read(located: Located) -> list[SchemaField]:
-    with open_data(located.source, schema_only=True) as data:
+    with open_data(located.source, "schema") as data:
         return data.fields
 
 

@@ -5,7 +5,6 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 from sqlalchemy import func, select
@@ -19,6 +18,7 @@ from scheduler.operations.backups import archive, config
 from scheduler.operations.steering import following
 from scheduler.operations.workspace import Workspace
 from scheduler.resources import resource_folder
+from scheduler.scratch import scratch_folder
 from scheduler.store import migrations
 from scheduler.store import tables as t
 from scheduler.store.belonging import STORE_FILE
@@ -44,8 +44,8 @@ def back_up(workspace: Workspace, path: Path, *, overwrite: bool = False) -> Bac
     """It leaves a store of an earlier release as it is, so that it can precede an upgrade."""
     _check_target(workspace, path, overwrite)
     # Beside the target: it can be renamed from there, and does not fill the store's own disk.
-    with TemporaryDirectory(".tmp", ".sched-backup-", path.parent) as scratch:
-        copy, draft = Path(scratch, STORE_FILE), Path(scratch, "draft")
+    with scratch_folder(".sched-backup-", path.parent) as scratch:
+        copy, draft = scratch / STORE_FILE, scratch / "draft"
         contents = _copy_store(workspace, copy)
         manifest = archive.Manifest(archive.FORMAT, __version__, time.time())
         with archive.writing(draft, manifest) as writer:

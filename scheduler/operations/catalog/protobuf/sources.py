@@ -8,13 +8,13 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from scheduler.catalog.protobuf.messages import Messages
 from scheduler.catalog.protobuf.protoc import BUNDLED, compile_all
 from scheduler.core.errors import RefusedError
 from scheduler.core.units import listed, printable
 from scheduler.lineage.inputs import Input, Problems, opened, text_of, too_large
+from scheduler.scratch import scratch_folder
 
 MOST_CHARACTERS = 2**25
 MOST_IN_A_FILE = 2**22
@@ -61,8 +61,8 @@ class Sources:
 
     def messages(self) -> Messages:
         real = self._with_real_names
-        with TemporaryDirectory(prefix="sched-proto-") as folder:
-            compiled, complaints = compile_all(Path(folder), self._copy_to(Path(folder)))
+        with scratch_folder() as folder:
+            compiled, complaints = compile_all(folder, self._copy_to(folder))
         found = Messages(each._replace(name=real(each.name)) for each in compiled)
         for file, line, text in complaints:
             self._problems.add(real(file), line, real(text))

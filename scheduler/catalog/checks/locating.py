@@ -4,7 +4,7 @@ import os
 import tempfile
 from collections.abc import Iterator, Mapping
 
-from scheduler.catalog.checks.protocol import Order
+from scheduler.catalog.checks.protocol import Batch
 from scheduler.catalog.data.source import Source, source_of
 from scheduler.core import names
 from scheduler.core.definitions import Catalog
@@ -13,7 +13,7 @@ from scheduler.core.partitions import Partition, parse_partition, template_of
 from scheduler.datasets.files import every_file
 
 
-def source_for(order: Order, dataset: str, partition: str) -> Source:
+def source_for(batch: Batch, dataset: str, partition: str) -> Source:
     """Of the partition's keys, those that the dataset has."""
     keys, template = parse_partition(partition), template_of(dataset)
     own = ""
@@ -21,9 +21,9 @@ def source_for(order: Order, dataset: str, partition: str) -> Source:
         own = Partition(
             keys.period if template.grain else None, keys.free_among(template.free)
         ).text
-    catalog = Catalog(datasets=order.settings, connections=order.connections)
-    staged = _staged(name_of(dataset, own, order.root), order.staged)
-    return source_of(dataset, catalog, order.root, own, staged)
+    catalog = Catalog(datasets=batch.settings, connections=batch.connections)
+    staged = _staged(name_of(dataset, own, batch.root), batch.staged)
+    return source_of(dataset, catalog, batch.root, own, staged)
 
 
 def name_of(dataset: str, partition: str, root: str) -> Name:
@@ -46,7 +46,7 @@ def _staged(name: Name, staged: Mapping[str, str]) -> str | None:
 
 def _mirror(name: Name, moves: Mapping[str, str]) -> str:
     """A folder of links to the files that it will have, where only some of them are new."""
-    folder = tempfile.mkdtemp()  # it goes with the folder of this order
+    folder = tempfile.mkdtemp()  # it goes with the folder of this batch
     for member, path in _files_to_be(name, moves):
         os.makedirs(os.path.dirname(link := f"{folder}/{member}"), exist_ok=True)
         os.symlink(path, link)
