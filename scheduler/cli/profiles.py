@@ -46,7 +46,7 @@ def profile_command(
         kept = context.ask(profiles.profile_history, *asked).items
         (output.json if as_json else _show_history)(kept)
     else:
-        taken = context.ask(profiles.profile, name, columns, partitions, apart=False)
+        taken = context.ask(profiles.profile, name, columns, partitions, in_child=False)
         (output.json if as_json else _show)(taken)
 
 

@@ -14,6 +14,7 @@ from scheduler.notifications import wording
 SETTLE_S = (1.0, 5.0)
 
 _FIRST_GAP_S = 15.0
+LONGEST_GAP_S = 900.0
 _LEAST_QUIET_S = 300.0
 
 
@@ -23,7 +24,7 @@ class _Limit(NamedTuple):
     longest_gap_s: float
 
 
-_OF_A_SUBJECT = _Limit(free=3, longest_gap_s=900.0)
+_OF_A_SUBJECT = _Limit(free=3, longest_gap_s=LONGEST_GAP_S)
 _OF_AN_EVENT = _Limit(free=10, longest_gap_s=120.0)
 
 
@@ -34,7 +35,7 @@ class Parcel(NamedTuple):
 
 def ready_at(messages: Iterable[Message], streaks: Mapping[str, Streak], now: float) -> float:
     """Once one may go, all do, so that they stay in order."""
-    times, gaps_end = [], []
+    times, gaps_end, streaks = [], [], _going(streaks, now)
     for message in messages:
         times.append(message.at.timestamp())
         topics = _topics(message).items()
@@ -47,11 +48,7 @@ def ready_at(messages: Iterable[Message], streaks: Mapping[str, Streak], now: fl
 
 
 def after_sending(message: Message, streaks: Mapping[str, Streak], now: float) -> dict[str, Streak]:
-    going = {
-        topic: streak
-        for topic, streak in streaks.items()
-        if now - streak.last_at < _LEAST_QUIET_S + _gap_s(streak, _limit_of(topic))
-    }
+    going = _going(streaks, now)
     topics = list(_topics(message).items())
     # One noisy job counts once against its event, or it would hold up the news of other jobs.
     for topic, limit in topics[-1:] if topics and topics[-1][0] in going else topics:
@@ -74,10 +71,21 @@ def parcels(letters: Mapping[int, Message]) -> list[Parcel]:
     ]
 
 
+def _going(streaks: Mapping[str, Streak], now: float) -> dict[str, Streak]:
+    """Less those that a quiet spell has ended, or that lie ahead since the clock was set back."""
+    return {
+        topic: streak
+        for topic, streak in streaks.items()
+        if 0 <= now - streak.last_at < _LEAST_QUIET_S + _gap_s(streak, _limit_of(topic))
+    }
+
+
 def _topics(message: Message) -> dict[str, _Limit]:
     """The wider one first."""
-    topics = [message.event, *[f"{message.event} {message.subject}"] * bool(message.subject)]
-    return {topic: _limit_of(topic) for topic in topics if wording.can_be_digested(message.event)}
+    if not wording.can_be_digested(message.event):
+        return {}
+    narrower = {f"{message.event} {message.subject}": _OF_A_SUBJECT} if message.subject else {}
+    return {message.event: _OF_AN_EVENT, **narrower}
 
 
 def _limit_of(topic: str) -> _Limit:

@@ -14,6 +14,7 @@ from scheduler.core.notifications import Message
 from scheduler.core.subscriptions import Subscription
 from scheduler.core.units import format_duration, printable
 from scheduler.datasets.children import last_line, run_child
+from scheduler.datasets.guard import secrets_among, without
 from scheduler.datasets.readings import SensorError
 from scheduler.notifications import addresses, wording
 
@@ -22,21 +23,24 @@ _IN_ENVIRONMENT = ("id", "title", "text", "job", "dataset", "partition", "run", 
 
 
 def send(message: Message, to: Subscription, root: str) -> str | None:
-    """Returns why it was not taken, if it was not, without any secret of the URL."""
+    """Returns why it was not taken, if it was not, without any secret."""
     if to.url is None:
-        error = addresses.masked(_run(message, to.command or "", to.timeout_s, root) or "")
+        said = _run(message, to.command or "", to.timeout_s, root)
+        error = addresses.masked(without(secrets_among(os.environ), said or ""))
     elif unset := addresses.unset_variables(to.url, os.environ):
         error = f"its URL names ${{{unset[0]}}}, which is not set where sched runs"
     else:
         url = addresses.expanded(to.url, os.environ)
         said = (
-            _post(message, url, to.timeout_s) if addresses.is_webhook(url) else _pass(message, url)
+            _post(message, url, to.timeout_s)
+            if addresses.is_webhook(url)
+            else _through_apprise(message, url)
         )
         error = addresses.scrubbed(said or "", to.url, os.environ)
     return printable(error[:_LONGEST_ERROR]) or None
 
 
-def _pass(message: Message, url: str) -> str | None:
+def _through_apprise(message: Message, url: str) -> str | None:
     from scheduler.notifications import services  # slow to import
 
     return services.send(url, message.title, wording.body(message), message.tone)

@@ -99,7 +99,7 @@ def _merged(lists: Sequence[Sequence[Share]]) -> list[Share]:
 def _shares(label: str, shares: Sequence[Share]) -> str:
     def said(share: Share) -> str:
         rest = share.count - len(share.names)
-        names = listed([*share.names, *[f"{rest:,} more"] * bool(rest)], MOST_NAMES)
+        names = listed([*share.names, f"{rest:,} more"] if rest else share.names, MOST_NAMES)
         return f"{names} ({share.owner or 'no owner'})"
 
     parts = list(map(said, shares[:_MOST_OWNERS]))

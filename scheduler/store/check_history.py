@@ -105,24 +105,28 @@ def failing_partitions(
     return found
 
 
-def last_times(connection: Connection, datasets: Collection[str]) -> dict[tuple[str, str], float]:
-    """By dataset and check, when it last began."""
+def last_times(
+    connection: Connection, datasets: Collection[str], until: float
+) -> dict[tuple[str, str], float]:
+    """By dataset and check, when it last began, up to `until`."""
     query = (
         select(_STATE.dataset, _STATE.name, func.max(_RESULT.started_at))
         .join_from(t.check_states, t.check_results, _RESULT.id == _STATE.result_id)
-        .where(among(_STATE.dataset, datasets))
+        .where(among(_STATE.dataset, datasets), _RESULT.started_at <= until)
         .group_by(_STATE.dataset, _STATE.name)
     )
     return {(dataset, name): at for dataset, name, at in connection.execute(query)}
 
 
 def tasks_at_work(
-    connection: Connection, job_ids: Collection[int], since: float
+    connection: Connection, job_ids: Collection[int], since: float, until: float
 ) -> list[tuple[int, str]]:
-    """The job and partition of each run that is under way, or has ended since then."""
+    """The job and partition of each run that is under way, or ended between the two."""
     run = t.runs.c
     tasks = select(run.job_id, run.partition).where(among(run.job_id, job_ids))
-    query = tasks.where(run.ended_at.is_(None)).union(tasks.where(run.ended_at >= since))
+    query = tasks.where(run.ended_at.is_(None)).union(
+        tasks.where(run.ended_at.between(since, until))
+    )
     return [(job_id, partition) for job_id, partition in connection.execute(query)]
 
 

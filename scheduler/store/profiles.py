@@ -65,10 +65,10 @@ def newest(
     return [_profile(dataset, row, found[row.id], plainly) for row in rows]
 
 
-def cron_marks(connection: Connection, names: Sequence[str]) -> dict[str, float]:
-    """When each was last profiled at a cron time, or else when its settings last changed."""
+def cron_marks(connection: Connection, names: Sequence[str], until: float) -> dict[str, float]:
+    """When each was last profiled by its cron, up to `until`, or else when its settings changed."""
     scheduled = (_PROFILE.dataset_id == _DATASET.id, _PROFILE.author.is_(None))
-    last = select(func.max(_PROFILE.at)).where(*scheduled).scalar_subquery()
+    last = select(func.max(_PROFILE.at)).where(*scheduled, _PROFILE.at <= until).scalar_subquery()
     query = select(_DATASET.name, func.coalesce(last, _DATASET.changed_at, 0))
     return dict(connection.execute(query.where(among(_DATASET.name, names))).all())
 

@@ -127,3 +127,11 @@ def test_a_backfill_that_fails_for_ten_minutes_sends_a_few_digests():
             other = Message(0, "failed", moment(now - 1), "", job="other")
             assert pacing.ready_at([other], streaks, now) <= now
     assert (sum(sent), len(sent)) == (300, 9)
+    set_back = Message(0, "failed", moment(0), "", job="load")
+    assert pacing.ready_at([set_back], streaks, 10) <= 10
+
+
+def test_a_commands_complaint_quotes_no_secret_of_the_environment(monkeypatch):
+    monkeypatch.setenv("PAGER_TOKEN", "hunter2")
+    failing = Subscription(command='echo "bad key $PAGER_TOKEN" >&2; exit 3')
+    assert sending.send(LOUD, failing, "/") == "its command ended with 3: bad key ***"

@@ -40,7 +40,7 @@ def take(source: Source, columns: Sequence[str]) -> Taken:
     return Taken(time.monotonic() - began, rows, measured, data.notes, fields, told_by)
 
 
-def take_apart(source: Source, columns: Sequence[str]) -> Taken:
+def take_in_child(source: Source, columns: Sequence[str]) -> Taken:
     """For the server, which stays small, and outlives a query that runs out of memory."""
     # -P: a module in the user's folder must not stand in for one of ours.
     argv = [sys.executable, "-P", "-m", __name__]

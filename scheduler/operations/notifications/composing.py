@@ -48,7 +48,7 @@ class Composer:
     def message(self, pick: Pick, receiver: Receiver) -> Message | None:
         """None if it is not for them."""
         event, meaning = pick.event, pick.meaning
-        if not (receiver.was_there(event.at) and receiver.takes(pick.names)):
+        if not receiver.takes(pick.names):
             return None
         subjects = self._subjects(event)
         told = self.downstream(event.dataset) if meaning.spreads and event.dataset else []

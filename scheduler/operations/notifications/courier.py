@@ -82,7 +82,7 @@ class _Courier:
         if has_news:
             sorting.sort(self._workspace)
         with self._store.read() as connection:
-            due = mailboxes.due_times(connection, with_holds=is_led)
+            due = sorting.due_times(connection, with_holds=is_led)
         for receiver in everyone:
             key = receiver.mailbox
             if key not in self._threads and due.get(key, float("inf")) <= time.time():

@@ -71,5 +71,5 @@ def _due_at(workspace: Workspace) -> float:
 
         if sorting.has_news(connection):
             return 0
-        due = mailboxes.due_times(connection, with_holds=workspace.is_led())
+        due = sorting.due_times(connection, with_holds=workspace.is_led())
     return min(due.values(), default=float("inf"))

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
@@ -37,9 +36,6 @@ class Receiver:
         """The same for all that have one URL, which therefore hears everything once."""
         address = self.subscription.url or f"$ {self.subscription.command}"
         return hashlib.sha256(address.encode()).hexdigest()[:32]
-
-    def was_there(self, at: datetime) -> bool:
-        return at > self.stamps.created_at
 
     def takes(self, events: Collection[str]) -> bool:
         return any(event in events for event in self.subscription.on)

@@ -4,11 +4,12 @@ The cursor moves in the transaction that posts the letters, so nothing is lost o
 """
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 
 from sqlalchemy import Connection
 
 from scheduler.core.records import TaskKey
+from scheduler.notifications.pacing import LONGEST_GAP_S
 from scheduler.operations.notifications.composing import Composer
 from scheduler.operations.notifications.kinds import FIRST_CONTACT
 from scheduler.operations.notifications.picking import KINDS, Pick, picks
@@ -38,6 +39,13 @@ def has_news(connection: Connection) -> bool:
     )
 
 
+def due_times(connection: Connection, *, with_holds: bool) -> dict[str, float]:
+    """By mailbox. A wait that is longer than any was timed by a clock that has been put back."""
+    due = mailboxes.due_times(connection, with_holds=with_holds)
+    latest = time.time() + LONGEST_GAP_S
+    return {key: at if at <= latest else 0.0 for key, at in due.items()}
+
+
 def unsorted(connection: Connection) -> list[Post]:
     """What pruning has to spare. With no news, or nobody to tell, the cursor rests."""
     if not (mailboxes.has_receivers(connection) and has_news(connection)):
@@ -60,7 +68,8 @@ def redirect(workspace: Workspace) -> None:
         for key, name in mailboxes.addressees(tx.connection):
             heir = by_mailbox.get(key) or by_name.get(name)
             began_at = heir.stamps.created_at.timestamp() if heir else float("inf")
-            mailboxes.discard(tx, key, name, up_to=began_at)
+            if not (heir and began_at > tx.now):  # or the clock has been put back since
+                mailboxes.discard(tx, key, name, up_to=began_at)
             if heir and heir.mailbox != key:
                 mailboxes.forward(tx, key, name, heir.mailbox)
         mailboxes.close(tx, mailboxes.every(tx.connection).keys() - by_mailbox.keys())
@@ -72,15 +81,14 @@ def _sort_some(workspace: Workspace) -> bool:
         end = min(last := history.last_event_id(connection), done + _WINDOW)
         before = alarms.raised(connection)
         events = _events(connection, done, end, {key.job_id for key in before})
-        # Events lie unsorted while nobody listens, and an owner may be older than their contact.
-        reachable = history.events(connection, after_id=done, kinds=[FIRST_CONTACT])
+        changes = history.events(connection, after_id=done, kinds=[*_MOVES, FIRST_CONTACT])
         retried = alarms.retried_runs(connection, done, end)
         steady = list(_steady_streams(connection, end)) if end == last else []
     streams = {d.job_id for d in workspace.catalog().jobs.values() if d.job.streaming}
     after = dict(before)
     news = list(picks(events, after, streams, retried))
     news += [Pick(event) for event in steady if after.pop(TaskKey(event.job_id or 0), False)]
-    letters = list(_letters(workspace, news, {each.text: each.id for each in reachable}))
+    letters = list(_letters(workspace, news, changes))
     with workspace.store.write() as tx:
         mailboxes.post(tx, letters)
         alarms.change(tx, before, after)
@@ -110,9 +118,20 @@ def _steady_streams(connection: Connection, last_event: int) -> Iterator[Event]:
 
 
 def _letters(
-    workspace: Workspace, news: Iterable[Pick], since: Mapping[str, int]
+    workspace: Workspace, news: Iterable[Pick], changes: Sequence[Event]
 ) -> Iterator[Letter]:
-    """`since` has, by owner, the event before which they had no contact."""
+    """`changes` are those to receivers, of which none hears of what came before it."""
+    last_change = max((each.id for each in changes), default=0)
+    # An owner may be older than their first contact.
+    first_contact = {each.text: each.id for each in changes if each.kind == FIRST_CONTACT}
+
+    def was_there(receiver: Receiver, event: Event) -> bool:
+        created_at = receiver.stamps.created_at
+        if event.id < first_contact.get(receiver.owner or "", 0):
+            return False
+        # A later event has an earlier time if the clock has been put back in between.
+        return event.at > created_at or (event.at < created_at and event.id > last_change)
+
     composer = Composer(workspace)
     # Of several with one URL, the one that asks for most decides.
     everyone: list[Receiver] = sorted(
@@ -121,7 +140,7 @@ def _letters(
     for pick in news:
         served = set()
         for receiver in everyone:
-            if receiver.mailbox in served or pick.event.id < since.get(receiver.owner or "", 0):
+            if receiver.mailbox in served or not was_there(receiver, pick.event):
                 continue
             if message := composer.message(pick, receiver):
                 served.add(receiver.mailbox)

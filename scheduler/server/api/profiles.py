@@ -21,10 +21,10 @@ def profile(
     columns: Texts = (),
     partition: Partitions = (),
     *,
-    apart: bool = True,
+    in_child: bool = True,
 ) -> Profile:
     """Profile a dataset now, and answer when that is done."""
-    return profiling.profile(workspace, dataset, columns, partition, apart=apart)
+    return profiling.profile(workspace, dataset, columns, partition, in_child=in_child)
 
 
 @routes.get("/profile", profiling.latest)

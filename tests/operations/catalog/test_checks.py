@@ -1,7 +1,8 @@
 """Defining checks, running them on request and on time, and what is kept of that."""
 
 import threading
-from contextlib import suppress
+import time
+from contextlib import closing, suppress
 
 import psutil
 import pytest
@@ -13,8 +14,10 @@ from scheduler.core.definitions import Catalog
 from scheduler.core.errors import RefusedError
 from scheduler.operations.access import Caller
 from scheduler.operations.catalog.checks import duty, managing, running
+from scheduler.operations.catalog.profiles import duty as profile_duty
 from scheduler.operations.workspace import Workspace
 from scheduler.store import check_results
+from scheduler.store import tables as t
 from tests.project import gate
 
 DAY_S = 86400
@@ -140,6 +143,31 @@ def test_cron_times_are_owed_as_one_and_wait_for_a_writer(project, workspace):
     assert [(each.cause, each.outcome) for each in managing.results(workspace)] == [
         ("cron", "passed")
     ]
+
+
+@pytest.mark.both_stores
+def test_a_clock_that_was_a_year_ahead_leaves_no_check_or_profile_waiting(project, workspace):
+    def served(now):
+        restarted = Workspace(project.root, project.root)
+        with closing(restarted.store):
+            due = {each: each.agenda(restarted, now).due for each in (duty, profile_duty)}
+            for each, names in due.items():
+                each.carry_out(restarted, names)
+        return [len(names) for names in due.values()]
+
+    project.define(
+        {"write": {"command": "echo id > a.csv", "outputs": "a.csv"}},
+        datasets={"a.csv": {"profile_cron": "@yearly"}},
+        checks={"a.csv": [{"rule": "shell: true", "cron": "@yearly"}]},
+    )
+    project.sched("run")
+    assert served(time.time() + 400 * DAY_S) == [1, 1]
+    dated = (t.runs.c.ended_at, t.check_results.c.started_at, t.profiles.c.at)
+    with workspace.store.write() as tx:
+        for column in (*dated, t.items.c.changed_at, t.datasets.c.changed_at):
+            tx.connection.execute(column.table.update().values({column: column + 400 * DAY_S}))
+    assert served(time.time()) == [1, 1]
+    assert served(time.time()) == [0, 0]
 
 
 def test_a_command_gets_the_name_as_text_and_no_secrets(project, workspace, monkeypatch):

@@ -1,6 +1,7 @@
 """Who hears of what, from real runs and against receivers on loopback."""
 
 import json
+import time
 
 import pytest
 from sqlalchemy import select
@@ -86,6 +87,20 @@ def test_a_new_subscription_starts_from_now_but_hears_of_a_recovery(project, wor
     project.write("good", "1")
     project.sched("run")
     assert hook.titles() == ["load recovered"]
+
+
+def test_a_clock_that_was_a_year_ahead_holds_up_and_loses_no_message(workspace, hook):
+    year_ahead = time.time() + 365 * 86400
+    workspace.store.clock = lambda: year_ahead
+    subscribe(workspace, "ops", url=hook.url())
+    sorting.sort(workspace)
+    workspace.store.clock = time.time
+    happen(workspace, "dataset.late", "b")
+    sorting.sort(workspace)
+    with workspace.store.write() as tx:
+        tx.connection.execute(t.mailboxes.update().values(retry_at=year_ahead))
+    dispatch.flush(workspace)
+    assert hook.titles() == ["b is late"]
 
 
 def test_an_owner_hears_nothing_from_before_their_first_contact(workspace, hook):

@@ -1,10 +1,10 @@
 """The duty of running checks at their cron times. Those that were missed are owed, as one."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from math import inf
 
-from scheduler.core import cron
-from scheduler.operations.definitions.zones import local_zone
+from scheduler.operations.catalog.cron_times import believable_until, next_time
+from scheduler.operations.catalog.writers import writer_of
 from scheduler.operations.steward import Agenda
 from scheduler.operations.workspace import Workspace
 from scheduler.store import check_history, items
@@ -16,19 +16,21 @@ def agenda(workspace: Workspace, now: float) -> Agenda:
     """One whose data is being written waits. The end of that run prompts another look."""
     if not (changed_at := workspace.derived(_changed_at)):
         return Agenda()
-    from scheduler.operations.catalog.checks.running import inspections, writer_of  # slow to import
+    from scheduler.operations.catalog.checks.running import inspections  # slow to import
 
     checks = [check for key, check in workspace.catalog().checks.items() if key in changed_at]
     with workspace.store.read() as connection:
-        ran_at = check_history.last_times(connection, {check.dataset for check in checks})
+        datasets = {check.dataset for check in checks}
+        ran_at = check_history.last_times(connection, datasets, believable_until(now))
     times = {}
     for check in checks:
-        since = max(changed_at[check.key], ran_at.get((check.dataset, check.name), 0))
-        times[check] = _next(check.cron, since)
+        assert check.cron
+        last_at = ran_at.get((check.dataset, check.name), 0)
+        times[check] = next_time(check.cron, now, changed_at[check.key], last_at)
     planned = inspections(workspace, (check for check, at in times.items() if at <= now))
     busy = {each.dataset for each in planned if writer_of(workspace, each, now)}
     due = {check.key: None for each in planned if each.dataset not in busy for check in each.checks}
-    return Agenda(list(due), min((at for at in times.values() if at > now), default=None))
+    return Agenda(list(due), min((at for at in times.values() if now < at < inf), default=None))
 
 
 def carry_out(workspace: Workspace, due: Sequence[str]) -> None:
@@ -44,8 +46,3 @@ def _changed_at(workspace: Workspace) -> dict[str, float]:
     with workspace.store.read() as connection:
         stamps = items.stamps(connection, "check") if timed else {}
     return {key: stamps[key].changed_at.timestamp() for key in timed if key in stamps}
-
-
-@lru_cache(maxsize=4096)
-def _next(expression: str, after: float) -> float:
-    return next(cron.times_after(expression, local_zone(), after), float("inf"))

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from scheduler.catalog.checks.running import run_checks
 from scheduler.core.checks import Check, CheckResult, Inspection, Ruling
-from scheduler.core.coverage import touched_by
 from scheduler.core.errors import RefusedError, at
 from scheduler.core.names import parse
 from scheduler.core.partitions import Partition, Template, parse_partition, template_of
@@ -18,6 +17,7 @@ from scheduler.core.selections import Selection, select
 from scheduler.datasets.discovery import stamps_on_disk
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.checks.managing import chosen
+from scheduler.operations.catalog.writers import writer_of
 from scheduler.operations.steering import holding
 from scheduler.operations.workspace import Workspace
 from scheduler.store import check_history, check_results
@@ -123,23 +123,6 @@ def inspect(
                 ids = check_results.save(tx, its, cause)
             records += (record_of(r, i, cause=cause) for r, i in zip(its, ids, strict=True))
     return records
-
-
-def writer_of(workspace: Workspace, inspection: Inspection, since: float) -> str | None:
-    """A job that has been writing this data at any time from then on."""
-    catalog, graph = workspace.definitions()
-    definitions = (catalog.jobs[name] for name in graph.writers.get(inspection.dataset, ()))
-    writers = {d.job_id: d for d in definitions if not (d.job.atomic or d.job.streaming)}
-    if not writers:
-        return None
-    with workspace.store.read() as connection:
-        tasks = check_history.tasks_at_work(connection, writers, since)
-    own = parse_partition(inspection.partition)
-    for job_id, partition in tasks:
-        touched = touched_by(writers[job_id].job.outputs, partition, graph, str(workspace.root))
-        if any(text == inspection.dataset and own.agrees_with(keys) for text, keys in touched):
-            return writers[job_id].name
-    return None
 
 
 def _selection(dataset: str, written: Sequence[str]) -> Selection:

@@ -1,13 +1,11 @@
 """The steward's duty to profile each dataset at its `profile_cron` times."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from math import inf
 
 from scheduler.catalog.data.source import source_of
-from scheduler.core.cron import times_after
-from scheduler.operations.catalog.writers import being_written
-from scheduler.operations.definitions.zones import local_zone
+from scheduler.operations.catalog.cron_times import believable_until, next_time
+from scheduler.operations.catalog.writers import being_written, is_being_written
 from scheduler.operations.steward import Agenda
 from scheduler.operations.workspace import Workspace
 from scheduler.store import profiles
@@ -19,10 +17,9 @@ def agenda(workspace: Workspace, now: float) -> Agenda:
     """However many times were missed, one profile is owed. It waits for a writer to finish."""
     if not (crons := workspace.derived(_crons)):
         return Agenda()
-    zone = local_zone()
     with workspace.store.read() as connection:
-        marks = profiles.cron_marks(connection, list(crons))
-        times = {name: _next_time(crons[name], zone, mark) for name, mark in marks.items()}
+        marks = profiles.cron_marks(connection, list(crons), believable_until(now))
+        times = {name: next_time(crons[name], now, mark) for name, mark in marks.items()}
         due = sorted((name for name, at in times.items() if at <= now), key=times.__getitem__)
         busy = being_written(connection, workspace.graph()) if due else ()
     later = min((at for at in times.values() if now < at < inf), default=None)
@@ -31,7 +28,7 @@ def agenda(workspace: Workspace, now: float) -> Agenda:
 
 def carry_out(workspace: Workspace, due: Sequence[str]) -> None:
     from scheduler.catalog.profiles.taking import take
-    from scheduler.operations.catalog.profiles.profiling import is_being_written, keep
+    from scheduler.operations.catalog.profiles.profiling import keep
 
     for name in due:
         if is_being_written(workspace, name):
@@ -45,8 +42,3 @@ def carry_out(workspace: Workspace, due: Sequence[str]) -> None:
 def _crons(workspace: Workspace) -> dict[str, str]:
     declared = workspace.catalog().datasets.items()
     return {name: each.profile_cron for name, each in declared if each.profile_cron}
-
-
-@lru_cache(maxsize=16384)
-def _next_time(cron: str, zone: str, after: float) -> float:
-    return next(times_after(cron, zone, after), inf)

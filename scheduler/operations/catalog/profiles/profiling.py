@@ -8,20 +8,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scheduler.catalog.data.source import DataError, Source, can_read
-from scheduler.catalog.profiles.taking import Taken, take, take_apart
+from scheduler.catalog.profiles.taking import Taken, take, take_in_child
 from scheduler.core.errors import RefusedError
 from scheduler.core.profiles import Note, Profile, column_list
 from scheduler.core.units import counted, printable
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.schemas import registry
 from scheduler.operations.catalog.sources import find_source
-from scheduler.operations.catalog.writers import being_written
+from scheduler.operations.catalog.writers import is_being_written
 from scheduler.operations.workspace import Workspace
 from scheduler.store import profiles
 
 #: Each holds one of the server's threads, and DuckDB takes every core.
 MOST_AT_ONCE = 2
-_places = threading.BoundedSemaphore(MOST_AT_ONCE)
+_slots = threading.BoundedSemaphore(MOST_AT_ONCE)
 
 
 class Latest(Struct, frozen=True):
@@ -39,13 +39,13 @@ def profile(
     columns: Sequence[str] = (),
     partitions: Sequence[str] = (),
     *,
-    apart: bool = False,
+    in_child: bool = False,
 ) -> Profile:
-    """Compute one now, and keep it. `apart` leaves the reading to a child process."""
+    """Compute one now, and keep it."""
     name, source = find_source(workspace, written, partitions)
     chosen = column_list(columns) or source.settings.profile_columns
     was_written = is_being_written(workspace, name)
-    taken = _take_in_turn(source, chosen) if apart else take(source, chosen)
+    taken = _take_in_turn(source, chosen) if in_child else take(source, chosen)
     if taken.error:
         raise DataError(*taken.error)
     if was_written or is_being_written(workspace, name):
@@ -83,11 +83,6 @@ def history(
     return _stored(workspace, name, limit, before=before, partition=partition, columns=columns)
 
 
-def is_being_written(workspace: Workspace, name: str) -> bool:
-    with workspace.store.read() as connection:
-        return name in being_written(connection, workspace.graph())
-
-
 def keep(
     workspace: Workspace, name: str, source: Source, taken: Taken, author: str | None
 ) -> Profile:
@@ -103,12 +98,12 @@ def keep(
 
 
 def _take_in_turn(source: Source, columns: Sequence[str]) -> Taken:
-    if not _places.acquire(blocking=False):
+    if not _slots.acquire(blocking=False):
         raise RefusedError(f"{MOST_AT_ONCE} profiles are under way. Try again when one is done.")
     try:
-        return take_apart(source, columns)
+        return take_in_child(source, columns)
     finally:
-        _places.release()
+        _slots.release()
 
 
 def _news(taken: Taken) -> tuple[str, str]:

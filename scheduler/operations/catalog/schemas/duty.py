@@ -33,7 +33,8 @@ class _Pace:
         self.busy_since = (self.busy_since or now) if is_busy else None
         if self.busy_since and now - self.busy_since >= PATIENCE_S:
             self.busy_since = None
-        return self.busy_since is not None or now < self.resting_until
+        # A longer rest was timed by a clock that has been put back.
+        return self.busy_since is not None or 0 < self.resting_until - now <= LONGEST_REST_S
 
     def begin_round(self, now: float) -> None:
         follows_closely = now < self.resting_until + LONGEST_REST_S / 4
