@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from scheduler.lineage.heights import ROW
+from scheduler.lineage.layout.heights import ROW
 from scheduler.lineage.layout import lay_out
 
 CARD_HEIGHT = 44

@@ -4,7 +4,7 @@ from bisect import bisect
 from graphlib import TopologicalSorter
 from itertools import pairwise
 
-from scheduler.lineage.layers import Layers
+from scheduler.lineage.layout.layers import Layers
 
 #: The height that a node takes up, with the room around it.
 ROW = 60

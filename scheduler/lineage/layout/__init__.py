@@ -9,9 +9,9 @@ from functools import lru_cache
 from math import sqrt
 from typing import NamedTuple
 
-from scheduler.lineage.heights import ROW, heights
-from scheduler.lineage.layers import Layers, Link, layered
-from scheduler.lineage.ordering import untangle
+from scheduler.lineage.layout.heights import ROW, heights
+from scheduler.lineage.layout.layers import Layers, Link, layered
+from scheduler.lineage.layout.ordering import untangle
 
 #: Parts are packed towards the shape of a screen, which shows about this many rows to a column.
 _ROWS_PER_COLUMN = 2.2

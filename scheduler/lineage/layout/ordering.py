@@ -3,7 +3,7 @@
 from bisect import bisect_right, insort
 from collections.abc import Iterable, Mapping
 
-from scheduler.lineage.layers import Layers
+from scheduler.lineage.layout.layers import Layers
 
 #: Up to so many pairs of links that meet, it pays to try several orders and count crossings.
 _SMALL = 6000
