@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import pytest
 
-from scheduler.lineage.layout.heights import ROW
 from scheduler.lineage.layout import lay_out
+from scheduler.lineage.layout.heights import ROW
 
 CARD_HEIGHT = 44
 

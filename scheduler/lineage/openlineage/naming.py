@@ -24,14 +24,14 @@ _GLUE = re.compile(r"arn:aws:glue:([\w-]+):(\d+)")
 
 
 def job_name(namespace: str, name: str) -> str:
-    text = unicodedata.normalize("NFC", f"{_without_credentials(namespace)}/{name}")
+    text = unicodedata.normalize("NFC", f"{without_credentials(namespace)}/{name}")
     parts = (part.strip() for part in printable(text).split("/"))
     return _within("/".join(filter(None, parts)) or "(unnamed)", MAX_JOB_NAME_LENGTH)
 
 
 def dataset_name(namespace: str, name: str, root: str) -> str:
     """Any text gives a name. Relative paths lie in the workspace at `root`."""
-    origin, path = _split(_without_credentials(namespace.strip()), name)
+    origin, path = _split(without_credentials(namespace.strip()), name)
     # Escaping may triple a name's length.
     path = names.escape(_within(printable(path), names.MAX_NAME_LENGTH // 4))
     if origin:
@@ -46,7 +46,7 @@ def location_name(location: str, root: str) -> str:
 def _split(namespace: str, name: str) -> tuple[str, str]:
     """The scheme with the authority, which local files do without, and the path."""
     if _URI.match(name):  # some producers give the whole address as the name
-        address = _without_credentials(name) if "@" in name or "?" in name else name
+        address = without_credentials(name) if "@" in name or "?" in name else name
         namespace, name = address, ""
     if uri := _URI.fullmatch(namespace):
         scheme, authority = uri[1].lower(), uri[2]
@@ -71,7 +71,7 @@ def _origin(scheme: str, authority: str) -> str:
     return f"{scheme[:40]}://{_within(plain, 400) or '-'}"
 
 
-def _without_credentials(address: str) -> str:
+def without_credentials(address: str) -> str:
     if "://" not in address:
         return re.sub(r"^(jdbc:.*:)[^:]*@", r"\1@", address)
     is_azure = address.partition("://")[0].lower() in _AZURE

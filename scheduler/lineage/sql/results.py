@@ -1,9 +1,16 @@
 """What reading SQL gives."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from msgspec import Struct
+
+_DATABASES_OWN = re.compile(
+    r"(^|\.)(information_schema\.|pg_catalog\.|sqlite_(\w*master|\w*schema|sequence|stat\d)$)"
+    r"|^pg_(stat_\w+|class|tables|views|indexes|namespace|attribute|type|matviews)$",
+    re.IGNORECASE,
+)
 
 
 class Relation(NamedTuple):
@@ -11,6 +18,13 @@ class Relation(NamedTuple):
 
     name: str
     is_location: bool = False
+
+    @property
+    def is_data(self) -> bool:
+        """Unlike a device, or a table in which a database describes itself."""
+        if self.is_location:
+            return not self.name.startswith("/dev/")
+        return not _DATABASES_OWN.search(self.name)
 
 
 class Column(NamedTuple):

@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
@@ -18,18 +17,11 @@ from scheduler.lineage.sql.dialects import dialect_of_url
 from scheduler.lineage.sql.results import Column, Relation, Script
 from scheduler.operations.definitions.supposing import Supposed
 from scheduler.operations.paths import Folder
-from scheduler.operations.sql.relations import Relations
+from scheduler.operations.sql.relations import Relations, holds_secret
 from scheduler.operations.workspace import Workspace
 
 #: Stands in where there is no telling which connection is meant.
 SOME_CONNECTION = "CONNECTION"
-
-#: A job that one of these started would be started by its own writes.
-_DATABASES_OWN = re.compile(
-    r"(^|\.)(information_schema\.|pg_catalog\.|sqlite_(\w*master|\w*schema|sequence|stat\d)$)"
-    r"|^pg_(stat_\w+|class|tables|views|indexes|namespace|attribute|type|matviews)$",
-    re.IGNORECASE,
-)
 
 
 def dialect_of(connection: Connection) -> str | None:
@@ -48,11 +40,13 @@ class SqlDatasets:
         self._relations: dict[str, Relations] = {}
 
     def touched(self, script: Script, connection: str, cwd: str) -> tuple[list[str], list[str]]:
-        """What it reads and what it writes, less the names that a placeholder leaves open."""
+        """What it reads and what it writes, less the names that hold a placeholder or a secret."""
         relations, top = self._on(connection), Folder(self.root, self.root)
 
         def datasets(found: list[Relation]) -> list[str]:
-            data = (each for each in found if each not in script.unresolved and is_data(each))
+            named = (r for r in found if r not in script.unresolved and not holds_secret(r))
+            # A job that the database's own tables started would be started by its own writes.
+            data = (each for each in named if each.is_data)
             texts = (relations.dataset(_from_root(each, cwd)) for each in data)
             return list(dict.fromkeys(top.dataset(text, self._known) for text in texts))
 
@@ -102,12 +96,6 @@ class SqlDatasets:
         if connection not in self._relations:
             self._relations[connection] = Relations(self._supposed, connection)
         return self._relations[connection]
-
-
-def is_data(relation: Relation) -> bool:
-    if relation.is_location:
-        return not relation.name.startswith("/dev/")
-    return not _DATABASES_OWN.search(relation.name)
 
 
 def _from_root(relation: Relation, cwd: str) -> Relation:

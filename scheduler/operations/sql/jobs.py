@@ -19,6 +19,7 @@ from scheduler.lineage.sql import read_script
 from scheduler.lineage.sql.parameters import TIME_KEYS, used_among
 from scheduler.lineage.sql.results import Problem, Script
 from scheduler.operations.sql.datasets import SqlDatasets, dialect_of
+from scheduler.operations.sql.relations import holds_secret
 
 #: Writers of one table have no order, and two that create it differently would never agree.
 _MOST_PASSES = 3
@@ -104,6 +105,9 @@ def _gaps(script: Script, text: str) -> list[Problem]:
     gaps = [Problem(line, f"{printable(error).rstrip('.')}.") for line, error in script.problems]
     for relation in script.unresolved:
         error = f'the name "{printable(relation.name)}" holds a placeholder.'
+        gaps.append(Problem(_line_of(relation.name, text), error))
+    for relation in filter(holds_secret, (*script.inputs, *script.outputs)):
+        error = "an address holds a password or a signature, so it cannot name a dataset."
         gaps.append(Problem(_line_of(relation.name, text), error))
     return sorted(gaps)
 

@@ -1,16 +1,27 @@
 """From the tables and files that SQL names on one connection to datasets, and to their columns."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
 from scheduler.core import names
 from scheduler.core.errors import NotFoundError, nearest
 from scheduler.core.findings import End, Finding, SchemaField
+from scheduler.core.passwords import without_passwords
 from scheduler.datasets.aliases import Spellings
+from scheduler.lineage.openlineage.naming import without_credentials
 from scheduler.lineage.sql.results import Column, Relation, Script
 from scheduler.operations.workspace import Workspace
 from scheduler.store import schemas
+
+_SECRET_PARAMETER = re.compile(r"[?&][\w.-]*(pass|pwd|token|secret|key|sig)[\w.-]*=", re.IGNORECASE)
+
+
+def holds_secret(relation: Relation) -> bool:
+    """As a signed URL does. Everyone sees the name of a dataset."""
+    address = relation.name if relation.is_location and names.is_uri(relation.name) else ""
+    return without_passwords(address) != address or bool(_SECRET_PARAMETER.search(address))
 
 
 class Relations:
@@ -33,7 +44,9 @@ class Relations:
     def dataset(self, relation: Relation) -> str:
         """Refuses what cannot name a dataset."""
         if relation not in self._datasets:
-            written = names.escape(relation.name)
+            written = names.escape(
+                without_credentials(relation.name) if holds_secret(relation) else relation.name
+            )
             # In a path, a star is a pattern to the database too.
             text = written.replace("{*}", "*") if relation.is_location else None
             text = names.canonical(

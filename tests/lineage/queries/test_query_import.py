@@ -220,3 +220,10 @@ def test_a_value_that_turns_out_to_be_a_name_is_read_each_time(imports):
     texts = [f"INSERT INTO b SELECT x FROM read_csv('{day}.csv')" for day in (1, 2)]
     imports.queries(logged(*texts), dialect="duckdb")
     assert imports.edges() == {"1.csv > b", "2.csv > b"}
+
+
+def test_an_address_is_taken_without_its_password_or_signature(imports):
+    addresses = ["https://h/a.csv?sv=1&sig=s3cret", "s3://key:s3cret@b/a.csv", "https://h/a?page=2"]
+    history = logged(*(f"INSERT INTO t SELECT x FROM read_csv('{each}')" for each in addresses))
+    assert imports.queries(history, dialect="duckdb").problems == []
+    assert imports.edges() == {"https://h/a.csv > t", "s3://b/a.csv > t", "https://h/a?page=2 > t"}

@@ -200,3 +200,12 @@ def test_the_api_takes_up_an_edit_and_says_so(office):
     office.write("b.sql", copies("b", "c"))
     assert [change.name for change in requests.rerun(office.workspace, "b").changes] == ["b"]
     assert office.jobs["b"].inputs == ("db://wh/c",)
+
+
+def test_a_signed_address_in_the_file_names_no_dataset(office):
+    text = copies("b", "read_csv('https://files.example/a.csv?X-Amz-Signature=s3cret')")
+    with pytest.raises(RefusedError, match=r"b\.sql:1: an address holds a password or a signature"):
+        register(office, "b", text)
+    change = register(office, "b", text, outputs=["db://wh/b"])
+    assert office.jobs["b"].inputs == ()
+    assert "s3cret" not in repr((change, column_links(office)))

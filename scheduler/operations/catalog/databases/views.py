@@ -11,7 +11,6 @@ from scheduler.core.findings import End, Finding
 from scheduler.lineage.sql import read_script
 from scheduler.lineage.sql.dialects import dialect_of_url
 from scheduler.lineage.sql.results import Relation
-from scheduler.operations.sql.datasets import is_data
 from scheduler.operations.sql.relations import Relations
 
 _IS_STATEMENT = re.compile(r"\s*CREATE\b", re.IGNORECASE)
@@ -51,7 +50,7 @@ class Views:
         if place := self._place(view, relation):
             return self._dataset_at(place)
         is_builtin = self._found.backend == "postgresql" and "." not in relation.name
-        return self._relations.dataset(relation) if is_data(relation) and not is_builtin else None
+        return self._relations.dataset(relation) if relation.is_data and not is_builtin else None
 
     def _columns_of(self, view: Place, relation: Relation) -> Sequence[str] | None:
         place = self._place(view, relation)
