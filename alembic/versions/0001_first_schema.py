@@ -271,6 +271,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name"),
     )
     op.create_table(
+        "queried",
+        sa.Column("origin", sa.Text, nullable=False),
+        sa.Column("dataset", sa.Text, nullable=False),
+        sa.Column("person", sa.Text, nullable=False),
+        sa.Column("since", sa.Double, nullable=False),
+        sa.Column("last_at", sa.Double, nullable=False),
+        sa.PrimaryKeyConstraint("origin", "dataset", "person"),
+    )
+    op.create_table(
         "requests",
         sa.Column("id", ID, autoincrement=False, nullable=False),
         sa.Column("request", sa.Text, nullable=False),

@@ -7,7 +7,7 @@ import click
 
 from scheduler.cli import context, options, output
 from scheduler.core import errors, fields
-from scheduler.core.units import counted, printable
+from scheduler.core.units import counted, listed, printable
 from scheduler.lineage import formats
 from scheduler.lineage.shapes import Impact, Lineage
 from scheduler.operations.definitions.zones import local_zone
@@ -90,6 +90,10 @@ def present_impact(found: Impact, way_to_see_all: str) -> None:
     output.table(("OWNER", "KIND", "NAME"), _rows(found))
     jobs, datasets = counted(len(found.jobs), "job"), counted(len(found.datasets), "dataset")
     output.say(f"Downstream: {jobs} and {datasets}, of {counted(len(found.owners), 'owner')}.")
+    if users := found.queried_by:
+        output.say(f"\nThe query log shows {counted(len(users), 'user')} who read it or those:")
+        rows = ((each.user, output.when(each.last_at), listed(each.datasets)) for each in users)
+        output.table(("USER", "LAST QUERY", "DATASETS"), rows)
     if more := found.may_change:
         output.say(
             f"That follows the column's values. If it also filters or joins, {more:,} more may "

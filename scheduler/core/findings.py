@@ -63,6 +63,15 @@ class Sighted(NamedTuple):
     gone_at: float | None = None
 
 
+class Queried(NamedTuple):
+    """A user's queries that read a dataset and wrote nothing."""
+
+    dataset: str
+    user: str
+    since: float
+    last_at: float
+
+
 @dataclass
 class Finding:
     """What one thing shows. Links between columns come on top of those between their wholes."""
@@ -83,6 +92,8 @@ class Finding:
     schemas: dict[str, list[SchemaField]] = field(default_factory=dict)
     #: From readers, who may list only the columns that they use.
     columns_used: dict[str, list[SchemaField]] = field(default_factory=dict)
+    #: By dataset and user, when the first and the last such query ran. None is now.
+    queried: dict[tuple[str, str], tuple[float, float] | None] = field(default_factory=dict)
 
     def link(self, start: End, end: End, at: float | None = None) -> None:
         known = self.links.setdefault((start, end), at)

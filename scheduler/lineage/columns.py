@@ -6,10 +6,13 @@ of them into all. From there on, whole datasets are followed.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from scheduler.core.findings import EVERY_COLUMN, SCHEMA_FROM, End, Link
+from msgspec.structs import replace
+
+from scheduler.core.findings import EVERY_COLUMN, SCHEMA_FROM, Link
 from scheduler.lineage.graph import Hop, LineageGraph
 from scheduler.lineage.shapes import Edge, Impact, Lineage, Node, NodeListing
 
@@ -17,7 +20,7 @@ from scheduler.lineage.shapes import Edge, Impact, Lineage, Node, NodeListing
 _THOROUGH = ("sql", "query log", "spark plan")
 
 
-class Place(NamedTuple):
+class ColumnRef(NamedTuple):
     """A column, or with none, all of a dataset or job."""
 
     node: Node
@@ -29,8 +32,8 @@ class Place(NamedTuple):
 
 
 class _Step(NamedTuple):
-    start: Place
-    end: Place
+    start: ColumnRef
+    end: ColumnRef
     hop: Hop
     source: str
 
@@ -39,8 +42,9 @@ class ColumnGraph:
     def __init__(self, graph: LineageGraph, links: Iterable[Link]) -> None:
         self._graph = graph
         self._links: dict[tuple[Node, Node], list[Link]] = defaultdict(list)
+        table = cache(lambda kind, name: graph.table_of(Node(kind, name)))
         for link in links:
-            self._links[_table(link.start), _table(link.end)].append(link)
+            self._links[table(*link.start[:2]), table(*link.end[:2])].append(link)
         self._described = {
             target for (_, target), own in self._links.items() if own[0].source != SCHEMA_FROM
         }
@@ -59,37 +63,38 @@ class ColumnGraph:
         """Whether a link takes columns of it that it does not name."""
         return EVERY_COLUMN in self._named_in(dataset)
 
-    def around(self, start: Place, *, up: bool, down: bool, depth: int | None) -> Lineage:
+    def around(self, start: ColumnRef, *, up: bool, down: bool, depth: int | None) -> Lineage:
         """`depth` counts the steps from one dataset to the next."""
         steps = [
             step
             for wanted, downwards in ((up, False), (down, True))
             for step in (self._walk([start], downwards, depth) if wanted else ())
         ]
-        places, edges = {start: None}, {}
+        refs, edges = {start: None}, {}
         for step in steps:
             path = _path(step)
-            places |= dict.fromkeys(path)
+            refs |= dict.fromkeys(path)
             for a, b in pairwise(path):
                 edges[a, b] = Edge.between(a.as_node, b.as_node, step.source)
-        return Lineage([self._listing(place) for place in sorted(places)], list(edges.values()))
+        return Lineage([self._listing(ref) for ref in sorted(refs)], list(edges.values()))
 
-    def impact(self, starts: Sequence[Place]) -> Impact:
+    def impact(self, dataset: Node, columns: Iterable[str]) -> Impact:
+        starts = [ColumnRef(dataset, column) for column in columns]
         steps = list(self._walk(starts, True, None))
         nodes = {node for step in steps for node in (step.end.node, step.hop.job) if node}
-        columns = {step.end.as_node.name for step in steps if step.end.column}
-        nodes -= {start.node for start in starts}
-        columns -= {start.as_node.name for start in starts}
-        return self._graph.impact_on(nodes, sorted(columns))
+        made = {step.end.as_node.name for step in steps if step.end.column}
+        made -= {start.as_node.name for start in starts}
+        found = self._graph.impact_on(nodes - {dataset}, sorted(made))
+        return replace(found, may_change=len(self._graph.beyond(dataset) - nodes))
 
-    def _listing(self, place: Place) -> NodeListing:
-        whole = self._graph.listing(place.node)
-        if not place.column:
+    def _listing(self, ref: ColumnRef) -> NodeListing:
+        whole = self._graph.listing(ref.node)
+        if not ref.column:
             return whole
-        return NodeListing(*place.as_node, whole.owner, whole.imported, ":".join(place.node))
+        return NodeListing(*ref.as_node, whole.owner, whole.imported, ":".join(ref.node))
 
     def _named_in(self, dataset: Node) -> set[str]:
-        own = _table(dataset)
+        own = self._graph.table_of(dataset)
         return {
             (link.start if source == own else link.end).column
             for (source, target), links in self._links.items()
@@ -97,25 +102,27 @@ class ColumnGraph:
             for link in links
         }
 
-    def _walk(self, starts: Sequence[Place], downwards: bool, depth: int | None) -> Iterator[_Step]:
+    def _walk(
+        self, starts: Sequence[ColumnRef], downwards: bool, depth: int | None
+    ) -> Iterator[_Step]:
         """Each step points the way that the data goes."""
         reached, edge, taken = set(starts), list(starts), 0
         while edge and (depth is None or taken < depth):
-            steps = [step for place in edge for step in self._steps(place, downwards)]
+            steps = [step for ref in edge for step in self._steps(ref, downwards)]
             yield from steps
             beyond = {step.end if downwards else step.start: None for step in steps}
-            edge, taken = [place for place in beyond if place not in reached], taken + 1
+            edge, taken = [ref for ref in beyond if ref not in reached], taken + 1
             reached.update(edge)
 
-    def _steps(self, place: Place, downwards: bool) -> Iterator[_Step]:
-        for hop in self._graph.hops(place.node, downwards=downwards):
-            for column, source in self._across(hop, place.column, downwards):
-                other = Place(hop.end if downwards else hop.start, column)
-                yield _Step(*((place, other) if downwards else (other, place)), hop, source)
+    def _steps(self, ref: ColumnRef, downwards: bool) -> Iterator[_Step]:
+        for hop in self._graph.hops(ref.node, downwards=downwards):
+            for column, source in self._across(hop, ref.column, downwards):
+                other = ColumnRef(hop.end if downwards else hop.start, column)
+                yield _Step(*((ref, other) if downwards else (other, ref)), hop, source)
 
     def _across(self, hop: Hop, column: str, downwards: bool) -> list[tuple[str, str]]:
         """The columns at the hop's other end, each with where that is known from."""
-        ends = _table(hop.start), _table(hop.end)
+        ends = self._graph.table_of(hop.start), self._graph.table_of(hop.end)
         links = self._links.get(ends, [])
         if not links and ends[0] == ends[1]:
             return [(column, hop.source)]
@@ -132,15 +139,9 @@ class ColumnGraph:
         return found
 
 
-def _path(step: _Step) -> list[Place]:
+def _path(step: _Step) -> list[ColumnRef]:
     """A job is shown where the columns' trail ends at it."""
     job, is_traced = step.hop.job, step.start.column and step.end.column
     if not job or is_traced or job in (step.start.node, step.end.node):
         return [step.start, step.end]
-    return [step.start, Place(job), step.end]
-
-
-def _table(end: End | Node) -> Node:
-    """The partitions of a table all have its columns."""
-    is_table = end.kind == "dataset" and end.name.startswith("db://")
-    return Node(end.kind, "/".join(end.name.split("/")[:4]) if is_table else end.name)
+    return [step.start, ColumnRef(job), step.end]

@@ -24,6 +24,7 @@ from scheduler.lineage.shapes import (
     NodeListing,
     role_between,
 )
+from scheduler.lineage.spellings import DeclaredSpellings
 
 
 class Hop(NamedTuple):
@@ -43,7 +44,8 @@ class LineageGraph:
         self._declared = declared
         self._root = root
         self._graph: nx.DiGraph[Node] = nx.DiGraph()
-        self._graph.add_nodes_from(Node("dataset", text) for text in declared.names)
+        self._spellings = DeclaredSpellings(declared)
+        self._graph.add_nodes_from(map(self._dataset, declared.names))
         self._read = {text for job in declared.jobs.values() for text in job.reads}
         for name in declared.order:
             self._add_job(name)
@@ -51,18 +53,27 @@ class LineageGraph:
         self._found_names: Trie[str] = Trie()
         self._add_found(with_messages(found, catalog))
 
-    def __contains__(self, node: object) -> bool:
-        return node in self._graph
+    def __contains__(self, node: Node) -> bool:
+        return self.drawn_as(node) in self._graph
 
     def __iter__(self) -> Iterator[Node]:
         return iter(self._graph)
+
+    def drawn_as(self, node: Node) -> Node:
+        """A table that is declared under several spellings is one node."""
+        return self._dataset(node.name) if node.kind == "dataset" else node
+
+    def table_of(self, node: Node) -> Node:
+        """The same for all the spellings and partitions of a table, which share its columns."""
+        is_dataset = node.kind == "dataset"
+        return Node("dataset", self._spellings.table_of(node.name)) if is_dataset else node
 
     def seen_from(self, dataset: Node) -> "LineageGraph":
         """With one dataset connected to the readers and writers of the names that share its data.
 
         Sharing is not transitive, so these edges would mislead if every dataset had them.
         """
-        edges = []
+        dataset, edges = self.drawn_as(dataset), []
         for other in self._sharing(dataset):
             edges += [(dataset, other)] if self._is_read(other) else []
             edges += [(writer, dataset) for writer in self._writers(other) if writer != dataset]
@@ -93,7 +104,7 @@ class LineageGraph:
     def reached(self, start: Node, *, up: bool, down: bool, depth: int | None) -> set[Node]:
         """`depth` counts jobs, and edges that stand for one. The start is among them."""
         cutoff = None if depth is None else 2 * depth + (start.kind == "job")
-        reached = {start}
+        reached = {start := self.drawn_as(start)}
         for wanted, graph in ((up, self._graph.reverse(copy=False)), (down, self._graph)):
             if wanted:
                 reached.update(nx.single_source_dijkstra_path_length(graph, start, cutoff, _steps))
@@ -123,7 +134,10 @@ class LineageGraph:
 
     def impact(self, start: Node, *, upwards: bool = False) -> Impact:
         """All that lies downstream, or else all that lies upstream."""
-        return self.impact_on((nx.ancestors if upwards else nx.descendants)(self._graph, start), [])
+        return self.impact_on(self.beyond(start, upwards=upwards), [])
+
+    def beyond(self, start: Node, *, upwards: bool = False) -> set[Node]:
+        return (nx.ancestors if upwards else nx.descendants)(self._graph, self.drawn_as(start))
 
     def impact_on(self, nodes: Iterable[Node], columns: list[str]) -> Impact:
         found = [self.listing(node) for node in sorted(nodes)]
@@ -151,8 +165,9 @@ class LineageGraph:
     def listing(self, node: Node) -> NodeListing:
         if node.kind == "job" and (job := self._declared.jobs.get(node.name)):
             return NodeListing(*node, job.owner)
+        asked, node = node, self.drawn_as(node)
         sighted, is_dataset = self._sighted.get(node), node.kind == "dataset"
-        owners = owners_of(node.name, self._catalog, self._declared) if is_dataset else []
+        owners = self._owners_of(node.name) if is_dataset else []
         if sighted and not owners:
             makers = (each for each in self._graph.pred[node] if is_dataset and each.kind == "job")
             named = (sighted.owner, *(self.listing(maker).owner for maker in makers))
@@ -160,7 +175,7 @@ class LineageGraph:
         is_declared = is_dataset and node.name in self._declared.names
         source = sighted.source if sighted and not is_declared else None
         form, gone = (sighted.form, sighted.gone_at is not None) if sighted else (None, False)
-        return NodeListing(*node, owners[0] if owners else None, source, None, form, gone)
+        return NodeListing(*asked, owners[0] if owners else None, source, None, form, gone)
 
     def gone_at(self, node: Node) -> float | None:
         return sighted.gone_at if (sighted := self._sighted.get(node)) else None
@@ -169,11 +184,21 @@ class LineageGraph:
         """What an import said of it."""
         return sighted.description if (sighted := self._sighted.get(node)) else ""
 
+    def _dataset(self, text: str) -> Node:
+        return Node("dataset", self._spellings.chosen.get(text, text))
+
+    def _owners_of(self, dataset: str) -> list[str]:
+        """An owner may have been declared under any of its spellings."""
+        settings = self._catalog.datasets
+        owned = (t for t in self._spellings.all_of(dataset) if t in settings and settings[t].owner)
+        return owners_of(next(owned, dataset), self._catalog, self._declared)
+
     def _add_job(self, name: str) -> None:
         job, node = self._declared.jobs[name], Node("job", name)
         self._graph.add_node(node)
         derived = set(map(family_of, job.derived))
-        inputs, reads, outputs = set(job.inputs), set(job.reads), set(job.outputs)
+        inputs = set(job.inputs)
+        reads, outputs = (set(map(self._dataset, texts)) for texts in (job.reads, job.outputs))
 
         def add(start: Node, end: Node, role: str, text: str) -> None:
             source = "sql" if text in derived else DECLARATION
@@ -181,16 +206,18 @@ class LineageGraph:
 
         for text in job.reads:
             starts_it = text in inputs and not self._declared.rewrites(name, text)
-            add(Node("dataset", text), node, "input" if starts_it else "uses", text)
+            add(self._dataset(text), node, "input" if starts_it else "uses", text)
         for output in job.outputs:
             for text in self._declared.overlaps[output]:
-                if text in outputs or (text in self._read and text not in reads):
-                    role = "output" if text in outputs else "overlap"
-                    add(node, Node("dataset", text), role, output)
+                dataset = self._dataset(text)
+                if dataset in outputs:
+                    add(node, dataset, "output", output)
+                elif text in self._read and dataset not in reads:
+                    add(node, dataset, "overlap", output)
 
     def _add_found(self, found: Found) -> None:
         for each in found.nodes:
-            first = self._sighted.setdefault(node := Node(*each.node[:2]), each)
+            first = self._sighted.setdefault(node := self.drawn_as(Node(*each.node[:2])), each)
             self._sighted[node] = first._replace(
                 owner=first.owner or each.owner,
                 description=first.description or each.description,
@@ -198,7 +225,7 @@ class LineageGraph:
                 gone_at=first.gone_at or each.gone_at,
             )
         for link in found.links:
-            start, end = Node(*link.start[:2]), Node(*link.end[:2])
+            start, end = self.drawn_as(Node(*link.start[:2])), self.drawn_as(Node(*link.end[:2]))
             if start != end and not self._graph.has_edge(start, end):
                 self._graph.add_edge(start, end, role=role_between(start, end), source=link.source)
         self._graph.add_nodes_from(self._sighted)
@@ -221,8 +248,8 @@ class LineageGraph:
         """The other names for some of its data."""
         name = parse(dataset.name, self._root)
         declared = self._declared.overlaps.get(dataset.name) or self._declared.overlapping(name)
-        texts = dict.fromkeys([*declared, *self._found_names.overlapping(name)])
-        return [Node("dataset", text) for text in texts if text != dataset.name]
+        nodes = dict.fromkeys(map(self._dataset, [*declared, *self._found_names.overlapping(name)]))
+        return [node for node in nodes if node != dataset]
 
     def _is_read(self, dataset: Node) -> bool:
         return any(edge["role"] != "overlap" for edge in self._graph.succ[dataset].values())

@@ -1,5 +1,6 @@
 """Nodes and edges, in the form that users see."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 from msgspec import Struct, field
@@ -51,6 +52,14 @@ class Lineage(Struct, frozen=True):
     edges: list[Edge]
 
 
+class QueryingUser(Struct, frozen=True):
+    """Someone whose logged queries read datasets without writing any."""
+
+    user: str
+    datasets: list[str]
+    last_at: datetime
+
+
 class Impact(Struct, frozen=True):
     datasets: list[str]
     jobs: list[str]
@@ -61,6 +70,8 @@ class Impact(Struct, frozen=True):
     columns: list[str]
     #: And how many more jobs and datasets may change, should it filter or join.
     may_change: int = 0
+    #: Those who query the dataset itself or one below it, the most recent first.
+    queried_by: list[QueryingUser] = []
 
 
 def role_between(start: Node, end: Node) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, func, insert, select, update
 
-from scheduler.core.findings import IMPORTED, End, Finding, Link, Sighted, Source
+from scheduler.core.findings import IMPORTED, End, Finding, Link, Queried, Sighted, Source
 from scheduler.store import inventory
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
@@ -12,7 +12,7 @@ from scheduler.store.prepared import Prepared, replacing
 
 _MOST_LOOKED_UP = 500
 
-_LINK, _NODE = t.links.c, t.sighted.c
+_LINK, _NODE, _QUERIED = t.links.c, t.sighted.c, t.queried.c
 _ENDS = _LINK["from_kind", "from_name", "from_column", "to_kind", "to_name", "to_column"]
 _LINKS = select(*_ENDS, *_LINK["source", "since", "until"])
 _SIGHTED = select(t.sighted, *t.inventory.c["form", "gone_at"]).outerjoin_from(
@@ -22,6 +22,7 @@ _ADD = Prepared(insert(t.links))
 _DATE = Prepared(update(t.links).where(_LINK.id == bindparam("of")))
 _END = Prepared(update(t.links).where(_LINK.id == bindparam("of")))
 _PUT_NODE = replacing(t.sighted, "owner", "since", "description")
+_PUT_QUERIED = replacing(t.queried, "since", "last_at")
 
 
 def save_links(tx: Transaction, finding: Finding) -> tuple[list[tuple[End, End]], bool]:
@@ -55,12 +56,32 @@ def save_links(tx: Transaction, finding: Finding) -> tuple[list[tuple[End, End]]
     return new, any(writes.values())
 
 
+def save_queried(tx: Transaction, finding: Finding) -> bool:
+    """True if anything changed."""
+    if not finding.queried:
+        return False
+    own = queried(tx.connection, _QUERIED.origin == finding.origin)
+    held, rows = {(each.dataset, each.user): each[2:] for each in own}, []
+    for (dataset, user), span in finding.queried.items():
+        old = held.get((dataset, user), ())
+        times = [min(at, tx.now) for at in (*old, *(span or ()))] or [tx.now]
+        if (min(times), max(times)) != old:
+            row = {"origin": finding.origin, "dataset": dataset, "person": user}
+            rows.append(row | {"since": min(times), "last_at": max(times)})
+    if rows:
+        _PUT_QUERIED.write(tx.connection, rows)
+    return bool(rows)
+
+
 def save_nodes(tx: Transaction, finding: Finding) -> bool:
     """True if one is new, is older than was known, or has a first owner or a new description."""
     seen_at = dict.fromkeys((*finding.owners, *finding.descriptions), tx.now)
     for ends, at in finding.links.items():
         for node in (end.whole for end in ends if not end.column):
             seen_at[node] = min(at or tx.now, seen_at.get(node, tx.now))
+    for (dataset, _), span in finding.queried.items():
+        node = End("dataset", dataset)
+        seen_at[node] = min(span[0] if span else tx.now, seen_at.get(node, tx.now))
     known = {each.node: each for each in _sighted_among(tx.connection, seen_at)}
     rows = []
     for node, at in seen_at.items():
@@ -84,8 +105,13 @@ def forget(tx: Transaction, source: Source, origin: str | None) -> tuple[int, in
     named = {end for link in _links(tx.connection, *doomed) for end in (link.start, link.end)}
     if source == "database":
         named.update(End("dataset", name) for name in inventory.forget(tx, origin))
+    if source == "query log":
+        own = [_QUERIED.origin == origin] if origin else []
+        named.update(End("dataset", each.dataset) for each in queried(tx.connection, *own))
+        tx.connection.execute(delete(t.queried).where(*own))
     count = tx.connection.execute(delete(t.links).where(*doomed)).rowcount
     kept = {end for link in links(tx.connection) for end in (link.start, link.end)}
+    kept.update(End("dataset", each.dataset) for each in queried(tx.connection))
     nodes = 0
     for each in sighted(tx.connection):
         is_meant = each.source == source and origin in (None, each.node.name)
@@ -104,6 +130,9 @@ def origins(connection: Connection) -> list[tuple[Source, str, int, float]]:
     for called, at in inventory.newest(connection).items():
         count, linked_at = found.get(("database", called), (0, at))
         found["database", called] = count, max(at, linked_at)
+    logs = select(_QUERIED.origin, func.max(_QUERIED.since)).group_by(_QUERIED.origin)
+    for called, at in connection.execute(logs):
+        found.setdefault(("query log", called), (0, at))
     messages = select(_NODE.name, _NODE.since).where(_NODE.source == "proto")
     found |= {("proto", name): (0, at) for name, at in connection.execute(messages)}
     return [(*key, *figures) for key, figures in sorted(found.items())]
@@ -129,6 +158,11 @@ def links(connection: Connection) -> list[Link]:
 def column_links(connection: Connection, *, past_too: bool = False) -> list[Link]:
     held = [] if past_too else [_LINK.until.is_(None)]
     return _links(connection, _LINK.from_column != "", *held)
+
+
+def queried(connection: Connection, *conditions: ColumnElement[bool]) -> list[Queried]:
+    query = select(*_QUERIED["dataset", "person", "since", "last_at"]).where(*conditions)
+    return [Queried(*row) for row in connection.execute(query)]
 
 
 def sighted(connection: Connection, *conditions: ColumnElement[bool]) -> list[Sighted]:

@@ -29,6 +29,7 @@ def imported(tmp_path_factory):
     arrows = f"sales#{COLUMN} > {TABLE}#total", "sales#id > ids#id", "ids > sales"
     find(workspace, *arrows, at=20 * DAY_S, owners={TABLE: "bi", "ids": "crm"})
     find(workspace, f"{TABLE} > [Board]", source="workbook", owners={"[Board]": "ana"})
+    find(workspace, queried={("db://dw/ids", "carol"): (21 * DAY_S, 22 * DAY_S)})
     with closing(workspace.store):
         yield SimpleNamespace(served=Served(project), workspace=workspace)
     project.close()
@@ -122,6 +123,7 @@ def test_imported_tables_and_jobs_are_listed_found_and_shown(visit, imported):
     expect(card(page, "Columns")).to_contain_text(f"{COLUMN}DECIMAL")
     expect(page.get_by_role("button", name="Notify")).to_have_count(0)
     expect(card(page, "Versions")).to_have_count(0)
+    expect(card(page, "If it changes")).to_contain_text("Queried bycarol")
     page.get_by_role("link", name="Lineage of id").click()
     expect(card(page, "If it changes")).to_contain_text("crm 1")
 

@@ -10,13 +10,12 @@ from scheduler.lineage.sql.results import Relation, Script
 
 _LONGEST_QUERY = 100_000
 
-#: A dataset of the event, and one of its columns.
-Place = tuple[e.Dataset, str]
+DatasetColumn = tuple[e.Dataset, str]
 
 
 def column_links(
     sql: e.SqlFacet, inputs: list[e.Dataset], outputs: list[e.Dataset]
-) -> Iterator[tuple[Place, Place]]:
+) -> Iterator[tuple[DatasetColumn, DatasetColumn]]:
     """Only among the datasets that the event lists, since SQL does not say where a table lies."""
     bare = [each for each in outputs if not (each.facets and each.facets.column_lineage)]
     if not (inputs and bare and sql.query) or len(sql.query) > _LONGEST_QUERY:

@@ -36,6 +36,7 @@ _INTO_TEMPORARY = _pattern(
 )
 _CACHE = _pattern(r"cache (?:lazy )?(?=table \S+ as\b)")
 _TEMPORARY_SCHEMA = _pattern(r"\b(?:pg_temp|_session)\.")
+_IN_TEMPORARY_SCHEMA = _pattern(r"create (?:table|view) (?:if not exists )?pg_temp\.")
 _HASHED = _pattern(r"(?<![\w#])##?(?=[^\W\d])")
 _CREATES = _pattern(r"create (?:\w+ ){0,4}?(?:table|view) (?!if not exists)|select\b")
 _ROUTINE = _pattern(r"(?:create|alter) (?:or \w+ )?(?:proc|procedure|function|trigger)\b")
@@ -76,6 +77,8 @@ class Effect:
     use: str | None = None
     #: It is of a shape whose queries each have to be read as they are.
     depends_on_values: bool = False
+    #: What it reads only to show, as a plain SELECT does.
+    shows: Sequence[Relation] = ()
     #: Roughly how many names it holds.
     size: int = 0
     #: The earliest time at which its links were noted, in each scope.
@@ -161,12 +164,15 @@ def _read(text: str, dialect: str | None, schemas: Schemas) -> Effect:
         _shared(target): list(map(_shared, sources))
         for target, sources in effect.script.columns.items()
     }
+    moved = {source for flow in effect.script.flows for source in flow.sources}
+    effect.shows = [each for each in effect.script.inputs if each.is_data and each not in moved]
     effect.size = 24 + sum(2 + len(sources) for sources in effect.script.columns.values())
     return effect
 
 
 def _take_session_effects(statement: str, dialect: str | None, effect: Effect) -> str:
     """Returns the statement as if its temporary tables lasted, since they outlast it."""
+    in_temporary_schema = _IN_TEMPORARY_SCHEMA.match(statement)
     statement = _TEMPORARY_SCHEMA.sub("", statement)
     if dialect in _HASHED_DIALECTS:
         statement = _HASHED.sub(HASH, statement)
@@ -174,7 +180,7 @@ def _take_session_effects(statement: str, dialect: str | None, effect: Effect) -
         statement = statement[: temporary.start(1)] + statement[temporary.end(1) :]
     elif temporary := _CACHE.match(statement):
         statement = f"CREATE {statement[temporary.end() :]}"
-    effect.is_temporary = temporary is not None
+    effect.is_temporary = bool(temporary or in_temporary_schema)
     effect.creates = effect.is_temporary or _CREATES.match(statement) is not None
     if drop := _DROP.match(statement):
         effect.drops = _tables(_HOW_DROPPED.sub("", drop[1]), dialect)

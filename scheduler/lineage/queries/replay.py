@@ -85,8 +85,12 @@ class Replay:
         if not query.session:
             self.uses_ignored += bool(effect.use and not query.schema)
             self.temporary_by_user += effect.is_temporary
-        if effect.script.outputs or effect.drops:
-            session.steps.append(Step(effect, scope, query.at))
+        step = Step(effect, scope, query.at)
+        if not (effect.script.outputs or effect.drops or (effect.shows and session.steps)):
+            # With nothing waiting before it, it is clear what it reads.
+            session.note_shown(step)
+        else:
+            session.steps.append(step)
             key, size = (query.session, query.user), effect.size
             self._waiting[key] = self._waiting.get(key, 0) + size
             self._all_waiting += size

@@ -23,13 +23,13 @@ class Step(NamedTuple):
 class Session:
     """Its steps wait for its end, since only a DROP shows that a table was for staging."""
 
-    def __init__(self, user: str, finding: "Gathered", dataset: Naming) -> None:
+    def __init__(self, user: str, gathered: "Gathered", dataset: Naming) -> None:
         self.uses: tuple[str, ...] = ()
         #: The columns of its temporary tables.
         self.temporary: dict[str, Sequence[str] | None] = {}
         self.steps: list[Step] = []
         self._user = user
-        self._finding = finding
+        self._gathered = gathered
         self._dataset = dataset
         self._staged: dict[str, Makings] = {}
 
@@ -42,10 +42,16 @@ class Session:
                 name = self._dataset(relation, step.scope)
                 if (effect.creates and name in dropped) or is_temporary(effect, relation):
                     self._staged.setdefault(name, {})
+            self.note_shown(step)
             self._note(step)
             for name in self._names(effect.drops, step):
                 self._staged.pop(name, None)
         self.steps.clear()
+
+    def note_shown(self, step: Step) -> None:
+        for name in self._names(step.effect.shows if self._user else (), step):
+            for origin in _origins(End("dataset", name), self._staged):
+                self._gathered.queried(origin.name, self._user, step.at)
 
     def _made_and_dropped(self) -> set[str]:
         is_dropped: dict[str, bool] = {}
@@ -60,7 +66,7 @@ class Session:
         written = self._names(effect.script.outputs, step)
         for name in written:
             if name not in self._staged:
-                self._finding.written(name, self._user, at)
+                self._gathered.written(name, self._user, at)
         named = [*written, *self._names(effect.script.inputs, step)] if self._staged else []
         if self._staged.keys().isdisjoint(named):
             if scope in effect.noted_at and effect.noted_at[scope] <= at:
@@ -79,7 +85,7 @@ class Session:
             if end.name in self._staged:
                 self._staged[end.name].setdefault(end.column, set()).update(starts)
             else:
-                self._finding.link(starts, end, at)
+                self._gathered.link(starts, end, at)
 
     def _links(self, step: Step) -> Iterable[tuple[End, list[End]]]:
         def end(relation: Relation, column: str = "") -> End:
@@ -109,6 +115,13 @@ class Gathered:
                 self.finding.link(
                     shared(start, start), shared(end, end), None if at == UNDATED else at
                 )
+
+    def queried(self, name: str, user: str, at: float) -> None:
+        if HASH not in name:
+            span = self.finding.queried.setdefault((name, user), None)
+            if at != UNDATED:
+                first, last = span or (at, at)
+                self.finding.queried[name, user] = min(first, at), max(last, at)
 
     def written(self, name: str, user: str, at: float) -> None:
         first = self._first_writers.get(name)

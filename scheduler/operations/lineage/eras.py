@@ -2,6 +2,7 @@
 
 import threading
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from datetime import datetime
 from functools import cache, cached_property
@@ -12,7 +13,7 @@ from msgspec.structs import replace
 
 from scheduler.core.definitions import Catalog
 from scheduler.core.errors import NotFoundError
-from scheduler.core.findings import Link
+from scheduler.core.findings import Link, Queried
 from scheduler.core.graph import Graph
 from scheduler.core.partitions import family_of
 from scheduler.datasets.aliases import Spellings
@@ -21,11 +22,12 @@ from scheduler.lineage import messages
 from scheduler.lineage.columns import ColumnGraph
 from scheduler.lineage.found import Found, Renaming
 from scheduler.lineage.graph import LineageGraph
-from scheduler.lineage.shapes import Node
+from scheduler.lineage.shapes import Impact, Node, QueryingUser
 from scheduler.operations.lineage.nodes import find_node
 from scheduler.operations.pruning import horizon
 from scheduler.operations.workspace import Workspace
 from scheduler.store import findings, past_definitions, schemas
+from scheduler.store.history import moment
 from scheduler.store.past_definitions import Change
 
 T = TypeVar("T")
@@ -61,11 +63,34 @@ class Era:
 
     def around(self, workspace: Workspace, name: str) -> tuple[LineageGraph, Node]:
         """The node that a user means, and the graph as it looks from there."""
+        start = self.graph.drawn_as(self.find(workspace, name))
+        return self.graph if start.kind == "job" else self.graph.seen_from(start), start
+
+    def find(self, workspace: Workspace, name: str) -> Node:
+        """A declared dataset keeps the spelling that is asked for."""
         try:
-            start = find_node(workspace, self.declared, self.graph, self._eras.renaming, name)
+            return find_node(workspace, self.declared, self.graph, self._eras.renaming, name)
         except NotFoundError as error:
             raise NotFoundError(f"at that time, {error}" if self._at else str(error)) from None
-        return self.graph if start.kind == "job" else self.graph.seen_from(start), start
+
+    def with_users(self, impact: Impact, start: Node, at: datetime | None) -> Impact:
+        """And with those who query the start, or a dataset below it."""
+        if not (queried := self._eras.queried):
+            return impact
+        nodes = (start, *(Node("dataset", name) for name in impact.datasets))
+        table_of = cache(lambda name: self.graph.table_of(Node("dataset", name)))
+        tables = set(map(self.graph.table_of, nodes))
+        by_user: dict[str, list[Queried]] = defaultdict(list)
+        for each in queried:
+            if table_of(each.dataset) in tables and (not at or each.since <= at.timestamp()):
+                by_user[each.user].append(each)
+        users = [
+            QueryingUser(
+                user, sorted({e.dataset for e in own}), moment(max(e.last_at for e in own))
+            )
+            for user, own in sorted(by_user.items())
+        ]
+        return replace(impact, queried_by=sorted(users, key=lambda u: u.last_at, reverse=True))
 
     def columns(self, at: datetime | None) -> ColumnGraph:
         """Links between columns also come and go within an era."""
@@ -101,6 +126,12 @@ class Eras:
     def found_columns(self) -> Found:
         with self.store.read() as connection:
             return self.renaming.found(findings.column_links(connection, past_too=True), ())
+
+    @cached_property
+    def queried(self) -> list[Queried]:
+        with self.store.read() as connection:
+            found = findings.queried(connection)
+        return [Queried(self.renaming.dataset_name(each.dataset), *each[1:]) for each in found]
 
     @cached_property
     def defined_columns(self) -> list[Link]:

@@ -43,10 +43,11 @@ def record_in(tx: Transaction, found: Iterable[Finding]) -> Added:
     for finding in found:
         new, has_other_links = findings.save_links(tx, finding)
         has_other_nodes = findings.save_nodes(tx, finding)
+        has_other_users = findings.save_queried(tx, finding)
         has_other_schemas = registry.record_found(tx, finding)
         added.column_edges += (of_columns := sum(bool(start.column) for start, _ in new))
         added.edges += len(new) - of_columns
-        if has_other_links or has_other_nodes or has_other_schemas:
+        if has_other_links or has_other_nodes or has_other_users or has_other_schemas:
             changed[finding.source] = None
     if changed:
         news = f"{counted(added.edges, 'new edge')}, {added.column_edges:,} between columns"
@@ -66,9 +67,9 @@ def forget(workspace: Workspace, source: Source, origin: str | None) -> int:
     """Of one origin, or with None of the whole source. Returns how many links there were."""
     with workspace.store.write(workspace.author) as tx:
         runs = external_runs.forget(tx, origin) if source == "openlineage" else 0
+        known = [each[1] for each in findings.origins(tx.connection) if each[0] == source]
         count, nodes = findings.forget(tx, source, origin)
-        if not (count or nodes or runs):
-            known = [each[1] for each in findings.origins(tx.connection) if each[0] == source]
+        if not (count or nodes or runs or (origin in known if origin else known)):
             remedy = nearest(origin or "", known, "`sched import list` shows what there is.")
             what = f'{source} "{origin}"' if origin else f"any {source}"
             raise NotFoundError(f"there is no lineage from {what}. {remedy}")

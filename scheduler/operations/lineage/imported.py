@@ -90,8 +90,8 @@ def find(workspace: Workspace, written: str) -> NodeListing | None:
     """The node that a user means, declared or not. None if nothing was imported."""
     if not surroundings(workspace):
         return None
-    graph, node = _present(workspace).around(workspace, written)
-    return graph.listing(node)
+    era = _present(workspace)
+    return era.graph.listing(era.find(workspace, written))
 
 
 def in_full(workspace: Workspace, written: str) -> str:
@@ -124,7 +124,8 @@ def _surroundings(workspace: Workspace) -> dict[Node, Surroundings]:
     with workspace.store.read() as connection:
         if not (has_messages or findings.has_imports(connection)):
             return {}
-    graph = _present(workspace).graph
+    era = _present(workspace)
+    graph = era.graph
     whole, found = graph.whole(), {}
     for listing in whole.nodes:
         node = Node(listing.kind, listing.name)
@@ -134,6 +135,8 @@ def _surroundings(workspace: Workspace) -> dict[Node, Surroundings]:
         if edge.source in (*IMPORTED, SCHEMA_FROM) or start.node.imported or end.node.imported:
             start.downstream.append(_neighbour(end.node, edge.source))
             end.upstream.append(_neighbour(start.node, edge.source))
+    for spelling in (Node("dataset", name) for name in era.declared.links):
+        found[spelling] = found[graph.drawn_as(spelling)]
     return found
 
 

@@ -26,7 +26,7 @@ from scheduler.store.findings import sighted
 _SPARK_DIALECTS = ("spark", "databricks", "hive")
 
 
-class ImportedJob(Struct, frozen=True):
+class JobInFile(Struct, frozen=True):
     name: str
     file: str
     inputs: list[str]
@@ -35,7 +35,7 @@ class ImportedJob(Struct, frozen=True):
 
 
 class JobsReport(Struct, frozen=True):
-    jobs: list[ImportedJob]
+    jobs: list[JobInFile]
     added: findings.Added
     notes: list[str]
     problem_count: int
@@ -116,7 +116,7 @@ class _Import:
             jobs, added, list(dict.fromkeys(notes)), problems.count, problems.groups, problems.first
         )
 
-    def _job(self, source: Input, name: str) -> ImportedJob:
+    def _job(self, source: Input, name: str) -> JobInFile:
         usage, job = self._kind.read(source), End("job", name)
         for line, error in dict.fromkeys(usage.problems):
             self._problems.add(source.name, line, error)
@@ -153,7 +153,7 @@ class _Import:
         finding.links |= dict.fromkeys((End("dataset", each), job) for each in inputs)
         finding.links |= dict.fromkeys((job, End("dataset", each)) for each in outputs)
         finding.links |= dict.fromkeys(columns)
-        return ImportedJob(name, source.name, inputs, outputs, len(columns))
+        return JobInFile(name, source.name, inputs, outputs, len(columns))
 
     def _kept_owners(self) -> Iterator[str]:
         with self._workspace.store.read() as connection:

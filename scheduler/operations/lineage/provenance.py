@@ -20,8 +20,8 @@ def made_from(
 ) -> tuple[Lineage, Node]:
     """With no `number`, of the latest version. `depth` counts runs."""
     era = era_at(workspace, None)
-    graph, dataset = era.around(workspace, f"dataset:{written.removeprefix('dataset:')}")
-    if graph.listing(dataset).imported:
+    dataset = era.find(workspace, f"dataset:{written.removeprefix('dataset:')}")
+    if dataset in era.graph and era.graph.listing(dataset).imported:
         raise RefusedError(f"{dataset.name} is known only from imports. Drop --version.")
     name = find_declared(workspace, era.declared, dataset.name)
     with workspace.store.read() as connection:

@@ -17,10 +17,11 @@ from scheduler.lineage.queries.replay import Columns, Replay
 from scheduler.lineage.queries.rows import Format
 from scheduler.lineage.queries.spool import Spool
 from scheduler.lineage.queries.times import DateOrder
-from scheduler.lineage.sql.dialects import dialect_named, dialect_of_url
+from scheduler.lineage.sql.dialects import dialect_named
 from scheduler.lineage.sql.results import Relation
 from scheduler.operations.access import needs
 from scheduler.operations.lineage import findings
+from scheduler.operations.sql.datasets import dialect_of
 from scheduler.operations.sql.relations import Relations
 from scheduler.operations.workspace import Workspace
 
@@ -70,8 +71,7 @@ def import_queries(
     progress: Progress = lambda _done, _total: None,
 ) -> QueryReport:
     relations = Relations(workspace, connection)
-    named = how.dialect or relations.settings.dialect
-    dialect = dialect_named(named) if named else dialect_of_url(relations.settings.url or "")
+    dialect = dialect_named(how.dialect) if how.dialect else dialect_of(relations.settings)
     zone = ZoneInfo(parse_zone(how.timezone))
     effects = Effects(dialect)
     with Spool() as spool:
@@ -81,9 +81,10 @@ def import_queries(
         replay = _replayed(intake, effects, _Tables(relations), connection, progress)
     finding, problems = replay.gathered.finding, replay.problems
     wholes = [ends for ends in finding.links if not ends[0].column]
+    queried = {End("dataset", name) for name, _ in finding.queried}
     return QueryReport(
         *(intake.queries, intake.failed, intake.without_text, effects.reads),
-        tables=len({*finding.owners, *(end for ends in wholes for end in ends)}),
+        tables=len({*finding.owners, *queried, *(end for ends in wholes for end in ends)}),
         edges=len(wholes),
         column_edges=len(finding.links) - len(wholes),
         added=findings.record(workspace, [finding]),

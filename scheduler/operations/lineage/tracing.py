@@ -6,19 +6,18 @@ from datetime import datetime
 from difflib import get_close_matches
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from scheduler.core.errors import NotFoundError, RefusedError, nearest
 from scheduler.core.findings import SchemaField
 from scheduler.core.selections import MOST_ASKED_ABOUT
 from scheduler.core.units import listed
 from scheduler.lineage import tasks
-from scheduler.lineage.columns import ColumnGraph, Place
+from scheduler.lineage.columns import ColumnGraph, ColumnRef
 from scheduler.lineage.shapes import Impact, Lineage, Node
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.schemas import registry
 from scheduler.operations.lineage import provenance
-from scheduler.operations.lineage.eras import era_at
+from scheduler.operations.lineage.eras import Era, era_at
 from scheduler.operations.naming import find_job
 from scheduler.operations.snapshot import snapshot
 from scheduler.operations.steering import choosing
@@ -83,19 +82,18 @@ def lineage(workspace: Workspace, asked: Question) -> tuple[Lineage, Node | None
     if name is None:
         return era.graph.whole(), None
     if asked.column:
-        columns, place = _column(workspace, asked.at, name, asked.column)
-        return columns.around(place, up=up, down=down, depth=depth), place.as_node
+        columns, ref = _column(workspace, era, asked.at, name, asked.column)
+        return columns.around(ref, up=up, down=down, depth=depth), ref.as_node
     graph, start = era.around(workspace, name)
     return graph.around(start, up=up, down=down, depth=depth), start
 
 
 def _column(
-    workspace: Workspace, at: datetime | None, name: str, column: str
-) -> tuple[ColumnGraph, Place]:
+    workspace: Workspace, era: Era, at: datetime | None, name: str, column: str
+) -> tuple[ColumnGraph, ColumnRef]:
     """A misspelt column would seem to feed nothing. So it is refused if the schema lacks it, or
     with no schema, if it is much like one that is known.
     """
-    era = era_at(workspace, at)
     graph, start = era.around(workspace, f"dataset:{name.removeprefix('dataset:')}")
     columns = era.columns(at)
     schema = [field.path for field in registry.fields_of(workspace, start.name)]
@@ -105,7 +103,7 @@ def _column(
         if schema or (is_typo and not columns.passes_any(start)):
             remedy = nearest(column, known.values(), f"It has {listed(known.values(), 20)}.")
             raise NotFoundError(f'{start.name} has no column "{column}" on record. {remedy}')
-    return columns.on(graph), Place(start, known.get(column.casefold(), column))
+    return columns.on(graph), ColumnRef(start, known.get(column.casefold(), column))
 
 
 def fields_of(workspace: Workspace, dataset: Node, at: datetime | None) -> list[SchemaField]:
@@ -143,11 +141,11 @@ def impact(
 ) -> Impact:
     era = era_at(workspace, at)
     if column:
-        columns, place = _column(workspace, at, name, column)
-        return _among(columns.impact([place]), impact(workspace, f"dataset:{place.node.name}", at))
+        columns, ref = _column(workspace, era, at, name, column)
+        return era.with_users(columns.impact(ref.node, [ref.column]), ref.node, at)
     is_dataset = Node("dataset", name) in era.graph
     graph, start = era.around(workspace, f"dataset:{name}" if is_dataset else name)
-    return graph.impact(start)
+    return era.with_users(graph.impact(start), start, at)
 
 
 def impact_of_columns(workspace: Workspace, dataset: str, paths: Sequence[str]) -> Impact:
@@ -163,17 +161,11 @@ def impact_of_columns(workspace: Workspace, dataset: str, paths: Sequence[str]) 
         for path in paths
         if _nests(named, path) or _nests(path, named)
     )
-    places = [Place(start, path) for path in dict.fromkeys((*paths, *related))]
-    return _among(columns.impact(places), graph.impact(start))
+    return era.with_users(columns.impact(start, dict.fromkeys((*paths, *related))), start, None)
 
 
 def _nests(outer: str, inner: str) -> bool:
     return inner.casefold().startswith(f"{outer.casefold()}.")
-
-
-def _among(of_columns: Impact, whole: Impact) -> Impact:
-    sizes = [len(each.datasets) + len(each.jobs) for each in (whole, of_columns)]
-    return replace(of_columns, may_change=sizes[0] - sizes[1])
 
 
 @needs("viewer")

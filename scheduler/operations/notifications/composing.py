@@ -147,7 +147,7 @@ class Composer:
     def _downstream(self, dataset: str) -> list[Share]:
         node = Node("dataset", dataset)
         graph = self._lineage.seen_from(node)
-        below = graph.reached(node, up=False, down=True, depth=None) - {node}
+        below = graph.beyond(node)
         ordered = sorted(below, key=lambda each: (each.kind != "job", each.name))
         return _shares((each.name, graph.listing(each).owner) for each in ordered)
 

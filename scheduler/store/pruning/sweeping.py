@@ -29,7 +29,7 @@ KEPT = {
     ),
     "the present of each dataset": (t.dataset_states, t.schema_heads, t.schema_readings),
     "the present of each check and receiver": (t.check_states, t.mailboxes, t.alarms),
-    "what imports have found, until they are forgotten": (t.sighted, t.inventory),
+    "what imports have found, until they are forgotten": (t.sighted, t.inventory, t.queried),
     "rows go by themselves, once delivered or expired": (t.letters, t.credentials),
     "rows go with their run or worker": (t.claims, t.workers),
 }

@@ -22,6 +22,7 @@ from scheduler.store.tables.lineage import external_runs as external_runs
 from scheduler.store.tables.lineage import external_shapes as external_shapes
 from scheduler.store.tables.lineage import inventory as inventory
 from scheduler.store.tables.lineage import links as links
+from scheduler.store.tables.lineage import queried as queried
 from scheduler.store.tables.lineage import sighted as sighted
 from scheduler.store.tables.notifications import alarms as alarms
 from scheduler.store.tables.notifications import announcements as announcements

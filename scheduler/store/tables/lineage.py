@@ -47,6 +47,18 @@ sighted = Table(
     PrimaryKeyConstraint("name", "kind"),
 )
 
+#: Who has read a dataset without writing any, by the query log of the connection `origin`.
+queried = Table(
+    "queried",
+    metadata,
+    Column("origin", Text, nullable=False),
+    Column("dataset", Text, nullable=False),
+    Column("person", Text, nullable=False),
+    Column("since", Double, nullable=False),
+    Column("last_at", Double, nullable=False),
+    PrimaryKeyConstraint("origin", "dataset", "person"),
+)
+
 #: What imports have found in each connection's database. `schema` and `name` are as it spells them.
 inventory = Table(
     "inventory",

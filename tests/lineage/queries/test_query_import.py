@@ -3,12 +3,14 @@
 import gzip
 import re
 import subprocess
+from datetime import UTC, datetime
 
 import pytest
 
 from scheduler.lineage.queries import rows
 from scheduler.lineage.queries.shapes import shape_of
-from scheduler.operations.lineage.findings import Added
+from scheduler.operations.lineage import tracing
+from scheduler.operations.lineage.findings import Added, forget, origins
 from tests.lineage.importing import Imports, csv_of
 from tests.project import SCHED
 
@@ -35,6 +37,7 @@ def test_impact_names_the_analyst_two_hops_down_where_only_old_queries_remain(pr
         ("INSERT OVERWRITE TABLE t1 SELECT id, amount FROM payments", "olga", "2019-05-01 01:00"),
         ("INSERT OVERWRITE TABLE t2 SELECT id, amount FROM t1", "tom", "2019-05-01 02:00"),
         ("CREATE TABLE report AS SELECT sum(amount) AS total FROM t2", "ana", "2019-05-01 09:00"),
+        ("SELECT total FROM report", "ceo", "2019-05-01 09:00:30"),
         ("INSERT INTO ) nonsense", "ana", "2019-05-01 09:01"),
     )
     done = subprocess.run(
@@ -45,11 +48,47 @@ def test_impact_names_the_analyst_two_hops_down_where_only_old_queries_remain(pr
         capture_output=True,
     )
     assert done.returncode == 1
-    assert done.stdout.startswith(b"Read 4 queries: 4 tables, 3 edges (3 new)")
-    assert done.stderr.startswith(b"<stdin>:5: ")
+    assert done.stdout.startswith(b"Read 5 queries: 4 tables, 3 edges (3 new)")
+    assert done.stderr.startswith(b"<stdin>:6: ")
     impact = project.json("impact", "db://dw/t1")
     assert sorted(impact["datasets"]) == ["db://dw/report", "db://dw/t2"]
     assert sorted(impact["owners"]) == ["ana", "tom"]
+    assert [(each["user"], each["datasets"]) for each in impact["queried_by"]] == [
+        ("ceo", ["db://dw/report"])
+    ]
+    assert "ceo" in project.sched("impact", "t1", "--column", "amount").stdout
+
+
+@pytest.mark.both_stores
+def test_a_user_who_only_selects_is_named_by_impact_until_the_log_is_forgotten(imports):
+    def users(table, at=None):
+        found = tracing.impact(imports.workspace, table, at and datetime.fromtimestamp(at, UTC))
+        return [(u.user, len(u.datasets), u.last_at.timestamp() - DAY) for u in found.queried_by]
+
+    history = csv_of(
+        ("INSERT INTO b SELECT x FROM a", "etl", DAY, "1"),
+        ("SELECT x FROM a JOIN b USING (x)", "ann", DAY + 1, "2"),
+        ("SELECT x FROM b WHERE x = 1", "ann", DAY + 2, "2"),
+        ("CREATE TEMP TABLE t AS SELECT x FROM b", "bob", DAY + 3, "3"),
+        ("SELECT * FROM t, alone, information_schema.tables", "bob", DAY + 4, "3"),
+        ("SELECT x FROM b", "", DAY + 5, "4"),
+        header=IN_SESSIONS,
+    )
+    assert imports.queries(history, dialect="postgres").tables == 3
+    assert imports.edges() == {"a > b"}
+    assert users("a") == [("bob", 1, 4), ("ann", 2, 2)]
+    assert users("a", DAY + 2) == [("ann", 2, 2)]
+    assert users("alone") == [("bob", 1, 4)]
+
+    events = imports.workspace.store.counters().last_event
+    imports.queries(history, dialect="postgres")
+    assert imports.workspace.store.counters().last_event == events
+
+    forget(imports.workspace, "query log", "dw")
+    assert tracing.lineage(imports.workspace, tracing.Question())[0].nodes == []
+    imports.queries(logged("SELECT x FROM a"), dialect="postgres")
+    assert [each.origin for each in origins(imports.workspace)] == ["dw"]
+    assert users("a") == [("ann", 1, 0)]
 
 
 def test_a_folder_is_searched_for_sql_and_histories(project):
@@ -115,6 +154,7 @@ def test_use_holds_for_the_rest_of_its_session(imports):
         ("postgres", "t", ["CREATE TEMP TABLE t AS SELECT x AS y FROM a"], []),
         ("postgres", "t", ["SELECT x AS y INTO TEMP t FROM a"], []),
         ("postgres", "t", ["CREATE TEMP TABLE t (y int); INSERT INTO t SELECT x FROM a"], []),
+        ("postgres", "t", ["CREATE TABLE pg_temp.t AS SELECT x AS y FROM a"], []),
         ("spark", "t", ["/* v */ CREATE OR REPLACE TEMPORARY VIEW t AS SELECT x y FROM a"], []),
         ("tsql", "#t", ["SELECT x AS y INTO #t FROM a"], ["DROP TABLE #t"]),
         ("hive", "t", ["DROP TABLE t", "CREATE TABLE t AS SELECT x y FROM a"], ["DROP TABLE t"]),

@@ -8,7 +8,7 @@ from scheduler.core.errors import RefusedError
 from scheduler.core.findings import End, Finding, SchemaField
 from scheduler.operations.definitions import defining
 from scheduler.operations.definitions.drafts import Draft
-from scheduler.operations.lineage import findings, past_states, pictures, tracing
+from scheduler.operations.lineage import findings, imported, past_states, pictures, tracing
 from scheduler.operations.lineage.tracing import Question
 from scheduler.operations.workspace import Workspace
 from tests.engine.stage import step
@@ -221,3 +221,26 @@ def test_a_version_is_traced_to_its_runs_and_the_versions_of_its_sources(project
     assert sources("latest") == [first[0], "in/{shop}[shop=b] version 3"]
     assert "[run 4 of end]" in project.sched("lineage", "end", "--version", 1).stdout
     assert "no version 9" in project.sched("lineage", "end", "--version", 9, code=2).stderr
+
+
+def test_a_table_that_is_declared_under_two_spellings_is_one_node(workspace):
+    define(workspace, "connection", "dw", dialect="PostgreSQL")
+    define(workspace, "job", "load", command="true", inputs="raw.csv", outputs="db://dw/orders")
+    define(workspace, "job", "mail", command="true", inputs="db://dw/public.orders")
+    define(workspace, "dataset", "db://dw/public.orders", owner="sales")
+    find(workspace, "public.orders#x > report#y")
+
+    whole, _ = tracing.lineage(workspace, Question())
+    assert {node.name: node.owner for node in whole.nodes}["db://dw/orders"] == "sales"
+    assert sorted((edge.start, edge.end, edge.role) for edge in whole.edges) == [
+        ("db://dw/orders", "db://dw/report", "feeds"),
+        ("db://dw/orders", "mail", "input"),
+        ("load", "db://dw/orders", "output"),
+        ("raw.csv", "load", "input"),
+    ]
+    for spelling in ("db://dw/orders", "db://dw/public.orders"):
+        assert hurt(workspace, spelling) == ["report", "mail"]
+        assert tracing.impact(workspace, spelling, column="x").columns == ["db://dw/report.y"]
+        assert imported.find(workspace, spelling).name == spelling
+        drawn = pictures.layout(workspace, pictures.View(spelling, 1), None)
+        assert drawn.nodes[drawn.centre].name == "db://dw/orders"

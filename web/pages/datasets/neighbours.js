@@ -6,7 +6,7 @@ import { counted, number } from "../../lib/format.js";
 import { live, on } from "../../lib/live.js";
 import { glyph } from "../../lib/states.js";
 import { icon } from "../../ui/icons.js";
-import { datasetLink, jobLink } from "../../ui/text.js";
+import { datasetLink, jobLink, since } from "../../ui/text.js";
 import { neighbourLine } from "../details/imported.js";
 import { liveCard } from "../details/subject-page.js";
 import { folded, group } from "../details/tables.js";
@@ -50,12 +50,13 @@ export function impactCard(subject) {
   subject.watch(async () => {
     const impact = await get("impact", { dataset: `dataset:${subject.name}` }, subject.signal);
     const owners = Object.entries(impact.by_owner).sort(([, a], [, b]) => b.length - a.length);
-    const unowned = withoutOwner(impact);
+    const [unowned, users] = [withoutOwner(impact), impact.queried_by];
     if (unowned.length) owners.push(["No known owner", unowned]);
     draw(
       tally(impact.jobs.length, impact.datasets.length),
       folded(owners.map(ownersShare), MOST_OWNERS),
-      !owners.length && h("p.empty", "Nothing lies downstream."));
+      !owners.length && !users.length && h("p.empty", "Nothing lies downstream."),
+      group("Queried by", users.slice(0, MOST_LINES).map(userLine)));
   }, { events: rewires });
   return element;
 }
@@ -76,6 +77,11 @@ function jobLine(name) {
   const job = live.jobs.get(name);
   return h("div.line", { title: job?.reason },
     glyph(job?.state), h("span.grow", jobLink(name)), h("span.muted", job?.owner));
+}
+
+function userLine({ user, datasets, last_at: lastAt }) {
+  return h("div.line", { title: datasets.join("\n") },
+    icon("user"), h("span.grow.name", user), h("span.muted", since(lastAt)));
 }
 
 function ownersShare([owner, nodes]) {
