@@ -1,7 +1,7 @@
 """Where a name lies, as a text that a database can index.
 
-If two names share data, the place of one begins with that of the other. The reverse does not hold,
-so a place only says which names are worth comparing.
+Two places meet if one begins with the other, as those of any two names that share data do. The
+reverse does not hold, so a place only says which names are worth comparing.
 """
 
 from scheduler.core.names import Name, parse, plain_ends
@@ -27,8 +27,15 @@ def stored_place(text: str) -> str:
 def as_stored(place: str, root: str) -> list[str]:
     """What to look for among stored places, to find all that meet this one."""
     inside = f"{root.rstrip('/')}/"
-    return [place, f"{ROOT}/{place[len(inside) :]}"] if meet(place, inside) else [place]
+    meets_root = place.startswith(inside) or inside.startswith(place)
+    return [place, f"{ROOT}/{place[len(inside) :]}"] if meets_root else [place]
 
 
-def meet(one: str, other: str) -> bool:
-    return one.startswith(other) or other.startswith(one)
+def above(place: str) -> list[str]:
+    """The shorter places that it begins with."""
+    return [place[:end] for end in range(1, len(place))]
+
+
+def range_below(place: str) -> tuple[str, str]:
+    """The places that begin with it sort between these two."""
+    return place, f"{place}\U0010ffff"

@@ -40,6 +40,13 @@ def proper_name(text: str, connections: Mapping[str, Connection]) -> str:
     return text
 
 
+def origins_of(connections: Mapping[str, Connection]) -> set[str]:
+    """Every name that `proper_name` puts under a connection begins with one of these."""
+    settings = connections.values()
+    aliased = {parse(alias, "/").base[0] for each in settings for alias in each.aliases}
+    return aliased.union(*(address.origins for each in settings for address in addresses_of(each)))
+
+
 def _by_address(text: str, connections: Mapping[str, Connection]) -> str:
     """A connection that names the table's database comes before one that names only its host."""
     known = (

@@ -1,9 +1,13 @@
 """Finding what a user means by a name or a filter."""
 
 import unicodedata
+from collections.abc import Container, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate
 from posixpath import join
+
+from sqlalchemy import Connection
 
 from scheduler.core import names
 from scheduler.core.definitions import Catalog, Definition, namespaces_of
@@ -12,8 +16,11 @@ from scheduler.core.graph import Graph
 from scheduler.core.partitions import family_of
 from scheduler.core.reasons import command
 from scheduler.datasets.aliases import Spellings
+from scheduler.operations.definitions.supposing import Supposed
+from scheduler.operations.neighbourhood import Detours, Neighbourhood, TooWideError
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
+from scheduler.store import catalog as stored
 
 
 @dataclass(frozen=True)
@@ -73,6 +80,29 @@ def find_job(catalog: Catalog, written: str) -> Definition:
     return catalog.jobs[name]
 
 
+def find_jobs(connection: Connection, written: Sequence[str]) -> list[Definition]:
+    """Each once. The other jobs are read only to suggest one for a name that is wrong."""
+    meant = {*map(plain_job_name, written)}
+    job_ids = stored.current_job_ids(connection, meant)
+    are_all_there = len(job_ids) == len(meant)
+    known = stored.load_part(connection, job_ids) if are_all_there else stored.load(connection)
+    return list({d.name: d for d in (find_job(known, name) for name in written)}.values())
+
+
+def around_datasets(workspace: Workspace, written: Sequence[str]) -> Workspace:
+    """One that has at least all that shares data with these, and with what they are part of."""
+    if workspace.has_graph_at_hand():
+        return workspace
+    with suppress(TooWideError, RefusedError):  # a suggestion needs every name
+        near = Neighbourhood(workspace, workspace.derived(Detours))
+        near.surround(text for name in written for text in _readings(workspace, name, ()))
+        first = Supposed(workspace, near.catalog())
+        found = [find_datasets(first, first.graph(), name) for name in written]
+        near.surround(each for text, overlapping in found for each in (text, *overlapping))
+        return Supposed(workspace, near.catalog())
+    return workspace
+
+
 def find_datasets(workspace: Workspace, graph: Graph, written: str) -> tuple[str, list[str]]:
     """A dataset's canonical name, and the declared datasets that share data with it."""
     if found := _datasets(workspace, graph, written):
@@ -103,15 +133,15 @@ def find_either(workspace: Workspace, graph: Graph, written: str) -> tuple[str, 
     raise NotFoundError(f'there is no job or dataset "{name}". {remedy}')
 
 
+def _readings(workspace: Workspace, written: str, known: Container[str]) -> list[str]:
+    """Listings show names from the workspace's root, so those work from any folder."""
+    root, name = str(workspace.root), written.removeprefix("dataset:")
+    return [family_of(Folder(at, root).dataset(name, known)) for at in (str(workspace.here), root)]
+
+
 def _datasets(workspace: Workspace, graph: Graph, written: str) -> tuple[str, list[str]] | None:
-    # Listings show names from the workspace's root, so those work from any folder.
-    root = str(workspace.root)
-    written = written.removeprefix("dataset:")
-    texts = [
-        family_of(Folder(folder, root).dataset(written, graph.names))
-        for folder in (str(workspace.here), root)
-    ]
-    if names.is_uri(written):
+    root, texts = str(workspace.root), _readings(workspace, written, graph.names)
+    if names.is_uri(texts[0]):
         texts = [Spellings(graph.names, workspace.catalog().connections).of(texts[0])]
     for text in texts:
         if text in graph.names:

@@ -22,7 +22,7 @@ from scheduler.engine.settings import Settings, load_settings
 from scheduler.operations.access import Caller
 from scheduler.operations.memo import Memo
 from scheduler.store import belonging, catalog, memory
-from scheduler.store.database import Store, Transaction
+from scheduler.store.database import Store
 from scheduler.store.file_systems import refuse_network
 from scheduler.store.migrations import ensure_current
 from scheduler.store.sqlite import SqliteStore
@@ -179,13 +179,11 @@ class Workspace:
     def catalog(self) -> Catalog:
         return self.derived(_catalog)
 
-    def catalog_in(self, tx: Transaction) -> Catalog:
-        """Under the store's lock. It is read again only if a definition has changed meanwhile."""
-        kept: Catalog | None = self.memo.peek(_catalog, tx.last_definition_event)
-        return catalog.load(tx.connection) if kept is None else kept
-
     def graph(self) -> Graph:
         return self.definitions()[1]
+
+    def has_graph_at_hand(self) -> bool:
+        return bool(self.memo.peek(_definitions, self.store.counters().last_definition_event))
 
     def definitions(self) -> tuple[Catalog, Graph]:
         """The two as of one moment."""

@@ -1,14 +1,24 @@
 """Reading and writing definitions."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import starmap
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, bindparam, func, insert, null, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    bindparam,
+    func,
+    insert,
+    null,
+    select,
+    true,
+    update,
+)
 
 from scheduler.core import definitions
 from scheduler.core.dataset_settings import DatasetSettings
-from scheduler.core.definitions import Catalog, Definition
+from scheduler.core.definitions import SECTIONS, Catalog, Definition, ItemKind
 from scheduler.core.partitions import family_of
 from scheduler.core.places import stored_place
 from scheduler.core.units import listed
@@ -30,28 +40,67 @@ DEFINITIONS = select(
     t.jobs.c.paused_partitions,
 ).join_from(t.definitions, t.jobs)
 
+#: Well within the number of values that a statement may take.
+_MOST_PICKED = 1000
+
+_CURRENT_ID = select(t.jobs.c.id).where(
+    t.jobs.c.name == bindparam("name"), t.jobs.c.removed_at.is_(None)
+)
 _CURRENT = t.definitions.c.until_event.is_(None)
 _END_DEFINITION = update(t.definitions).where(t.definitions.c.job_id == bindparam("of"), _CURRENT)
 _UPDATE_JOB = update(t.jobs).where(t.jobs.c.id == bindparam("of"))
 
 
 def load(connection: Connection) -> Catalog:
-    jobs = connection.execute(DEFINITIONS.where(_CURRENT).order_by(t.jobs.c.id)).all()
+    catalog = _load(connection, true(), true(), SECTIONS)
+    if pause := catalog.restored:
+        for name, each in catalog.jobs.items():
+            if not each.paused and each.job_id not in pause.resumed:
+                catalog.jobs[name] = replace(each, paused=True, paused_by_restore=True)
+    return catalog
+
+
+def load_part(
+    connection: Connection, job_ids: Collection[int], datasets: Collection[str] = ()
+) -> Catalog:
+    """At least these jobs and datasets, and the pools, connections and namespaces that they need.
+
+    The pause after a restore concerns every job, so while it lasts this loads all.
+    """
+    if len(job_ids) + len(datasets) > _MOST_PICKED or restored.pause(connection):
+        return load(connection)
+    picked = t.jobs.c.id.in_(job_ids), t.datasets.c.name.in_(datasets)
+    return _load(connection, *picked, ["namespace"])
+
+
+def _load(
+    connection: Connection,
+    is_job: ColumnElement[bool],
+    is_dataset: ColumnElement[bool],
+    kinds: Collection[ItemKind],
+) -> Catalog:
+    jobs = connection.execute(DEFINITIONS.where(_CURRENT, is_job).order_by(t.jobs.c.id)).all()
     declared = select(*t.datasets.c["name", "settings"]).where(t.datasets.c.settings.is_not(None))
     catalog = Catalog(
         jobs={each.name: each for each in starmap(Definition, jobs)},
-        datasets=dict(connection.execute(declared.order_by(t.datasets.c.id)).all()),
+        datasets=dict(
+            connection.execute(declared.where(is_dataset).order_by(t.datasets.c.id)).all()
+        ),
         pools=dict(connection.execute(select(t.pools).order_by(t.pools.c.name)).all()),
         connections=connections(connection),
         incidents=incidents.holding(connection),
         restored=restored.pause(connection),
     )
-    if pause := catalog.restored:
-        for name, each in catalog.jobs.items():
-            if not each.paused and each.job_id not in pause.resumed:
-                catalog.jobs[name] = replace(each, paused=True, paused_by_restore=True)
-    items.load_into(catalog, connection)
+    items.load_into(catalog, connection, kinds)
     return catalog
+
+
+def current_job_ids(connection: Connection, names: Iterable[str]) -> list[int]:
+    """Of those of these jobs that exist."""
+    # No job has any other name, and the databases refuse some.
+    printable = filter(str.isprintable, names)
+    found = (connection.scalar(_CURRENT_ID, {"name": name}) for name in printable)
+    return [job_id for job_id in found if job_id]
 
 
 def connections(connection: Connection) -> dict[str, definitions.Connection]:

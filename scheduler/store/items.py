@@ -1,5 +1,6 @@
 """Owners, namespaces, terms, checks and subscriptions, and who made and changed each."""
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import Any
 
@@ -25,9 +26,9 @@ class Stamps(Struct, frozen=True):
     changed_by: str
 
 
-def load_into(catalog: Catalog, connection: Connection) -> None:
+def load_into(catalog: Catalog, connection: Connection, kinds: Collection[ItemKind]) -> None:
     query = select(*_ITEM["kind", "name", "fields", "origin"]).order_by(_ITEM.kind, _ITEM.name)
-    for kind, name, fields, origin in connection.execute(query):
+    for kind, name, fields, origin in connection.execute(query.where(_ITEM.kind.in_(list(kinds)))):
         catalog.items(kind)[name] = msgspec.convert(fields, ITEM_TYPES[kind])
         if origin:
             catalog.origins[kind, name] = origin

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Select, bindparam, case, delete, func, insert, select
 
+from scheduler.core import places
 from scheduler.core.definitions import Definition
 from scheduler.core.partitions import family_of
 from scheduler.store import tables as t
@@ -17,12 +18,11 @@ _FORGET = Prepared(delete(t.mentions).where(_MENTION.job_id == bindparam("of")))
 _ID_OF_NAME = select(_DATASET.id).where(_DATASET.name == bindparam("name")).scalar_subquery()
 _ADD = Prepared(insert(t.mentions).values(dataset_id=_ID_OF_NAME))
 
-_IS_BELOW = _DATASET.place.between(bindparam("start"), bindparam("end"))
-_IS_ABOVE = _DATASET.place.in_(bindparam("starts", expanding=True))
+_IS_BELOW = _DATASET.place.between(bindparam("first"), bindparam("last"))
 _NEAR = (
     select(_DATASET.name, func.min(_MENTION.job_id), _MENTION.is_output)
     .outerjoin_from(t.datasets, t.mentions)
-    .where(_IS_ABOVE | _IS_BELOW)
+    .where(_DATASET.place.in_(bindparam("exact", expanding=True)) | _IS_BELOW)
     .group_by(_DATASET.name, _MENTION.is_output)
     .limit(bindparam("most"))
 )
@@ -58,13 +58,15 @@ def forget(tx: Transaction, jobs: Sequence[Definition]) -> None:
     _FORGET.write(tx.connection, [{"of": each.job_id} for each in jobs])
 
 
-def near(connection: Connection, place: str, *, every_reader: bool, most: int) -> list[Mention]:
+def near(
+    connection: Connection, place: str, also_at: Sequence[str], *, every_reader: bool, most: int
+) -> list[Mention]:
     """Of the datasets whose places meet this one: every writer, and each one's oldest reader."""
     # A symlink may lead to a path that is not text. No stored place has such a part.
     place = place.encode(errors="replace").decode()
-    starts = [place[:end] for end in range(1, len(place))]
+    exact = [*places.above(place), *also_at]
     query = _WITH_EVERY_READER if every_reader else _WITH_FIRST_READER
-    rows = connection.execute(query, {"starts": starts, "most": most, **_range(place)})
+    rows = connection.execute(query, {"exact": exact, "most": most, **_range(place)})
     return [Mention(*row) for row in rows]
 
 
@@ -89,4 +91,5 @@ def _lines(connection: Connection, joined: Select[Any], start: str) -> list[str]
 
 
 def _range(start: str) -> dict[str, str]:
-    return {"start": start, "end": f"{start}\U0010ffff"}
+    first, last = places.range_below(start)
+    return {"first": first, "last": last}

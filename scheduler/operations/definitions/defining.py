@@ -17,20 +17,24 @@ from scheduler.core.records import TaskKey
 from scheduler.core.requests import Baseline
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.items.planning import KINDS
-from scheduler.operations.definitions import backlog, drafts, planning, template_files, templates
+from scheduler.operations.definitions import (
+    backlog,
+    drafts,
+    nearby,
+    planning,
+    template_files,
+    templates,
+)
 from scheduler.operations.definitions.dataset_drafts import check_removal
 from scheduler.operations.definitions.downstream import with_downstream
 from scheduler.operations.definitions.drafts import Change, Draft, Plan, Written
 from scheduler.operations.lineage import findings, imported
-from scheduler.operations.naming import find_declared, find_job
+from scheduler.operations.naming import find_declared, find_jobs
 from scheduler.operations.paths import Folder
 from scheduler.operations.steering import following
 from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog, items, memory, requests
 from scheduler.store.database import Transaction
-
-#: What a command needs from the shell that registered it, to find the same programs.
-_REMEMBERED_VARIABLES = ("PATH", "VIRTUAL_ENV")
 
 
 def from_flags(
@@ -45,18 +49,14 @@ def from_flags(
     return Written(meant, values, Folder(str(workspace.here), str(workspace.root)), place, amends)
 
 
-def check(workspace: Workspace, draft: Draft, current: Catalog) -> Plan:
-    env = {name: os.environ[name] for name in _REMEMBERED_VARIABLES if name in os.environ}
-    storable = {k: v for k, v in env.items() if v.isprintable()}
-    return planning.plan(workspace, draft, current, storable)
+def prepare(workspace: Workspace, draft: Draft, *, in_full: bool = False) -> Plan:
+    """All that takes time, such as reading SQL or counting partitions, and so precedes a write.
 
-
-def prepare(workspace: Workspace, draft: Draft) -> Plan:
-    """All that takes time, such as reading SQL or counting partitions, and so precedes a write."""
-    plan = check(workspace, draft, workspace.catalog())
+    Unless it is `in_full`, the plan's catalogs may hold only what lies around the drafted jobs.
+    """
+    plan = _planned(workspace, draft, in_full=in_full)
     if draft.may_have_keys:
         backlog.check(workspace, plan)
-    plan.changes = with_downstream(workspace, plan.changes)
     return plan
 
 
@@ -64,7 +64,7 @@ def prepare(workspace: Workspace, draft: Draft) -> Plan:
 def submit(workspace: Workspace, draft: Draft, *, dry_run: bool = False) -> list[Change]:
     if not workspace.state_dir.is_dir():
         # A refused job leaves no workspace behind.
-        backlog.check(workspace, check(workspace, draft, Catalog()))
+        backlog.check(workspace, planning.plan(workspace, draft, Catalog()))
         workspace.create()
     if not dry_run:
         _check_folders(draft)
@@ -74,9 +74,8 @@ def submit(workspace: Workspace, draft: Draft, *, dry_run: bool = False) -> list
 
 def carry_out(workspace: Workspace, draft: Draft, plan: Plan) -> list[Change]:
     with workspace.store.write(workspace.author) as tx:
-        if (current := workspace.catalog_in(tx)) != plan.before:
-            plan = check(workspace, draft, current)
-            plan.changes = with_downstream(workspace, plan.changes)
+        if tx.last_definition_event != plan.as_of_event:
+            plan = _planned(workspace, draft)
         job_ids = _store(tx, plan)
         _store_columns(tx, plan, job_ids)
         # In the same transaction, or a running scheduler could start the job first.
@@ -149,16 +148,17 @@ def set_pool(workspace: Workspace, name: str, slots: str) -> list[Change]:
 @needs("admin")
 def unregister(workspace: Workspace, names: Sequence[str]) -> list[Change]:
     """History stays, and a run that is under way is left to finish."""
-    named = {find_job(workspace.catalog(), name).name: None for name in names}
-    changes = with_downstream(workspace, [Change("job", name, "removed") for name in named])
+    with workspace.store.read() as connection:
+        named = find_jobs(connection, names)
+    removals = [Change("job", each.name, "removed") for each in named]
+    changes = with_downstream(workspace, removals, nearby.below(workspace, named))
     with workspace.store.write(workspace.author) as tx:
-        current = workspace.catalog_in(tx)
-        doomed = {d.name: d for d in (find_job(current, name) for name in names)}
-        for definition in doomed.values():
+        doomed = find_jobs(tx.connection, names)
+        for definition in doomed:
             catalog.remove(tx, definition)
-        _end_columns(tx, doomed.values())
+        _end_columns(tx, doomed)
     workspace.ring()
-    following.stop_unwanted_streams(workspace, doomed.values())
+    following.stop_unwanted_streams(workspace, doomed)
     return changes
 
 
@@ -168,7 +168,7 @@ def remove_datasets(workspace: Workspace, names: Sequence[str]) -> list[Change]:
     graph = workspace.graph()
     meant = {find_declared(workspace, graph, imported.in_full(workspace, n)): None for n in names}
     with workspace.store.write(workspace.author) as tx:
-        current = workspace.catalog_in(tx)
+        current = catalog.load(tx.connection)
         for name in meant:
             check_removal(name, current)
             catalog.remove_dataset(tx, name)
@@ -182,13 +182,21 @@ def remove_datasets(workspace: Workspace, names: Sequence[str]) -> list[Change]:
 @needs("admin")
 def rename(workspace: Workspace, old: str, new: str) -> list[Change]:
     with workspace.store.write(workspace.author) as tx:
-        current = workspace.catalog_in(tx)
-        definition, name = find_job(current, old), job_name(new)
-        if name in current.jobs:
+        (definition,), name = find_jobs(tx.connection, [old]), job_name(new)
+        if catalog.current_job_ids(tx.connection, [name]):
             raise RefusedError(f'there is already a job "{name}". Choose another name.')
         catalog.rename(tx, definition, name)
     workspace.ring()
     return [Change("job", name, "changed", [drafts.Difference("name", definition.name, name)])]
+
+
+def _planned(workspace: Workspace, draft: Draft, *, in_full: bool = False) -> Plan:
+    event = workspace.store.counters().last_definition_event
+    near = None if in_full else nearby.plan(workspace, draft)
+    plan = near or planning.plan(workspace, draft, workspace.catalog())
+    plan.changes = with_downstream(workspace, plan.changes, near.before if near else None)
+    plan.as_of_event = event
+    return plan
 
 
 def _check_folders(draft: Draft) -> None:

@@ -90,6 +90,8 @@ class Plan:
     baselines: list[str] = field(default_factory=list)
     #: By job, the column lineage of its SQL.
     findings: dict[str, Finding] = field(default_factory=dict)
+    #: The last change of any definition before it was made. A later one calls for a new plan.
+    as_of_event: int | None = None
 
 
 def differences(before: Struct, after: Struct) -> list[Difference]:

@@ -1,5 +1,6 @@
 """What taking a draft would change. Nothing is stored here."""
 
+import os
 from collections.abc import Iterator, Mapping
 
 from msgspec.structs import replace
@@ -31,8 +32,11 @@ from scheduler.operations.naming import find_job
 from scheduler.operations.sql.drafts import SqlDrafts
 from scheduler.operations.workspace import Workspace
 
+#: What a command needs from the shell that registered it, to find the same programs.
+_REMEMBERED_VARIABLES = ("PATH", "VIRTUAL_ENV")
 
-def plan(workspace: Workspace, draft: Draft, before: Catalog, env: dict[str, str]) -> Plan:
+
+def plan(workspace: Workspace, draft: Draft, before: Catalog) -> Plan:
     """Read and check a whole draft against the current definitions."""
     after = before.copy()
     after.pools.update(draft.pools)
@@ -43,6 +47,7 @@ def plan(workspace: Workspace, draft: Draft, before: Catalog, env: dict[str, str
     known = Spellings([*used, *map(family_of, used), *before.datasets], after.connections)
     result.changes += item_changes(workspace, draft, result, known, DIRECTORY)
     drafted: dict[str, Written] = {}
+    env = _local_env()
     for written in draft.jobs:
         definition, actions = _read_job(written, result, known, workspace.author, env)
         if first := drafted.get(definition.name):
@@ -65,6 +70,11 @@ def plan(workspace: Workspace, draft: Draft, before: Catalog, env: dict[str, str
     result.changes += [_pool_change(name, before, after) for name in draft.pools]
     result.changes += item_changes(workspace, draft, result, known, ("check", "subscription"))
     return result
+
+
+def _local_env() -> dict[str, str]:
+    env = {name: os.environ[name] for name in _REMEMBERED_VARIABLES if name in os.environ}
+    return {name: value for name, value in env.items() if value.isprintable()}
 
 
 def _read_job(

@@ -17,7 +17,14 @@ from scheduler.core.records import TaskKey, version_key
 from scheduler.core.selections import select
 from scheduler.core.tasks import Task
 from scheduler.operations.access import needs
-from scheduler.operations.naming import Filter, find_datasets, find_either, find_job
+from scheduler.operations.naming import (
+    Filter,
+    around_datasets,
+    find_datasets,
+    find_either,
+    find_job,
+    find_jobs,
+)
 from scheduler.operations.reports import details
 from scheduler.operations.reports.states import jobs_matching
 from scheduler.operations.snapshot import snapshot
@@ -29,8 +36,9 @@ from scheduler.store import catalog, memory, restored
 @needs("reporter")
 def notify(workspace: Workspace, names: Sequence[str], partitions: Sequence[str] = ()) -> r.Answer:
     root = str(workspace.root)
-    graph = workspace.graph()
-    found = [find_datasets(workspace, graph, name) for name in names]
+    near = around_datasets(workspace, names)
+    graph = near.graph()
+    found = [find_datasets(near, graph, name) for name in names]
     keys = [
         key
         for text, overlaps in found
@@ -52,14 +60,13 @@ def set_paused(
 
     After a restore, what was paused before it is resumed only by name.
     """
-    only.check(workspace.catalog())
-    chosen = jobs_matching(workspace, names, only)
+    chosen = _chosen(workspace, names, only)
     held: dict[int, set[str]] = {definition.job_id: set() for definition in chosen}
     for task in _selected(workspace, chosen, partitions) if partitions else ():
         held[task.key.job_id].add(task.key.partition)
     changed, labels = [], []
     with workspace.store.write(workspace.author) as tx:
-        current = workspace.catalog_in(tx)
+        current = catalog.load_part(tx.connection, held.keys())
         jobs = [each for each in current.jobs.values() if each.job_id in held]
         if current.restored and not (paused or partitions):
             freed = jobs if names else [each for each in jobs if each.paused_by_restore]
@@ -85,8 +92,7 @@ def cancel(
     if len(names) == 1 and names[0].isdecimal() and names[0] not in workspace.catalog().jobs:
         return cancel_run(workspace, int(names[0][:18]))
     following.record_ended_runs(workspace)
-    only.check(workspace.catalog())
-    chosen = jobs_matching(workspace, names, only)
+    chosen = _chosen(workspace, names, only)
     keys = [TaskKey(definition.job_id) for definition in chosen]
     if partitions:
         keys = [task.key for task in _selected(workspace, chosen, partitions)]
@@ -128,6 +134,14 @@ def accept(workspace: Workspace, name: str, partitions: Sequence[str] = ()) -> r
 
 def _ask(workspace: Workspace, wish: r.Wish, words: str) -> r.Answer:
     return following.answer_to(workspace, following.ask(workspace, wish, words))
+
+
+def _chosen(workspace: Workspace, names: Sequence[str], only: Filter) -> list[Definition]:
+    if names and not only:
+        with workspace.store.read() as connection:
+            return find_jobs(connection, names)
+    only.check(workspace.catalog())
+    return jobs_matching(workspace, names, only)
 
 
 def _selected(

@@ -212,7 +212,7 @@ def _edits(
         return None
     from scheduler.operations.definitions import defining  # slow to import, and edits are rare
 
-    return draft, defining.prepare(workspace, draft)
+    return draft, defining.prepare(workspace, draft, in_full=True)
 
 
 def _step(task: Task, action: Literal["runs", "may run", "skipped", "waits"], reason: str) -> Step:
