@@ -6,19 +6,18 @@ import sys
 import job_context as job
 import job_data_files
 
-from scheduler.operations.sql.runner import steps_of
+from scheduler.plumbing import statements_in
 
 
 def main() -> None:
-    *setup, query = (step.bound for step in steps_of(job.setting("script"), "duckdb"))
+    *setup, (query, values) = statements_in(job.setting("script"), "duckdb")
     with job_data_files.scratch_database() as connection:
         for number, paths in enumerate(files_of_each_input(), 1):
             view = "input" if number == 1 else f"input_{number}"
             job_data_files.make_view(connection, view, paths)
-        for statement in setup:
-            connection.execute("?".join(statement.pieces), statement.values)
-        text = "?".join(query.pieces)
-        rows = job_data_files.write(connection, text, query.values, job.only_output())
+        for pieces, its_values in setup:
+            connection.execute("?".join(pieces), its_values)
+        rows = job_data_files.write(connection, "?".join(query), values, job.only_output())
     job.report(rows_written=rows)
 
 

@@ -55,7 +55,7 @@ def main(path: str, dialect: str, digest: str, definition_id: str, *command: str
         _become(command)
     if not (url := os.environ.get("SCHED_CONNECTION_URL")):
         raise RefusedError(f"{path}: its connection has no URL. Give it one, or the job a command.")
-    rows = _run(_steps_in(path, text, dialect or dialect_of_url(url)), url, path)
+    rows = _run(steps_in(path, text, dialect or dialect_of_url(url)), url, path)
     with open(os.environ["SCHED_REPORT"], "a", encoding="utf-8") as report:
         report.writelines(f"{key}={rows[key]}\n" for key in ("rows_written", "rows_deleted"))
 
@@ -71,15 +71,7 @@ def _check_edit(root: str, definition_id: str, text: str) -> None:
         sys.exit(1)
 
 
-def steps_of(path: str, dialect: str) -> list[Step]:
-    """For a template that runs the statements itself. It exits on a file that cannot be run."""
-    try:
-        return _steps_in(path, read_sql(".", path), dialect)
-    except RefusedError as refusal:
-        sys.exit(str(refusal))
-
-
-def _steps_in(path: str, text: str, dialect: str | None) -> list[Step]:
+def steps_in(path: str, text: str, dialect: str | None) -> list[Step]:
     values, steps = _parameters(os.environ), []
     for statement in split(text, dialect):
         place, sql = f"{path}:{statement.line}", statement.text

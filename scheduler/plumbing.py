@@ -1,0 +1,18 @@
+"""All that the templates' plumbing imports from sched.
+
+Users commit their copies of that plumbing, so what is here keeps its name and its meaning.
+"""
+
+import sys
+
+from scheduler.core.errors import RefusedError
+from scheduler.datasets.sql_files import read_sql
+from scheduler.operations.sql.runner import steps_in
+
+
+def statements_in(path: str, dialect: str) -> list[tuple[list[str], list[str]]]:
+    """Each as the text around its parameters, and their values. Exits if the file cannot be run."""
+    try:
+        return [step.bound for step in steps_in(path, read_sql(".", path), dialect)]
+    except RefusedError as refusal:
+        sys.exit(str(refusal))
