@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from scheduler.core import periods
 from scheduler.core.errors import RefusedError, nearest
 from scheduler.core.names import MAX_VALUE_BYTES
-from scheduler.core.partitions import Partition, parse_partition
+from scheduler.core.partitions import Partition, parse_partition, template_of
 from scheduler.core.periods import Grain, Period
 from scheduler.core.units import counted, utf8_size
 
@@ -68,6 +68,12 @@ def select(written: Iterable[str], has_time: bool, free_keys: Sequence[str]) -> 
                 continue
             selection.free.setdefault(_key(key, free_keys), []).append(_value(key, value))
     return selection
+
+
+def select_in(dataset: str, written: Iterable[str]) -> Selection:
+    """Likewise, for the keys that a dataset's name has."""
+    template = template_of(dataset)
+    return select(written, bool(template and template.grain), template.free if template else ())
 
 
 def time_range(text: str) -> tuple[Period, Period]:

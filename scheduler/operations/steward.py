@@ -21,6 +21,7 @@ import msgspec
 
 from scheduler.core.errors import RefusedError, StoreError
 from scheduler.operations.workspace import Workspace
+from scheduler.resources import module_command
 from scheduler.store import restored
 
 #: Modules, each of which is a `Duty`.
@@ -148,8 +149,7 @@ class _Round:
 
 def child_command(duty: str, workspace: Workspace) -> list[str]:
     """It carries out what its standard input says is due."""
-    # -P: a module in the user's folder must not stand in for one of ours.
-    return [sys.executable, "-P", "-m", __name__, duty, str(workspace.root)]
+    return module_command(__name__, duty, workspace.root)
 
 
 def _duty(name: str) -> Duty:

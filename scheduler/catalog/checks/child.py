@@ -13,7 +13,7 @@ import msgspec
 from scheduler.catalog.checks.inspecting import carry_out
 from scheduler.catalog.checks.protocol import Batch, Done, Message
 
-_PARTING_S = 5
+_PARENT_GONE_S = 5
 
 
 def main(scratch: str) -> None:
@@ -23,7 +23,7 @@ def main(scratch: str) -> None:
     try:
         _serve(batches, scratch)
     except OSError:
-        listener.join(_PARTING_S)  # if that is because the parent has gone, it never returns
+        listener.join(_PARENT_GONE_S)  # if that is because the parent has gone, it never returns
         raise
 
 

@@ -4,7 +4,6 @@ import atexit
 import os
 import signal
 import subprocess
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -12,13 +11,11 @@ from contextlib import ExitStack, contextmanager, suppress
 import msgspec
 
 from scheduler.catalog.checks.protocol import Batch
+from scheduler.resources import module_command
 from scheduler.scratch import scratch_folder
 
 #: One that gets no batch for so long ends, so that a scheduler at rest stays small.
 LINGER_S = 5.0
-
-# -P: a module in the user's folder must not stand in for one of ours.
-_CHILD = (sys.executable, "-P", "-m", "scheduler.catalog.checks.child")
 
 
 class Process:
@@ -29,7 +26,7 @@ class Process:
         self._cleanup = ExitStack()
         scratch = self._cleanup.enter_context(scratch_folder())
         self._child = subprocess.Popen(
-            [*_CHILD, scratch],
+            module_command("scheduler.catalog.checks.child", scratch),
             env=self.environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

@@ -35,9 +35,9 @@ class Database:
         self._source = source
         self._do = do
 
-    def work(self, task: Callable[[Any], T]) -> T:
+    def work(self, query: Callable[[Any], T]) -> T:
         try:
-            result: T = self._do(task)
+            result: T = self._do(query)
         except Exception as error:  # each driver has errors of its own
             raise failure(self._source, error) from None
         return result
@@ -76,11 +76,11 @@ def _run(statement: Executable, consume: Consumer[T], connection: Connection) ->
         return consume(list(result.keys()), result)
 
 
-def _on_server(connection: Connection, task: Callable[[Connection], T]) -> T:
+def _on_server(connection: Connection, query: Callable[[Connection], T]) -> T:
     if connection.dialect.name != "postgresql":
-        return task(connection)
+        return query(connection)
     with connection.begin_nested():  # or one failed query would fail all that follow
-        return task(connection)
+        return query(connection)
 
 
 def _file_of(source: Source, url: str) -> str:
@@ -96,13 +96,13 @@ def _between_writes(
     backend: str,
     path: str,
     opened: Callable[[str, bool], AbstractContextManager[Any]],
-    task: Callable[[Any], T],
+    query: Callable[[Any], T],
 ) -> T:
     """A lock would make a job's writer fail. So take none, and read again if anyone wrote."""
 
     def read(in_wal_mode: bool) -> list[T]:
         with opened(path, in_wal_mode) as connection:
-            return [task(connection)]
+            return [query(connection)]
 
     deadline, misses = time.monotonic() + limits.TIMEOUT_S, 0
     while not (result := undisturbed(backend, path, read, is_first=True, misses=misses)):

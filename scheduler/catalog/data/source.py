@@ -9,9 +9,8 @@ from scheduler.core.dataset_settings import DatasetSettings
 from scheduler.core.definitions import Catalog, Connection
 from scheduler.core.errors import RefusedError, nearest
 from scheduler.core.names import Name, parse
-from scheduler.core.partitions import template_of
 from scheduler.core.reasons import command
-from scheduler.core.selections import Selection, select
+from scheduler.core.selections import Selection, select_in
 from scheduler.datasets.aliases import proper_name
 from scheduler.datasets.remote.stores import PACKAGES, scheme_of
 from scheduler.datasets.tables import connection_name, table_of
@@ -54,10 +53,8 @@ class Source(Struct, frozen=True, omit_defaults=True):
 
     @property
     def selection(self) -> Selection:
-        template = template_of(self.name)
-        has_time, free = (bool(template.grain), template.free) if template else (False, ())
         try:
-            return select(self.partitions, has_time, free)
+            return select_in(self.name, self.partitions)
         except RefusedError as error:
             raise DataError(f"{self.name}: {error}") from None
 

@@ -9,7 +9,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from scheduler.catalog.data.duck import fields_of
-from scheduler.catalog.databases.shapes import Contents, Place
+from scheduler.catalog.databases.shapes import Contents, TableName
 from scheduler.core.findings import Form
 
 _TABLES = """
@@ -49,16 +49,16 @@ class DuckDB:
     def contents(self, schema: str, names: Sequence[str]) -> dict[str, Contents]:
         found = {}
         for name in names:
-            columns = self._columns[Place(schema, name)]
+            columns = self._columns[TableName(schema, name)]
             types = {column: self._type_named(type_) for column, type_, _ in columns}
             comments = {column: comment or "" for column, _, comment in columns}
             found[name] = Contents(self._tables[schema][name][0], fields_of(types, comments))
         return found
 
-    def definition(self, view: Place) -> str | None:
+    def definition(self, view: TableName) -> str | None:
         return self._tables[view.schema][view.name][1]
 
-    def is_dropped(self, unlisted: Place, *, has_neighbours: bool) -> bool:
+    def is_dropped(self, unlisted: TableName, *, has_neighbours: bool) -> bool:
         return True
 
     @cached_property
@@ -70,8 +70,8 @@ class DuckDB:
         return found
 
     @cached_property
-    def _columns(self) -> dict[Place, list[list[Any]]]:
+    def _columns(self) -> dict[TableName, list[list[Any]]]:
         found = defaultdict(list)
         for schema, name, *column in self._database.execute(_COLUMNS).fetchall():
-            found[Place(schema, name)].append(column)
+            found[TableName(schema, name)].append(column)
         return found

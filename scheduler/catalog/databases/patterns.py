@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
-from scheduler.catalog.databases.shapes import Place
+from scheduler.catalog.databases.shapes import TableName
 
 
 class Patterns:
@@ -14,9 +14,9 @@ class Patterns:
         self._include = include
         self._exclude = exclude
 
-    def admits(self, place: Place) -> bool:
-        is_included = not self._include or any(_takes(each, place) for each in self._include)
-        return is_included and not any(_takes(each, place) for each in self._exclude)
+    def admits(self, table: TableName) -> bool:
+        is_included = not self._include or any(_takes(each, table) for each in self._include)
+        return is_included and not any(_takes(each, table) for each in self._exclude)
 
     def reaches(self, schema: str) -> bool:
         """False where no table can be admitted, so that the schema need not be readable."""
@@ -25,14 +25,14 @@ class Patterns:
             return False
         return not (schema and self._include) or any(_may_fit(p, start) for p in self._include)
 
-    def unused(self, places: Iterable[Place]) -> list[str]:
+    def unused(self, tables: Iterable[TableName]) -> list[str]:
         """The includes that match none of these."""
-        known = list(places)
+        known = list(tables)
         return [each for each in self._include if not any(_takes(each, p) for p in known)]
 
 
-def _takes(pattern: str, place: Place) -> bool:
-    return _fits(pattern, str(place) if "." in pattern else place.name)
+def _takes(pattern: str, table: TableName) -> bool:
+    return _fits(pattern, str(table) if "." in pattern else table.name)
 
 
 def _fits(pattern: str, text: str) -> bool:

@@ -9,7 +9,7 @@ from sqlalchemy import inspect, text
 from sqlalchemy.dialects.postgresql.base import PGInspector
 
 from scheduler.catalog.databases.reflected import Reflected
-from scheduler.catalog.databases.shapes import Contents, Place
+from scheduler.catalog.databases.shapes import Contents, TableName
 from scheduler.core.findings import Form, SchemaField
 
 #: Spelling out a view waits for whoever has locked one of its tables.
@@ -69,12 +69,12 @@ class Postgres(Reflected):
             found[name] = found[name]._replace(fields=fields)
         return found
 
-    def definition(self, view: Place) -> str | None:
+    def definition(self, view: TableName) -> str | None:
         # It then names the schema of every table but its own.
         self._connection.exec_driver_sql("SET LOCAL search_path = pg_catalog")
         return super().definition(view)
 
-    def is_dropped(self, unlisted: Place, *, has_neighbours: bool) -> bool:
+    def is_dropped(self, unlisted: TableName, *, has_neighbours: bool) -> bool:
         return True
 
     def _composites(

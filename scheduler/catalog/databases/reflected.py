@@ -9,7 +9,7 @@ from sqlalchemy.exc import DBAPIError
 
 from scheduler.catalog.data.shapes import exact
 from scheduler.catalog.data.tables import field_of
-from scheduler.catalog.databases.shapes import Contents, Place
+from scheduler.catalog.databases.shapes import Contents, TableName
 from scheduler.core.findings import Form
 
 #: With both, a dialect takes the names as they are given, and does not list the schema again.
@@ -64,18 +64,18 @@ class Reflected:
             for key, reflected in columns.items()
         }
 
-    def definition(self, view: Place) -> str | None:
+    def definition(self, view: TableName) -> str | None:
         with suppress(NotImplementedError):
             return inspect(self._connection).get_view_definition(view.name, _spelled(view.schema))
         return None
 
-    def is_dropped(self, unlisted: Place, *, has_neighbours: bool) -> bool:
+    def is_dropped(self, unlisted: TableName, *, has_neighbours: bool) -> bool:
         """Rights are mostly given by schema, so a whole one that vanishes proves nothing."""
         return has_neighbours
 
 
 class SQLite(Reflected):
-    def is_dropped(self, unlisted: Place, *, has_neighbours: bool) -> bool:
+    def is_dropped(self, unlisted: TableName, *, has_neighbours: bool) -> bool:
         """A file without a single page is no database yet, as when it is about to be restored."""
         return has_neighbours or bool(
             self._connection.exec_driver_sql("PRAGMA page_count").scalar()
@@ -87,7 +87,7 @@ class MySQL(Reflected):
 
     system_schemas = ("information_schema", "mysql", "performance_schema", "sys")
 
-    def is_dropped(self, unlisted: Place, *, has_neighbours: bool) -> bool:
+    def is_dropped(self, unlisted: TableName, *, has_neighbours: bool) -> bool:
         """The server lists only what may be read, and admits that a table does not exist only to
         those who could read it if it did.
         """

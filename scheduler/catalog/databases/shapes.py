@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 from scheduler.core.findings import Form, SchemaField
 
 
-class Place(NamedTuple):
+class TableName(NamedTuple):
     """A table or view, as its database spells it. The schema is empty where there are none."""
 
     schema: str
@@ -48,8 +48,8 @@ class Reader(Protocol):
     def contents(self, schema: str, names: Sequence[str]) -> dict[str, Contents]:
         """Of several, it may leave out one that cannot be read. Asked alone, that one raises."""
 
-    def definition(self, view: Place) -> str | None:
+    def definition(self, view: TableName) -> str | None:
         """A query or a whole CREATE VIEW. None if the dialect has no way to ask."""
 
-    def is_dropped(self, unlisted: Place, *, has_neighbours: bool) -> bool:
+    def is_dropped(self, unlisted: TableName, *, has_neighbours: bool) -> bool:
         """False if it may only be hidden. Its neighbours are the tables that its schema shows."""

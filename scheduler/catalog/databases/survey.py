@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from scheduler.catalog.databases.patterns import Patterns
-from scheduler.catalog.databases.shapes import Contents, Place, Reader
+from scheduler.catalog.databases.shapes import Contents, Reader, TableName
 from scheduler.core.findings import Form
 from scheduler.core.units import format_duration
 
@@ -19,10 +19,10 @@ MOST_WASTED_S = 120.0
 _TABLES_AT_ONCE = 500
 
 
-class Task(NamedTuple):
+class Instructions(NamedTuple):
     patterns: Patterns
     #: What earlier imports found, and has not gone since.
-    expected: Collection[Place]
+    expected: Collection[TableName]
     #: Told what is going on, and how much of how much is done.
     progress: Callable[[str, int, int], None]
 
@@ -32,14 +32,14 @@ class Survey:
     backend: str = ""
     default_schema: str = ""
     #: All that the schemas within reach show, whether or not the patterns admit it.
-    listed: dict[Place, Form] = field(default_factory=dict)
-    contents: dict[Place, Contents] = field(default_factory=dict)
+    listed: dict[TableName, Form] = field(default_factory=dict)
+    contents: dict[TableName, Contents] = field(default_factory=dict)
     #: Of views. None where the dialect cannot tell.
-    definitions: dict[Place, str | None] = field(default_factory=dict)
+    definitions: dict[TableName, str | None] = field(default_factory=dict)
     #: Those that were expected, are admitted, and are certain to exist no more.
-    dropped: list[Place] = field(default_factory=list)
+    dropped: list[TableName] = field(default_factory=list)
     #: And those that may only be hidden from this user.
-    hidden: list[Place] = field(default_factory=list)
+    hidden: list[TableName] = field(default_factory=list)
     #: Each with the table or schema that it is about, or "" for the whole database.
     errors: list[tuple[str, Exception]] = field(default_factory=list)
 
@@ -48,18 +48,18 @@ class _AbandonedError(Exception):
     """There is no use in asking more."""
 
 
-def survey(reader: Reader, task: Task) -> Survey:
-    walk = _Walk(reader, task)
+def survey(reader: Reader, instructions: Instructions) -> Survey:
+    walk = _Walk(reader, instructions)
     with suppress(_AbandonedError):
         walk.go()
     return walk.found
 
 
 class _Walk:
-    def __init__(self, reader: Reader, task: Task) -> None:
+    def __init__(self, reader: Reader, instructions: Instructions) -> None:
         self.found = Survey(reader.backend, reader.default_schema)
         self._reader = reader
-        self._task = task
+        self._instructions = instructions
         self._wasted_s = 0.0
 
     def go(self) -> None:
@@ -67,17 +67,19 @@ class _Walk:
             return
         admitted: dict[str, list[str]] = {}
         unread = set()
-        for schema in sorted(filter(self._task.patterns.reaches, schemas)):
+        for schema in sorted(filter(self._instructions.patterns.reaches, schemas)):
             if (forms := self._try(f"{schema}.*", partial(self._reader.tables, schema))) is None:
                 unread.add(schema)
                 continue
-            places = {Place(schema, name): form for name, form in sorted(forms.items())}
-            self.found.listed |= places
-            admitted[schema] = [place.name for place in places if self._task.patterns.admits(place)]
+            tables = {TableName(schema, name): form for name, form in sorted(forms.items())}
+            self.found.listed |= tables
+            admitted[schema] = [
+                table.name for table in tables if self._instructions.patterns.admits(table)
+            ]
         total = sum(map(len, admitted.values()))
         for schema, names in admitted.items():
             for start in range(0, len(names), _TABLES_AT_ONCE):
-                self._task.progress(f"reading {schema}", len(self.found.contents), total)
+                self._instructions.progress(f"reading {schema}", len(self.found.contents), total)
                 self._read(schema, names[start : start + _TABLES_AT_ONCE])
         self._look_for_the_rest(unread)
 
@@ -85,28 +87,32 @@ class _Walk:
         contents = partial(self._reader.contents, schema)
         together = self._try(None, partial(contents, names)) if names[1:] else None
         for name in names:
-            place, known = Place(schema, name), together or {}
+            table, known = TableName(schema, name), together or {}
             if name not in known:
-                known = self._try(str(place), partial(contents, [name])) or {}
+                known = self._try(str(table), partial(contents, [name])) or {}
             if name in known:
-                self.found.contents[place] = known[name]
-                if self.found.listed[place] != "table":
-                    self._try(str(place), partial(self._read_definition, place))
+                self.found.contents[table] = known[name]
+                if self.found.listed[table] != "table":
+                    self._try(str(table), partial(self._read_definition, table))
 
-    def _read_definition(self, view: Place) -> None:
+    def _read_definition(self, view: TableName) -> None:
         self.found.definitions[view] = self._reader.definition(view)
 
     def _look_for_the_rest(self, unread: Collection[str]) -> None:
-        keys = {place.key for place in self.found.listed}
-        inhabited = {place.schema for place in self.found.listed}
-        dropped: list[Place] = []
-        hidden: list[Place] = []
-        for place in sorted(self._task.expected):
-            if place.key in keys or place.schema in unread or not self._task.patterns.admits(place):
+        keys = {table.key for table in self.found.listed}
+        inhabited = {table.schema for table in self.found.listed}
+        dropped: list[TableName] = []
+        hidden: list[TableName] = []
+        for table in sorted(self._instructions.expected):
+            if (
+                table.key in keys
+                or table.schema in unread
+                or not self._instructions.patterns.admits(table)
+            ):
                 continue
-            ask = partial(self._reader.is_dropped, place, has_neighbours=place.schema in inhabited)
-            if (is_dropped := self._try(str(place), ask)) is not None:
-                (dropped if is_dropped else hidden).append(place)
+            ask = partial(self._reader.is_dropped, table, has_neighbours=table.schema in inhabited)
+            if (is_dropped := self._try(str(table), ask)) is not None:
+                (dropped if is_dropped else hidden).append(table)
         # Only now, so that a pass that is abandoned has found nothing missing.
         self.found.dropped, self.found.hidden = dropped, hidden
 

@@ -12,14 +12,14 @@ from scheduler.catalog.data.source import Source
 from scheduler.catalog.databases.postgres import Postgres
 from scheduler.catalog.databases.reflected import MySQL, Reflected, SQLite
 from scheduler.catalog.databases.shapes import Reader
-from scheduler.catalog.databases.survey import Survey, Task, survey
+from scheduler.catalog.databases.survey import Instructions, Survey, survey
 from scheduler.datasets.connections import backend_of
 from scheduler.datasets.databases.servers import visit
 
 _READERS = {"postgresql": Postgres, "mysql": MySQL, "mariadb": MySQL, "sqlite": SQLite}
 
 
-def read_database(source: Source, task: Task) -> Survey:
+def read_database(source: Source, instructions: Instructions) -> Survey:
     """Never raises: a database that cannot be opened gives a survey with only that error."""
     assert source.connection
     url, found = source.connection.url or "", Survey()
@@ -28,10 +28,10 @@ def read_database(source: Source, task: Task) -> Survey:
         with warnings.catch_warnings(action="ignore", category=SAWarning):
             if backend_of(url, os.environ) in ("sqlite", "duckdb"):
                 with database_of(source) as file:
-                    found = file.work(lambda opened: survey(_reader(opened), task))
+                    found = file.work(lambda opened: survey(_reader(opened), instructions))
             else:
                 with visit(url, source.root) as connection:
-                    found = survey(_reader(connection), task)
+                    found = survey(_reader(connection), instructions)
     except Exception as error:  # each driver has errors of its own
         found.errors.append(("", error))
     return found

@@ -12,6 +12,7 @@ from scheduler.catalog.data.source import DataError, Source
 from scheduler.core.findings import SchemaField, SchemaSource
 from scheduler.core.partitions import template_of
 from scheduler.core.profiles import ColumnProfile, Note, choices
+from scheduler.resources import module_command
 
 
 class Taken(Struct, frozen=True):
@@ -42,8 +43,7 @@ def take(source: Source, columns: Sequence[str]) -> Taken:
 
 def take_in_child(source: Source, columns: Sequence[str]) -> Taken:
     """For the server, which stays small, and outlives a query that runs out of memory."""
-    # -P: a module in the user's folder must not stand in for one of ours.
-    argv = [sys.executable, "-P", "-m", __name__]
+    argv = module_command(__name__)
     began = time.monotonic()
     child = subprocess.run(
         argv, input=msgspec.json.encode((source, columns)), stdout=subprocess.PIPE

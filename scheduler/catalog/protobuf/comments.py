@@ -5,7 +5,7 @@ import re
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 #: Where in a file's descriptor something is: field numbers and indexes, by turns.
-Place = tuple[int, ...]
+SourcePath = tuple[int, ...]
 
 #: What `///`, `//!`, `///<` and `/**` leave at the start of a line.
 _MARK = re.compile(r"^(?:[/*!]+<?|<)(?=\s|$)|^[/*](?=\w)|(?<=\s)\*+$")
@@ -14,7 +14,7 @@ _FOR_TOOLS = re.compile(r"buf:lint:|protolint:|clang-format o|NOLINT")
 _LICENCE = re.compile(r"(?im)^\W*(?:copyright\s+(?:\(c\)|©|\d{4})|spdx-|licensed (?:under|to)\b)")
 
 
-def descriptions_in(file: FileDescriptorProto) -> dict[Place, str]:
+def descriptions_in(file: FileDescriptorProto) -> dict[SourcePath, str]:
     """Each leading comment, and then the trailing one, in one line."""
     locations = file.source_code_info.location
     # The whole file's span begins where its first statement does.

@@ -11,7 +11,7 @@ from google.protobuf.descriptor_pb2 import (
     FileDescriptorProto,
 )
 
-from scheduler.catalog.protobuf.comments import Place, descriptions_in
+from scheduler.catalog.protobuf.comments import SourcePath, descriptions_in
 from scheduler.catalog.protobuf.protoc import Compiled, Complaint
 
 MOST_ENUM_VALUES = 300
@@ -71,7 +71,7 @@ class Messages:
                 todo += [each.holds for each in self.by_name[name].fields if each.holds]
         return sorted(n for n in reached if not self.by_name[n].descriptor.options.map_entry)
 
-    def _take_file(self, file: Compiled, comments: dict[Place, str]) -> None:
+    def _take_file(self, file: Compiled, comments: dict[SourcePath, str]) -> None:
         at, top = FileDescriptorProto, file.descriptor
         scope = f"{top.package}." if top.package else ""
         self._take_enums(scope, top.enum_type, (at.ENUM_TYPE_FIELD_NUMBER,), comments)
@@ -84,39 +84,39 @@ class Messages:
         file: Compiled,
         scope: str,
         message: DescriptorProto,
-        place: Place,
-        comments: dict[Place, str],
+        path: SourcePath,
+        comments: dict[SourcePath, str],
     ) -> None:
         at, name = DescriptorProto, scope + message.name
-        declared = list(_fields_of(message, place, comments))
-        new = Message(file, message, comments.get(place, ""), declared)
+        declared = list(_fields_of(message, path, comments))
+        new = Message(file, message, comments.get(path, ""), declared)
         if (first := self.by_name.setdefault(name, new)).descriptor != message:
             other = f"{name} is defined otherwise in {first.file.name}, which is taken"
             self.conflicts.append(Complaint(file.name, 0, f"{other}. Rename or leave out one."))
             return
         scope = f"{name}."
-        self._take_enums(scope, message.enum_type, (*place, at.ENUM_TYPE_FIELD_NUMBER), comments)
-        extensions = (*place, at.EXTENSION_FIELD_NUMBER)
+        self._take_enums(scope, message.enum_type, (*path, at.ENUM_TYPE_FIELD_NUMBER), comments)
+        extensions = (*path, at.EXTENSION_FIELD_NUMBER)
         self._take_extensions(file, scope, message.extension, extensions, comments)
         for index, each in enumerate(message.nested_type):
-            inner = (*place, at.NESTED_TYPE_FIELD_NUMBER, index)
+            inner = (*path, at.NESTED_TYPE_FIELD_NUMBER, index)
             self._take_message(file, scope, each, inner, comments)
 
     def _take_enums(
         self,
         scope: str,
         enums: Sequence[EnumDescriptorProto],
-        place: Place,
-        comments: dict[Place, str],
+        path: SourcePath,
+        comments: dict[SourcePath, str],
     ) -> None:
         for index, enum in enumerate(enums):
             values = []
             for position, value in enumerate(enum.value[:MOST_ENUM_VALUES]):
-                comment = comments.get((*place, index, enum.VALUE_FIELD_NUMBER, position))
+                comment = comments.get((*path, index, enum.VALUE_FIELD_NUMBER, position))
                 values.append(f"{value.name} ({comment})" if comment else value.name)
             if more := len(enum.value) - len(values):
                 values.append(f"and {more:,} more")
-            about = comments.get((*place, index), ""), f"Values: {', '.join(values)}"
+            about = comments.get((*path, index), ""), f"Values: {', '.join(values)}"
             self._enums.setdefault(scope + enum.name, about)
 
     def _take_extensions(
@@ -124,11 +124,11 @@ class Messages:
         file: Compiled,
         scope: str,
         extensions: Sequence[FieldDescriptorProto],
-        place: Place,
-        comments: dict[Place, str],
+        path: SourcePath,
+        comments: dict[SourcePath, str],
     ) -> None:
         for index, each in enumerate(extensions):
-            declared = _Declared(each, comments.get((*place, index), ""))
+            declared = _Declared(each, comments.get((*path, index), ""))
             self._extensions.setdefault(scope + each.name, (file, declared))
 
     def _extend(self, full_name: str, extension: _Declared) -> None:
@@ -160,13 +160,13 @@ class Messages:
 
 
 def _fields_of(
-    message: DescriptorProto, place: Place, comments: dict[Place, str]
+    message: DescriptorProto, path: SourcePath, comments: dict[SourcePath, str]
 ) -> Iterator[_Declared]:
     for index, each in enumerate(message.field):
-        oneof = (*place, message.ONEOF_DECL_FIELD_NUMBER, each.oneof_index)
+        oneof = (*path, message.ONEOF_DECL_FIELD_NUMBER, each.oneof_index)
         yield _Declared(
             each,
-            comments.get((*place, message.FIELD_FIELD_NUMBER, index), ""),
+            comments.get((*path, message.FIELD_FIELD_NUMBER, index), ""),
             comments.get(oneof, "") if each.HasField("oneof_index") else "",
         )
 

@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from itertools import islice
@@ -12,6 +11,7 @@ from typing import NamedTuple
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
 from scheduler.core.errors import RefusedError
+from scheduler.resources import module_command
 
 TIMEOUT_S = 300
 #: Holds google/protobuf/*.proto, in the version that protoc was built with.
@@ -51,8 +51,7 @@ def compile_all(folder: Path, given: Sequence[str]) -> tuple[list[Compiled], lis
 
 
 def _run_child(folder: Path, given: Sequence[str]) -> None:
-    # -P: a module in the user's folder must not stand in for one of ours.
-    argv = [sys.executable, "-P", "-m", f"{__name__}_child", str(folder), str(BUNDLED)]
+    argv = module_command(f"{__name__}_child", folder, BUNDLED)
     try:
         subprocess.run(argv, input=" ".join(given).encode(), timeout=TIMEOUT_S, check=True)
     except subprocess.TimeoutExpired:

@@ -11,11 +11,12 @@ from scheduler.core.holds import spellings_of
 from scheduler.core.names import is_uri, parse
 from scheduler.core.partitions import template_of
 from scheduler.core.reasons import command
-from scheduler.core.selections import select
+from scheduler.core.selections import select_in
 from scheduler.core.units import listed
 from scheduler.execution.live import LiveFolder
 from scheduler.lineage.shapes import Node
 from scheduler.operations.access import needs
+from scheduler.operations.catalog.lookup import dataset_named
 from scheduler.operations.lineage import imported
 from scheduler.operations.naming import find_datasets
 from scheduler.operations.workspace import Workspace
@@ -34,7 +35,7 @@ def open_incident(
 ) -> Incident:
     if not (message := _words("the message", message)):
         raise RefusedError("the message is empty. Say what is wrong with the data.")
-    dataset, parts = _partitions_of(workspace, _dataset_named(workspace, written), partitions)
+    dataset, parts = _partitions_of(workspace, _dataset_meant(workspace, written), partitions)
     reaches = _beyond_jobs(workspace, dataset) if hold else []
     with workspace.store.write(workspace.author) as tx:
         catalog.add_datasets(tx, [dataset])
@@ -66,7 +67,7 @@ def listing(
         found = incidents.listing(connection, resolved_too=resolved_too)
     if dataset is None:
         return found
-    name = _dataset_named(workspace, dataset)
+    name = _dataset_meant(workspace, dataset)
     return [incident for incident in found if _lies_on(workspace, incident, name)]
 
 
@@ -88,11 +89,11 @@ def _words(what: str, text: str) -> str:
         return fields.text(text).strip()
 
 
-def _dataset_named(workspace: Workspace, written: str) -> str:
+def _dataset_meant(workspace: Workspace, written: str) -> str:
+    """Also through a symlink."""
     written = written.removeprefix("dataset:")
     try:
-        meant = imported.find(workspace, f"dataset:{written}")
-        return meant.name if meant else find_datasets(workspace, workspace.graph(), written)[0]
+        return dataset_named(workspace, written)
     except NotFoundError:
         path = workspace.here / written
         if is_uri(written) or (real := os.path.realpath(path)) == os.path.abspath(path):
@@ -111,7 +112,7 @@ def _partitions_of(
     with at(f'dataset "{dataset}": --partition'):
         if template is None:
             raise RefusedError("it has no partitions. Drop --partition.")
-        selection = select(written, bool(template.grain), template.free)
+        selection = select_in(template.family, written)
         chosen = selection.spelled_out(template.grain, UTC, MOST_PARTITIONS)
     return template.family, [partition.text for partition in chosen]
 
@@ -131,7 +132,7 @@ def _open_on(workspace: Workspace, written: str) -> list[int]:
     found, name = listing(workspace), written.removeprefix("dataset:")
     # Its dataset may have left the graph since.
     if name not in {incident.dataset for incident in found}:
-        name = _dataset_named(workspace, written)
+        name = _dataset_meant(workspace, written)
     if ids := [
         incident.id for incident in found if incident.dataset.rstrip("/") == name.rstrip("/")
     ]:

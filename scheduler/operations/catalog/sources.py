@@ -9,8 +9,8 @@ from scheduler.core.partitions import family_of, template_of
 from scheduler.datasets.aliases import Spellings
 from scheduler.datasets.files import stat_or_none
 from scheduler.lineage.shapes import Node
+from scheduler.operations.catalog.lookup import dataset_named
 from scheduler.operations.lineage import imported
-from scheduler.operations.naming import find_datasets
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
 
@@ -20,7 +20,7 @@ def find_source(
 ) -> tuple[str, Source]:
     """The name to keep results under, and the data. Only an admin may name what nobody declared."""
     name, partition = find_name(workspace, written)
-    if not is_known(workspace, name) and workspace.caller.role != "admin":
+    if not is_known(workspace, name) and not workspace.caller.has("admin"):
         raise NotFoundError(f'there is no dataset "{name}". Only an admin can read others.')
     if partition and partitions:
         raise RefusedError(f'"{written}" is one partition already. Drop --partition.')
@@ -39,8 +39,7 @@ def find_name(workspace: Workspace, written: str) -> tuple[str, str]:
     is_on_disk = workspace.caller.has("admin") and parsed.is_local and _exists(parsed)
     if text not in graph.names and not is_on_disk:
         try:
-            meant = imported.find(workspace, f"dataset:{written}")
-            text = meant.name if meant else find_datasets(workspace, graph, written)[0]
+            text = dataset_named(workspace, written)
         except NotFoundError:
             if parsed.is_local:
                 raise

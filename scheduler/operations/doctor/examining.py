@@ -11,12 +11,12 @@ from scheduler.datasets.guard import safe_line
 from scheduler.datasets.impatient_pool import ImpatientPool
 from scheduler.operations.access import needs
 from scheduler.operations.doctor import machine, outside, processes, store, watcher
-from scheduler.operations.doctor.findings import Finding, Patient, problem
+from scheduler.operations.doctor.findings import Context, Finding, problem
 from scheduler.operations.workspace import Workspace
 
-Examination = Callable[[Patient], Iterable[Finding]]
+Examination = Callable[[Context], Iterable[Finding]]
 
-#: Each with its subject, and whether it needs the store. The first fills in the patient.
+#: Each with its subject, and whether it needs the store. The first fills in the context.
 _EXAMINATIONS: tuple[tuple[str, Examination, bool], ...] = (
     ("store", store.opening, False),
     ("integrity", store.integrity, True),
@@ -29,7 +29,7 @@ _EXAMINATIONS: tuple[tuple[str, Examination, bool], ...] = (
     ("open files", machine.open_files, False),
     ("scheduler", processes.scheduler, True),
     ("broker", outside.broker, False),
-    ("workers", processes.crew, True),
+    ("workers", processes.worker_states, True),
     ("secrets", processes.secrets, True),
     ("connections", outside.connections, True),
     ("notifications", outside.notifications, True),
@@ -47,23 +47,23 @@ class Diagnosis(Struct, frozen=True):
 @needs("admin")
 def examine(workspace: Workspace) -> Diagnosis:
     with closing(ImpatientPool(_SERVERS_AT_ONCE)) as pool:
-        patient = Patient(workspace, pool)
-        findings = list(_of("settings", _settings, patient))
+        context = Context(workspace, pool)
+        findings = list(_of("settings", _settings, context))
         for subject, examination, needs_store in () if findings else _EXAMINATIONS:
-            if patient.has_store or not needs_store:
-                findings += _of(subject, examination, patient)
+            if context.has_store or not needs_store:
+                findings += _of(subject, examination, context)
     return Diagnosis(all(each.state != "problem" for each in findings), findings)
 
 
-def _settings(patient: Patient) -> Iterable[Finding]:
+def _settings(context: Context) -> Iterable[Finding]:
     """Everything else depends on them."""
-    _ = patient.workspace.settings
+    _ = context.workspace.settings
     return ()
 
 
-def _of(subject: str, examination: Examination, patient: Patient) -> Iterator[Finding]:
+def _of(subject: str, examination: Examination, context: Context) -> Iterator[Finding]:
     try:
-        yield from examination(patient)
+        yield from examination(context)
     except RefusedError as error:
         text, _, remedy = without_passwords(str(error)).partition(". ")
         yield problem(subject, text.rstrip(".") + ".", remedy or "Correct it.")

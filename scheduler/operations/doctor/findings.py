@@ -40,7 +40,7 @@ def problem(subject: str, text: str, remedy: str) -> Finding:
 
 
 @dataclass
-class Patient:
+class Context:
     workspace: Workspace
     #: For what may hang, since not every driver has a timeout.
     pool: ImpatientPool

@@ -14,7 +14,7 @@ from sqlalchemy import select
 
 from scheduler.core.units import format_elapsed, format_size, listed
 from scheduler.operations.definitions.zones import local_zone
-from scheduler.operations.doctor.findings import Finding, Patient, fine, problem, warning
+from scheduler.operations.doctor.findings import Context, Finding, fine, problem, warning
 from scheduler.store import history
 from scheduler.store.belonging import STORE_FILE
 from scheduler.store.server_clock import SERVER_NOW
@@ -32,8 +32,8 @@ _SOME_ZONE = "Europe/London"
 _SET_THE_CLOCK = "Keep the clocks in step, as with `timedatectl set-ntp true`."
 
 
-def folder(patient: Patient) -> Iterator[Finding]:
-    state_dir = patient.workspace.state_dir
+def folder(context: Context) -> Iterator[Finding]:
+    state_dir = context.workspace.state_dir
     try:
         with TemporaryDirectory(".tmp", "doctor-", state_dir) as scratch:
             Path(scratch, "file").touch()
@@ -52,10 +52,10 @@ def folder(patient: Patient) -> Iterator[Finding]:
         yield fine("folder", f"{state_dir} is private, and can be written.")
 
 
-def disk(patient: Patient) -> Iterator[Finding]:
+def disk(context: Context) -> Iterator[Finding]:
     """That of `.sched/`, and those of the workspace and the logs where they are others."""
-    state_dir = patient.workspace.state_dir
-    places = (state_dir / "logs", patient.workspace.root, state_dir)
+    state_dir = context.workspace.state_dir
+    places = (state_dir / "logs", context.workspace.root, state_dir)
     for place in {p.stat().st_dev: p for p in places if p.exists()}.values():
         usage, file = os.statvfs(place), place / STORE_FILE
         free_bytes = usage.f_bavail * usage.f_frsize
@@ -74,8 +74,8 @@ def disk(patient: Patient) -> Iterator[Finding]:
             yield fine("disk", text)
 
 
-def clock(patient: Patient) -> Iterator[Finding]:
-    store, skew_s = patient.workspace.bare_store, 0.0
+def clock(context: Context) -> Iterator[Finding]:
+    store, skew_s = context.workspace.bare_store, 0.0
     with store.read() as connection:
         latest = history.events(connection, last=1)
         if store.is_shared:
@@ -97,8 +97,8 @@ def clock(patient: Patient) -> Iterator[Finding]:
         yield fine("clock", f"It agrees with the {'database' if store.is_shared else 'history'}.")
 
 
-def time_zones(patient: Patient) -> Iterator[Finding]:
-    used = {each.job.timezone for each in patient.catalog.jobs.values() if each.job.timezone}
+def time_zones(context: Context) -> Iterator[Finding]:
+    used = {each.job.timezone for each in context.catalog.jobs.values() if each.job.timezone}
     if unknown := sorted(zone for zone in used or [_SOME_ZONE] if not _is_known(zone)):
         text = f"This machine has no rules for {listed(unknown)}."
         yield (problem if used else warning)("time zones", text, "Run: pip install -U tzdata")
@@ -106,11 +106,11 @@ def time_zones(patient: Patient) -> Iterator[Finding]:
         yield fine("time zones", f"Their rules are there, and the local one is {local_zone()}.")
 
 
-def open_files(patient: Patient) -> Iterator[Finding]:
-    settings, leader = patient.workspace.settings, patient.leader
+def open_files(context: Context) -> Iterator[Finding]:
+    settings, leader = context.workspace.settings, context.leader
     limit, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if patient.scheduler and psutil.LINUX:
-        limit, _ = patient.scheduler.rlimit(resource.RLIMIT_NOFILE)
+    if context.scheduler and psutil.LINUX:
+        limit, _ = context.scheduler.rlimit(resource.RLIMIT_NOFILE)
     # With workers, the scheduler's slots are on other machines.
     slots = leader.slots if leader and not leader.staffing else settings.slots
     needed = _FILES_BESIDES + _FILES_PER_SLOT * slots

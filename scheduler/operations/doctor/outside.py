@@ -16,8 +16,8 @@ from scheduler.datasets.guard import safe_line, secrets_among
 from scheduler.notifications import addresses
 from scheduler.operations.doctor.findings import (
     PATIENCE_S,
+    Context,
     Finding,
-    Patient,
     fine,
     problem,
     warning,
@@ -33,16 +33,16 @@ _MAGIC = {"sqlite": (0, b"SQLite format 3\0"), "duckdb": (8, b"DUCK")}
 _TROUBLES = tuple(f"{lineage_sender.NAME}.{verb}" for verb in ("failed", "resumed", "stopped"))
 
 
-def connections(patient: Patient) -> Iterator[Finding]:
+def connections(context: Context) -> Iterator[Finding]:
     """All at once, and with the scheduler's variables."""
-    known = {name: each.url for name, each in patient.catalog.connections.items() if each.url}
+    known = {name: each.url for name, each in context.catalog.connections.items() if each.url}
     deadline_s = time.monotonic() + PATIENCE_S
-    visits = {name: patient.pool.submit(partial(_visit, patient, name)) for name in known}
+    visits = {name: context.pool.submit(partial(_visit, context, name)) for name in known}
     for name, url in known.items():
         try:
             yield _within(visits[name], deadline_s)
         except Exception as error:  # each driver has errors of its own
-            secrets = [*urls.secrets_in(url, patient.environ), *secrets_among(patient.environ)]
+            secrets = [*urls.secrets_in(url, context.environ), *secrets_among(context.environ)]
             yield problem(
                 f"connection {name}",
                 safe_line(error, also=secrets).rstrip(".") + ".",
@@ -50,8 +50,8 @@ def connections(patient: Patient) -> Iterator[Finding]:
             )
 
 
-def broker(patient: Patient) -> Iterator[Finding]:
-    settings = patient.workspace.settings
+def broker(context: Context) -> Iterator[Finding]:
+    settings = context.workspace.settings
     if not (url := settings.broker_url):
         return
     settings.require_celery()
@@ -63,18 +63,18 @@ def broker(patient: Patient) -> Iterator[Finding]:
             return fine("broker", f"{connection.hostname}:{connection.port} answers.")
 
     try:
-        yield _within(patient.pool.submit(connect), time.monotonic() + PATIENCE_S)
+        yield _within(context.pool.submit(connect), time.monotonic() + PATIENCE_S)
     except Exception as error:  # each transport has errors of its own
         text = safe_line(error, url).rstrip(".") + "."
         yield problem("broker", text, "Start it, or check SCHED_BROKER_URL.")
 
 
-def notifications(patient: Patient) -> Iterator[Finding]:
-    listings = subscribing.listing(patient.workspace)
+def notifications(context: Context) -> Iterator[Finding]:
+    listings = subscribing.listing(context.workspace)
     faults = []
-    for receiver, listing in zip(receivers(patient.workspace), listings, strict=True):
+    for receiver, listing in zip(receivers(context.workspace), listings, strict=True):
         name, url = receiver.name, receiver.subscription.url or ""
-        if unset := addresses.unset_variables(url, patient.environ):
+        if unset := addresses.unset_variables(url, context.environ):
             text = f"The URL of {name} names {listed(unset)}, which is not set."
             faults.append(problem("notifications", text, "Set it where the scheduler starts."))
         elif listing.error:
@@ -87,11 +87,11 @@ def notifications(patient: Patient) -> Iterator[Finding]:
         yield fine("notifications", f"None of {counted(len(listings), 'receiver')} is failing.")
 
 
-def openlineage(patient: Patient) -> Iterator[Finding]:
-    url = patient.workspace.settings.openlineage_url
-    if not (url or patient.environ.get("SCHED_OPENLINEAGE_URL")):
+def openlineage(context: Context) -> Iterator[Finding]:
+    url = context.workspace.settings.openlineage_url
+    if not (url or context.environ.get("SCHED_OPENLINEAGE_URL")):
         return
-    with patient.workspace.store.read() as connection:
+    with context.workspace.store.read() as connection:
         last = history.events(connection, kinds=_TROUBLES, last=1)
     if last and last[0].kind == _TROUBLES[0]:
         yield problem("openlineage", last[0].text, "Check the receiver, and openlineage_url.")
@@ -107,9 +107,9 @@ def _within(outcome: Future[Finding], deadline_s: float) -> Finding:
     return outcome.result()
 
 
-def _visit(patient: Patient, name: str) -> Finding:
-    root, subject = str(patient.workspace.root), f"connection {name}"
-    url = urls.expanded(patient.catalog.connections[name].url or "", patient.environ, root)
+def _visit(context: Context, name: str) -> Finding:
+    root, subject = str(context.workspace.root), f"connection {name}"
+    url = urls.expanded(context.catalog.connections[name].url or "", context.environ, root)
     backend = urls.backend_of(url)
     if backend in _MAGIC:
         return _of_file(subject, backend, urls.file_of(url))

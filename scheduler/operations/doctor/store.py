@@ -8,8 +8,8 @@ from scheduler.core.units import format_duration, format_size
 from scheduler.execution.logs.folders import last_logged_run
 from scheduler.operations.doctor.findings import (
     PATIENCE_S,
+    Context,
     Finding,
-    Patient,
     fine,
     problem,
     warning,
@@ -25,8 +25,8 @@ _SLOW_ROUND_TRIP_MS = 25
 _ROUND_TRIPS = 5
 
 
-def opening(patient: Patient) -> Iterator[Finding]:
-    workspace = patient.workspace
+def opening(context: Context) -> Iterator[Finding]:
+    workspace = context.workspace
     store = workspace.unmigrated_store()
     revision = None if _is_missing(store) else migrations.revision_of(store)
     if revision is None:
@@ -40,17 +40,17 @@ def opening(patient: Patient) -> Iterator[Finding]:
         )
     else:
         with store.read() as connection:
-            patient.catalog, patient.leader = (
+            context.catalog, context.leader = (
                 catalog.load(connection),
                 workspace.watcher(connection),
             )
             size = format_size(health.size_bytes(connection))
-        patient.has_store = True
+        context.has_store = True
         yield fine("store", f"{store.name}: {size}, revision {revision}.")
 
 
-def integrity(patient: Patient) -> Iterator[Finding]:
-    store, state_dir = patient.workspace.bare_store, patient.workspace.state_dir
+def integrity(context: Context) -> Iterator[Finding]:
+    store, state_dir = context.workspace.bare_store, context.workspace.state_dir
     if isinstance(store, SqliteStore) and (damage := store.damage()):
         yield problem("integrity", f"{store.name} is damaged: {damage}.", IF_DAMAGED)
         return
@@ -75,11 +75,11 @@ def integrity(patient: Patient) -> Iterator[Finding]:
         yield warning("integrity", text, f"Set {setting} = on in postgresql.conf.")
 
 
-def latency(patient: Patient) -> Iterator[Finding]:
-    store = patient.workspace.bare_store
+def latency(context: Context) -> Iterator[Finding]:
+    store = context.workspace.bare_store
     trip_ms = 1000 * statistics.median(_round_trip_s(store) for _ in range(_ROUND_TRIPS))
     try:
-        patient.pool.submit(lambda: _take_the_lock(store)).result(PATIENCE_S)
+        context.pool.submit(lambda: _take_the_lock(store)).result(PATIENCE_S)
     except TimeoutError:
         where = "pg_stat_activity" if store.is_shared else f"`fuser -v {store.name}`"
         yield problem(

@@ -10,7 +10,7 @@ import psutil
 
 from scheduler.core.units import counted, format_duration, listed
 from scheduler.datasets.watch_plan import Watch, plan
-from scheduler.operations.doctor.findings import Finding, Patient, fine, problem, warning
+from scheduler.operations.doctor.findings import Context, Finding, fine, problem, warning
 from scheduler.store.file_systems import network_kind
 
 LIMITS = Path("/proc/sys/fs/inotify")
@@ -20,8 +20,8 @@ _TIGHT_SHARE = 0.8
 _USUAL = {"watches": 524_288, "instances": 512}
 
 
-def limits(patient: Patient) -> Iterator[Finding]:
-    workspace = patient.workspace
+def limits(context: Context) -> Iterator[Finding]:
+    workspace = context.workspace
     interval = format_duration(workspace.settings.scan_interval_s)
     if not workspace.settings.watch:
         yield fine("watcher", f"It is off, and files are scanned every {interval}.")
@@ -43,7 +43,7 @@ def limits(patient: Patient) -> Iterator[Finding]:
     # watchdog shares one instance among all its watches.
     needed = {"watches": sum(1 for _ in islice(_folders(watches), 2 * most["watches"] + 1))}
     needed["instances"] = 1
-    for kind, taken in _taken_by_others(patient.scheduler).items():
+    for kind, taken in _taken_by_others(context.scheduler).items():
         yield _against_limit(kind, needed[kind], taken, most[kind])
 
 

@@ -20,7 +20,7 @@ from scheduler.lineage.shapes import Node
 from scheduler.notifications.wording import MOST_NAMES
 from scheduler.operations import discretion
 from scheduler.operations.access import Caller
-from scheduler.operations.notifications.picking import Pick
+from scheduler.operations.notifications.news import News
 from scheduler.operations.notifications.receivers import Receiver, Subject
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history
@@ -45,10 +45,10 @@ class Composer:
         self._subjects = cache(self._subjects_of)
         self._blocked = cache(self._blocked_by)
 
-    def message(self, pick: Pick, receiver: Receiver) -> Message | None:
+    def message(self, news: News, receiver: Receiver) -> Message | None:
         """None if it is not for them."""
-        event, meaning = pick.event, pick.meaning
-        if not receiver.takes(pick.names):
+        event, meaning = news.event, news.meaning
+        if not receiver.takes(news.names):
             return None
         subjects = self._subjects(event)
         told = self.downstream(event.dataset) if meaning.spreads and event.dataset else []
@@ -58,7 +58,7 @@ class Composer:
             concerned += (self._graph.jobs[name].owner for name in self._readers(event.dataset))
         if not receiver.is_about(subjects, concerned):
             return None
-        held = self._held(pick)
+        held = self._held(news)
         is_harm = meaning.tone == "bad" and not held
         below = self.downstream(event.dataset) if is_harm and event.dataset else told
         job = self._graph.jobs.get(event.job or "")
@@ -69,10 +69,10 @@ class Composer:
         by = f", by {event.author}" if event.author and meaning.tone == "plain" else ""
         return Message(
             *(event.id, meaning.event, event.at, printable(f"{label} {meaning.title}{by}")),
-            reason=_reason(pick, with_details=receiver.subscription.details),
+            reason=_reason(news, with_details=receiver.subscription.details),
             tone=meaning.tone,
             job=event.job,
-            dataset=next((e.dataset for e in (event, *pick.checks) if e.dataset), None),
+            dataset=next((e.dataset for e in (event, *news.checks) if e.dataset), None),
             partition=event.partition,
             run=event.run,
             owner=next((owner for each in subjects[:1] for owner in each.owners), None),
@@ -109,9 +109,9 @@ class Composer:
         tags = self._catalog.datasets.get(name, DatasetSettings()).tags
         return Subject("dataset", name, owners, tags)
 
-    def _held(self, pick: Pick) -> str | None:
+    def _held(self, news: News) -> str | None:
         """The dataset that these checks hold, as a command names it. `check run` holds none."""
-        event = pick.event
+        event = news.event
         if event.kind != "check.failed" or event.run or event.author:
             return None
         # The text of a lesser check begins with its severity.
@@ -121,7 +121,7 @@ class Composer:
             if check.dataset == event.dataset and check.is_preventive
             for verb in ("failed", "could not run")
         )
-        if not any(each.text.startswith(starts) for each in pick.checks):
+        if not any(each.text.startswith(starts) for each in news.checks):
             return None
         return f"dataset:{event.dataset}" if event.dataset in self._graph.jobs else event.dataset
 
@@ -185,17 +185,17 @@ def _theirs_first(shares: list[Share], receiver: Receiver) -> list[Share]:
     return sorted(shares, key=lambda share: share.owner not in receiver.subscription.owners)
 
 
-def _reason(pick: Pick, *, with_details: bool) -> str:
+def _reason(news: News, *, with_details: bool) -> str:
     reader = Caller("", "operator" if with_details else "viewer")
-    event = pick.event
+    event = news.event
     if event.kind == "job.changed":
         event = replace(event, text=f"What changed: {event.text}.")
-    is_evident = event.kind in _SELF_EVIDENT or event in pick.checks
+    is_evident = event.kind in _SELF_EVIDENT or event in news.checks
     lines = [] if is_evident else [discretion.event_for(reader, event).text]
     lines += [
-        check.text for check in pick.checks[:_MOST_CHECKS] if check.text not in "".join(lines)
+        check.text for check in news.checks[:_MOST_CHECKS] if check.text not in "".join(lines)
     ]
-    if rest := pick.checks[_MOST_CHECKS:]:
+    if rest := news.checks[_MOST_CHECKS:]:
         lines.append(f"And {len(rest):,} more checks.")
     return "\n".join(lines)[:_LONGEST_REASON]
 

@@ -98,12 +98,12 @@ class _Courier:
             with self._store.write() as tx:
                 mailboxes.note(tx, key, held_until=ready_at)
             return
-        work = _Round(self._workspace, receiver, box).make
+        work = _Delivery(self._workspace, receiver, box).make
         self._threads[key] = threading.Thread(target=work, args=[letters], daemon=True)
         self._threads[key].start()
 
 
-class _Round:
+class _Delivery:
     """One try at emptying one mailbox."""
 
     def __init__(self, workspace: Workspace, receiver: Receiver, box: Mailbox) -> None:

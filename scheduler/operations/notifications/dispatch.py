@@ -2,13 +2,13 @@
 
 import logging
 import subprocess
-import sys
 import threading
 import time
 from contextlib import suppress
 
 from scheduler.core.errors import StoreError
 from scheduler.operations.workspace import Workspace
+from scheduler.resources import module_command
 from scheduler.store import mailboxes, restored
 
 LOOK_INTERVAL_S = 0.5
@@ -18,8 +18,6 @@ PATIENCE_S = 10.0
 #: Retries and digests fall due without a commit. With none waiting, it looks this often.
 _QUIET_LOOK_INTERVAL_S = 30.0
 _REST_S = 60.0
-# -P: a module in the user's folder must not stand in for one of ours.
-_COURIER = (sys.executable, "-P", "-m", "scheduler.operations.notifications.courier")
 
 
 def watch(workspace: Workspace, ended: threading.Event) -> None:
@@ -56,7 +54,7 @@ def _watch(workspace: Workspace, ended: threading.Event) -> None:
 
 def _send_courier(workspace: Workspace) -> bool:
     with suppress(OSError):
-        argv = [*_COURIER, str(workspace.root)]
+        argv = module_command("scheduler.operations.notifications.courier", workspace.root)
         nothing = subprocess.DEVNULL
         done = subprocess.run(argv, stdin=nothing, stdout=nothing, start_new_session=True)
         return not done.returncode

@@ -2,14 +2,14 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from scheduler.core import fields
-from scheduler.core.definitions import namespaces_of
+from scheduler.core.definitions import Catalog, namespaces_of
 from scheduler.core.directory import Owner
 from scheduler.core.errors import RefusedError, nearest
 from scheduler.core.names import is_uri
@@ -55,8 +55,12 @@ class Subscriptions(Kind[Subscription]):
             _check(item.url)
         return name, item
 
-    def notes(self, name: str, item: Subscription, plan: Plan) -> list[str]:
-        return [*_url_notes(filter(None, [item.url])), *_filter_notes(item, plan)]
+    def notes(self, items: Mapping[str, Subscription], plan: Plan) -> dict[str, list[str]]:
+        known = _known_names(plan.after)
+        return {
+            name: [*_url_notes(filter(None, [item.url])), *_filter_notes(item, known)]
+            for name, item in items.items()
+        }
 
     def differences(self, name: str, old: Subscription, new: Subscription) -> list[Difference]:
         return _without_secrets(differences(old, new), "url", "command")
@@ -84,8 +88,8 @@ class Owners(Kind[Owner]):
                 _check(url)
         return name, replace(item, contacts=contacts)
 
-    def notes(self, name: str, item: Owner, plan: Plan) -> list[str]:
-        return list(dict.fromkeys(_url_notes(item.contacts)))
+    def notes(self, items: Mapping[str, Owner], plan: Plan) -> dict[str, list[str]]:
+        return {name: [*dict.fromkeys(_url_notes(item.contacts))] for name, item in items.items()}
 
     def differences(self, name: str, old: Owner, new: Owner) -> list[Difference]:
         return _without_secrets(differences(old, new), "contacts")
@@ -149,22 +153,33 @@ def _url_notes(urls: Iterable[str]) -> Iterator[str]:
             yield f"${{{name}}} is not set here. Export it where the scheduler starts."
 
 
-def _filter_notes(item: Subscription, plan: Plan) -> Iterator[str]:
-    """No refusals, since a subscription may come before what it is about."""
-    after = plan.after
+def _known_names(after: Catalog) -> dict[str, set[str]]:
+    """By the kind of filter."""
     jobs = [definition.job for definition in after.jobs.values()]
     datasets = {*after.datasets, *(text for job in jobs for text in (*job.reads, *job.outputs))}
     owners = {job.owner for job in jobs} | {each.owner for each in after.datasets.values()}
     tags = {tag for job in jobs for tag in job.tags}
     tags |= {tag for each in after.datasets.values() for tag in each.tags}
     spaces = {space for name in (*after.jobs, *datasets) for space in namespaces_of(name)}
-    for kind, given, known in (
-        ("job", item.jobs, set(after.jobs)),
-        ("dataset", [text for text in item.datasets if not is_uri(text)], datasets),
-        ("owner", item.owners, owners | set(after.owners)),
-        ("tag", item.tags, tags),
-        ("namespace", item.namespaces, spaces | set(after.namespaces)),
-    ):
-        for name in given:
-            if name.rstrip("/") not in known and name not in known:
-                yield f'No definition names the {kind} "{name}". {nearest(name, known, "")}'.strip()
+    return {
+        "job": set(after.jobs),
+        "dataset": datasets,
+        "owner": owners | set(after.owners),
+        "tag": tags,
+        "namespace": spaces | set(after.namespaces),
+    }
+
+
+def _filter_notes(item: Subscription, known: Mapping[str, set[str]]) -> Iterator[str]:
+    """No refusals, since a subscription may come before what it is about."""
+    given = {
+        "job": item.jobs,
+        "dataset": tuple(text for text in item.datasets if not is_uri(text)),
+        "owner": item.owners,
+        "tag": item.tags,
+        "namespace": item.namespaces,
+    }
+    for kind, names in known.items():
+        for name in given[kind]:
+            if names.isdisjoint((name, name.rstrip("/"))):
+                yield f'No definition names the {kind} "{name}". {nearest(name, names, "")}'.strip()

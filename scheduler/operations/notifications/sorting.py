@@ -12,7 +12,7 @@ from scheduler.core.records import TaskKey
 from scheduler.notifications.pacing import LONGEST_GAP_S
 from scheduler.operations.notifications.composing import Composer
 from scheduler.operations.notifications.kinds import FIRST_CONTACT
-from scheduler.operations.notifications.picking import KINDS, Pick, picks
+from scheduler.operations.notifications.news import KINDS, News, news_in
 from scheduler.operations.notifications.receivers import Receiver, receivers
 from scheduler.operations.workspace import Workspace
 from scheduler.store import alarms, cursors, history, mailboxes
@@ -27,14 +27,14 @@ STEADY_S = 600.0
 #: So many events are read at a time, and the cursor falls no further behind.
 _WINDOW = 20_000
 #: After these, letters may have to be redirected.
-_MOVES = ("subscription.set", "subscription.removed", "owner.set", "owner.removed")
+_RECEIVER_CHANGES = ("subscription.set", "subscription.removed", "owner.set", "owner.removed")
 
 
 def has_news(connection: Connection) -> bool:
     done = cursors.position(connection, CURSOR) or 0
     return (
         history.last_event_id(connection) - done >= _WINDOW
-        or alarms.any_news(connection, done, [*KINDS, *_MOVES])
+        or alarms.any_news(connection, done, [*KINDS, *_RECEIVER_CHANGES])
         or bool(alarms.steady_streams(connection, time.time() - STEADY_S))
     )
 
@@ -50,7 +50,9 @@ def unsorted(connection: Connection) -> list[Post]:
     """What pruning has to spare. With no news, or nobody to tell, the cursor rests."""
     if not (mailboxes.has_receivers(connection) and has_news(connection)):
         return []
-    return [Post([*KINDS, *alarms.ENDS, *_MOVES], cursors.position(connection, CURSOR) or 0)]
+    return [
+        Post([*KINDS, *alarms.ENDS, *_RECEIVER_CHANGES], cursors.position(connection, CURSOR) or 0)
+    ]
 
 
 def sort(workspace: Workspace) -> None:
@@ -81,13 +83,15 @@ def _sort_some(workspace: Workspace) -> bool:
         end = min(last := history.last_event_id(connection), done + _WINDOW)
         before = alarms.raised(connection)
         events = _events(connection, done, end, {key.job_id for key in before})
-        changes = history.events(connection, after_id=done, kinds=[*_MOVES, FIRST_CONTACT])
+        changes = history.events(
+            connection, after_id=done, kinds=[*_RECEIVER_CHANGES, FIRST_CONTACT]
+        )
         retried = alarms.retried_runs(connection, done, end)
         steady = list(_steady_streams(connection, end)) if end == last else []
     streams = {d.job_id for d in workspace.catalog().jobs.values() if d.job.streaming}
     after = dict(before)
-    news = list(picks(events, after, streams, retried))
-    news += [Pick(event) for event in steady if after.pop(TaskKey(event.job_id or 0), False)]
+    news = list(news_in(events, after, streams, retried))
+    news += [News(event) for event in steady if after.pop(TaskKey(event.job_id or 0), False)]
     letters = list(_letters(workspace, news, changes))
     with workspace.store.write() as tx:
         mailboxes.post(tx, letters)
@@ -118,7 +122,7 @@ def _steady_streams(connection: Connection, last_event: int) -> Iterator[Event]:
 
 
 def _letters(
-    workspace: Workspace, news: Iterable[Pick], changes: Sequence[Event]
+    workspace: Workspace, every: Iterable[News], changes: Sequence[Event]
 ) -> Iterator[Letter]:
     """`changes` are those to receivers, of which none hears of what came before it."""
     last_change = max((each.id for each in changes), default=0)
@@ -137,11 +141,11 @@ def _letters(
     everyone: list[Receiver] = sorted(
         receivers(workspace), key=lambda r: not r.subscription.details
     )
-    for pick in news:
+    for news in every:
         served = set()
         for receiver in everyone:
-            if receiver.mailbox in served or not was_there(receiver, pick.event):
+            if receiver.mailbox in served or not was_there(receiver, news.event):
                 continue
-            if message := composer.message(pick, receiver):
+            if message := composer.message(news, receiver):
                 served.add(receiver.mailbox)
                 yield Letter(receiver.mailbox, receiver.name, message)

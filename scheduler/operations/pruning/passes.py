@@ -102,4 +102,6 @@ def _posts(connection: Connection) -> Iterator[Post]:
 
 def _as_event(pruned: Pruned) -> str:
     text = f"removed {pruned.in_words}" if pruned.removed else "nothing was old enough"
-    return text + ("; some files could not be removed, see `sched prune`" * bool(pruned.problems))
+    return (
+        f"{text}; some files could not be removed, see `sched prune`" if pruned.problems else text
+    )

@@ -116,6 +116,15 @@ checks:
     assert "checks.yaml:4:" in project.sched("apply", "team", code=2).stderr
 
 
+def test_the_first_check_of_a_misspelled_dataset_suggests_the_right_one(office):
+    office.apply("""
+        jobs: {load: {command: 'true', outputs: orders.csv}}
+        checks: {orders.csv: [unique(id)], ordres.csv: [unique(id), not_null(id)]}
+    """)
+    [[note]] = [change.notes for change in office.changes if change.notes]
+    assert note == 'ordres.csv is a new dataset. Did you mean "orders.csv"?'
+
+
 @pytest.mark.parametrize("dataset", ["kafka://orders", "db://nowhere/orders", "report.pdf"])
 def test_a_rule_that_could_never_run_is_refused(workspace, dataset):
     with pytest.raises(RefusedError, match="only a `shell:` rule"):

@@ -14,7 +14,7 @@ from scheduler.catalog.data.opening import open_data
 from scheduler.catalog.data.source import source_of
 from scheduler.catalog.databases import postgres, survey
 from scheduler.catalog.databases.patterns import Patterns
-from scheduler.catalog.databases.shapes import Place
+from scheduler.catalog.databases.shapes import TableName
 from scheduler.core.errors import RefusedError
 from scheduler.lineage.formats import tree
 from scheduler.operations.catalog.databases.importing import Scope, import_database
@@ -323,7 +323,7 @@ def test_a_schema_is_opened_only_if_a_pattern_can_match_in_it(
 ):
     patterns = Patterns(include, exclude)
     assert patterns.reaches("Sales") == is_reached
-    assert patterns.admits(Place("Sales", "Orders[1]")) == is_admitted
+    assert patterns.admits(TableName("Sales", "Orders[1]")) == is_admitted
 
 
 @pytest.mark.parametrize("kind", KINDS[:2])

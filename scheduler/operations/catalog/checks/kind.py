@@ -1,7 +1,7 @@
 """Reading and writing the definitions of checks."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from typing import Any
 
@@ -71,15 +71,16 @@ class Checks(Kind[Check]):
         plan.after.datasets.setdefault(dataset, DatasetSettings())
         return check.key, check
 
-    def notes(self, name: str, item: Check, plan: Plan) -> list[str]:
-        first = next(each for each in plan.after.checks.values() if each.dataset == item.dataset)
-        if item.dataset in plan.before.datasets or first is not item:
-            return []
+    def notes(self, items: Mapping[str, Check], plan: Plan) -> dict[str, list[str]]:
+        """The first check of a dataset that nothing else names may have a typo in it."""
         jobs = (definition.job for definition in plan.after.jobs.values())
         used = {family_of(text) for job in jobs for text in (*job.reads, *job.outputs)}
-        if item.dataset in used:
-            return []
-        return [f"{item.dataset} is a new dataset. {nearest(item.dataset, used, '')}".strip()]
+        firsts = {check.dataset: name for name, check in reversed([*items.items()])}
+        return {
+            name: [f"{dataset} is a new dataset. {nearest(dataset, used, '')}".strip()]
+            for dataset, name in firsts.items()
+            if dataset not in used and dataset not in plan.before.datasets
+        }
 
     def stored(self, tx: Transaction, name: str, plan: Plan) -> None:
         old, new = plan.before.checks.get(name), plan.after.checks.get(name)

@@ -11,10 +11,10 @@ from scheduler.core.errors import NotFoundError, RefusedError, nearest
 from scheduler.core.reasons import command
 from scheduler.core.units import listed
 from scheduler.operations.access import Caller, needs
+from scheduler.operations.catalog.lookup import dataset_named
 from scheduler.operations.definitions import defining
 from scheduler.operations.definitions.drafts import Change, Draft, Written
 from scheduler.operations.lineage import imported
-from scheduler.operations.naming import find_datasets
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
 from scheduler.store import check_history, items
@@ -103,7 +103,7 @@ def results(
 ) -> list[ResultRecord]:
     """Newest first, and also of checks that have been removed."""
     names = [check.name for check in _named(_of_dataset(workspace, dataset), name)] if name else []
-    dataset = dataset and _dataset_named(workspace, dataset)
+    dataset = dataset and dataset_named(workspace, dataset)
     equal = {"dataset": dataset, "name": names[0] if names else name, "run_id": run}
     with workspace.store.read() as connection:
         found = check_history.results(connection, limit, before, **equal)
@@ -145,14 +145,8 @@ def _of_dataset(workspace: Workspace, written: str | None) -> list[Check]:
     checks = sorted(workspace.catalog().checks.values(), key=lambda each: (each.dataset, each.name))
     if written is None:
         return checks
-    dataset = _dataset_named(workspace, written)
+    dataset = dataset_named(workspace, written)
     return [check for check in checks if check.dataset == dataset]
-
-
-def _dataset_named(workspace: Workspace, written: str) -> str:
-    """One that is known only from imported lineage has no checks, but is no mistake."""
-    meant = imported.find(workspace, f"dataset:{written.removeprefix('dataset:')}")
-    return meant.name if meant else find_datasets(workspace, workspace.graph(), written)[0]
 
 
 def _without_data(result: ResultRecord) -> ResultRecord:

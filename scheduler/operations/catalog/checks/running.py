@@ -13,7 +13,7 @@ from scheduler.core.checks import Check, CheckResult, Inspection, Ruling
 from scheduler.core.errors import RefusedError, at
 from scheduler.core.names import parse
 from scheduler.core.partitions import Partition, Template, parse_partition, template_of
-from scheduler.core.selections import Selection, select
+from scheduler.core.selections import Selection, select_in
 from scheduler.datasets.discovery import stamps_on_disk
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.checks.managing import chosen
@@ -126,9 +126,8 @@ def inspect(
 
 
 def _selection(dataset: str, written: Sequence[str]) -> Selection:
-    template = template_of(dataset)
     with at(f"{dataset}: --partition"):
-        return select(written, bool(template and template.grain), template.free if template else ())
+        return select_in(dataset, written)
 
 
 def _partitions(workspace: Workspace, dataset: str, written: Sequence[str]) -> list[str]:

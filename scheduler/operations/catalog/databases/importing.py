@@ -9,8 +9,8 @@ from msgspec.structs import asdict, replace
 from scheduler.catalog.data.failures import failure
 from scheduler.catalog.data.source import Source
 from scheduler.catalog.databases.patterns import Patterns
-from scheduler.catalog.databases.shapes import Place
-from scheduler.catalog.databases.survey import Survey, Task
+from scheduler.catalog.databases.shapes import TableName
+from scheduler.catalog.databases.survey import Instructions, Survey
 from scheduler.core.definitions import Connection
 from scheduler.core.errors import NotFoundError, RefusedError, nearest
 from scheduler.core.findings import End, Finding
@@ -67,11 +67,11 @@ def import_database(
     intake = _Intake(workspace, connection, scope)
     found = intake.read(progress)
     finding, present = intake.finding(), intake.present
-    dropped = [intake.known[place.key] for place in found.dropped]
+    dropped = [intake.known[table.key] for table in found.dropped]
     with (workspace.store.rehearse if dry_run else workspace.store.write)(workspace.author) as tx:
         differences = record(tx, finding, list(present.values()), dropped, intake.called)
-    read = [place for place in present if place in found.contents]
-    views = sum(found.listed[place] != "table" for place in read)
+    read = [table for table in present if table in found.contents]
+    views = sum(found.listed[table] != "table" for table in read)
     return DatabaseReport(
         **asdict(differences),
         connection=connection,
@@ -99,8 +99,8 @@ class _Intake:
         # Before the database is read, so that what a later import finds cannot seem to be missing.
         with workspace.store.read() as store:
             entries = inventory.entries(store, connection)
-        self.known = {_place_of(each).key: each for each in entries}
-        self.present: dict[Place, Entry] = {}
+        self.known = {_table_name_of(each).key: each for each in entries}
+        self.present: dict[TableName, Entry] = {}
         self.problems = Problems()
         self.notes: list[str] = []
 
@@ -109,16 +109,18 @@ class _Intake:
 
         reachable = _reachable(self._workspace, self._connection, self._relations.settings)
         source = Source(f"db://{self._connection}", str(self._workspace.root), connection=reachable)
-        expected = [_place_of(each) for each in self.known.values() if each.gone_at is None]
-        self._found = found = read_database(source, Task(self._patterns, expected, progress))
+        expected = [_table_name_of(each) for each in self.known.values() if each.gone_at is None]
+        self._found = found = read_database(
+            source, Instructions(self._patterns, expected, progress)
+        )
         for about, error in found.errors:
             words = str(failure(source, error)).removeprefix(f"cannot read {source.name}: ")
             self.problems.add(about or source.name, 0, f"it cannot be read: {words}")
         if self._scope.assume_dropped:
             found.dropped += found.hidden
         else:
-            for place in found.hidden:
-                self.problems.add(str(place), 0, _HIDDEN)
+            for table in found.hidden:
+                self.problems.add(str(table), 0, _HIDDEN)
         self._check_patterns()
         self._take_stock()
         self.notes += self._remarks()
@@ -128,16 +130,16 @@ class _Intake:
         """What could not be read is left out, and so stays as it was."""
         finding = Finding("database", self._connection)
         views = Views(self._found, self._relations, self._dataset_at)
-        for place, entry in self.present.items():
+        for table, entry in self.present.items():
             finding.owners[node := End("dataset", entry.dataset)] = None
-            if contents := self._found.contents.get(place):
+            if contents := self._found.contents.get(table):
                 finding.descriptions[node] = contents.comment.replace("\0", "")
                 finding.schemas[entry.dataset] = contents.fields
             if entry.form == "table":
                 finding.settled.add(entry.dataset)
-            elif definition := self._found.definitions.get(place):
-                with self.problems.noted(str(place)):
-                    views.link(finding, place, definition)
+            elif definition := self._found.definitions.get(table):
+                with self.problems.noted(str(table)):
+                    views.link(finding, table, definition)
         return finding
 
     def called(self, dataset: str) -> str:
@@ -146,33 +148,33 @@ class _Intake:
         return eras_of(self._workspace).renaming.dataset_name(dataset)
 
     def _take_stock(self) -> None:
-        datasets: dict[str, Place] = {}
+        datasets: dict[str, TableName] = {}
         twins = []
         # Of two that differ only in case, unquoted SQL means the one in small letters.
-        for place in sorted(self._found.listed, key=lambda each: (each.key, str(each).swapcase())):
-            if not self._patterns.admits(place):
+        for table in sorted(self._found.listed, key=lambda each: (each.key, str(each).swapcase())):
+            if not self._patterns.admits(table):
                 continue
-            with self.problems.noted(str(place)):
-                if datasets.setdefault(dataset := self._dataset_at(place), place) != place:
-                    twins.append(f'"{place}" would be one dataset with "{datasets[dataset]}"')
+            with self.problems.noted(str(table)):
+                if datasets.setdefault(dataset := self._dataset_at(table), table) != table:
+                    twins.append(f'"{table}" would be one dataset with "{datasets[dataset]}"')
                     continue
-                form = self._found.listed[place]
-                self.present[place] = Entry(dataset, self._connection, *place, form)
+                form = self._found.listed[table]
+                self.present[table] = Entry(dataset, self._connection, *table, form)
         if twins:
             self.notes.append(f"{counted(len(twins), 'table')} left out, since {twins[0]}.")
 
-    def _dataset_at(self, place: Place) -> str:
+    def _dataset_at(self, table: TableName) -> str:
         """It stays stored under its first name. Other spellings are mapped when they are read."""
-        if known := self.known.get(place.key):
+        if known := self.known.get(table.key):
             return known.dataset
         has_one_schema = self._found.backend == "sqlite"
-        return self._relations.dataset(Relation(place.name if has_one_schema else str(place)))
+        return self._relations.dataset(Relation(table.name if has_one_schema else str(table)))
 
     def _check_patterns(self) -> None:
-        places = [*self._found.listed, *map(_place_of, self.known.values())]
-        if self._found.errors or not (unused := self._patterns.unused(places)):
+        tables = [*self._found.listed, *map(_table_name_of, self.known.values())]
+        if self._found.errors or not (unused := self._patterns.unused(tables)):
             return
-        names = {text for p in places for text in (str(p), p.name, f"{p.schema}.*")}
+        names = {text for p in tables for text in (str(p), p.name, f"{p.schema}.*")}
         remedy = nearest(unused[0], names, "Write it like sales.* or orders_*.")
         complaint = f'--include "{unused[0]}" matches no table. {remedy}'
         if len(unused) == len(self._scope.include):
@@ -185,7 +187,7 @@ class _Intake:
             yield f"the driver cannot tell the lineage of {counted(unknown, 'view')}."
         connections = {self._connection: self._relations.settings}
         usual, actual = (
-            in_full(f"{origin}/{Place(schema, 'table')}", connections).casefold()
+            in_full(f"{origin}/{TableName(schema, 'table')}", connections).casefold()
             for schema in ("", found.default_schema)
         )
         if usual != actual and not self._relations.settings.default_schema:
@@ -208,5 +210,5 @@ def _reachable(workspace: Workspace, name: str, settings: Connection) -> Connect
     return replace(settings, url=given or settings.url)
 
 
-def _place_of(entry: Entry) -> Place:
-    return Place(entry.schema, entry.name)
+def _table_name_of(entry: Entry) -> TableName:
+    return TableName(entry.schema, entry.name)

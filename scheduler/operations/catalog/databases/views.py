@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from scheduler.catalog.databases.shapes import Place
+from scheduler.catalog.databases.shapes import TableName
 from scheduler.catalog.databases.survey import Survey
 from scheduler.core.errors import RefusedError
 from scheduler.core.findings import End, Finding
@@ -18,15 +18,15 @@ _IS_STATEMENT = re.compile(r"\s*CREATE\b", re.IGNORECASE)
 
 class Views:
     def __init__(
-        self, found: Survey, relations: Relations, dataset_at: Callable[[Place], str]
+        self, found: Survey, relations: Relations, dataset_at: Callable[[TableName], str]
     ) -> None:
         self._found = found
         self._relations = relations
         self._dataset_at = dataset_at
         self._dialect = relations.settings.dialect or dialect_of_url(found.backend)
-        self._places = {place.key: place for place in (*found.listed, *found.contents)}
+        self._tables = {table.key: table for table in (*found.listed, *found.contents)}
 
-    def link(self, finding: Finding, view: Place, definition: str) -> None:
+    def link(self, finding: Finding, view: TableName, definition: str) -> None:
         """If it is understood only in part, that is linked, nothing is unlinked, and it refuses."""
         sql = definition if _IS_STATEMENT.match(definition) else f"CREATE VIEW _ AS {definition}"
         script = read_script(sql, self._dialect, schemas=partial(self._columns_of, view))
@@ -45,26 +45,26 @@ class Views:
             )
         finding.settled.add(target.name)
 
-    def _dataset(self, view: Place, relation: Relation) -> str | None:
+    def _dataset(self, view: TableName, relation: Relation) -> str | None:
         """None for the database's own tables."""
-        if place := self._place(view, relation):
-            return self._dataset_at(place)
+        if table := self._table(view, relation):
+            return self._dataset_at(table)
         is_builtin = self._found.backend == "postgresql" and "." not in relation.name
         return self._relations.dataset(relation) if relation.is_data and not is_builtin else None
 
-    def _columns_of(self, view: Place, relation: Relation) -> Sequence[str] | None:
-        place = self._place(view, relation)
-        if place is None or place not in self._found.contents:
+    def _columns_of(self, view: TableName, relation: Relation) -> Sequence[str] | None:
+        table = self._table(view, relation)
+        if table is None or table not in self._found.contents:
             return self._relations.columns_of(relation)
-        return list(_outermost([field.path for field in self._found.contents[place].fields]))
+        return list(_outermost([field.path for field in self._found.contents[table].fields]))
 
-    def _place(self, view: Place, relation: Relation) -> Place | None:
+    def _table(self, view: TableName, relation: Relation) -> TableName | None:
         """A bare name means a table beside the view, or else one in the default schema."""
         if relation.is_location:
             return None
         schemas = ("", view.schema, self._found.default_schema)
-        keys = (Place(schema, relation.name).key for schema in schemas)
-        return next((self._places[key] for key in keys if key in self._places), None)
+        keys = (TableName(schema, relation.name).key for schema in schemas)
+        return next((self._tables[key] for key in keys if key in self._tables), None)
 
 
 def _outermost(paths: Sequence[str]) -> Iterator[str]:

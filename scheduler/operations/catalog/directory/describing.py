@@ -8,9 +8,9 @@ from scheduler.core.errors import RefusedError
 from scheduler.core.names import is_uri
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.directory.kinds import term_called
+from scheduler.operations.catalog.lookup import in_lineage
 from scheduler.operations.definitions import defining
 from scheduler.operations.definitions.drafts import Change, Draft
-from scheduler.operations.lineage import imported
 from scheduler.operations.naming import find_declared
 from scheduler.operations.workspace import Workspace
 
@@ -44,7 +44,7 @@ def remove_terms(workspace: Workspace, names: Sequence[str]) -> list[Change]:
 
 
 def _known_dataset(workspace: Workspace, written: str) -> str:
-    found = imported.find(workspace, f"dataset:{written.removeprefix('dataset:')}")
+    found = in_lineage(workspace, written)
     if not found or not found.imported:
         return find_declared(workspace, workspace.graph(), found.name if found else written)
     # Describing declares it, and a declared file is read. Any reporter can make one's name known.

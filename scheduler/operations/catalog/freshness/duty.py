@@ -28,7 +28,7 @@ def agenda(workspace: Workspace, now: float) -> Agenda:
         due = []
         for each in watched:
             news = [is_late for is_late, _ in _news(each, now)]
-            if any(news) and (until := _respite(workspace, connection, each, now)) > now:
+            if any(news) and (until := _grace_until(workspace, connection, each, now)) > now:
                 limits.append(until)
             elif news:
                 due.append(each.name)
@@ -51,7 +51,7 @@ def _has_looked(connection: Connection) -> bool:
     return leader is not None and leader.looked_as_of == counters.last_definition_event
 
 
-def _respite(workspace: Workspace, connection: Connection, each: Watched, now: float) -> float:
+def _grace_until(workspace: Workspace, connection: Connection, each: Watched, now: float) -> float:
     """Until when a change that is not a version yet keeps it from being late."""
     catalog, graph = workspace.definitions()
     writers = {catalog.jobs[name].job_id for name in graph.writers.get(each.name, ())}

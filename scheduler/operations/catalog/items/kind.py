@@ -1,7 +1,7 @@
 """What differs between the kinds of item, in reading and writing them."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -39,8 +39,9 @@ class Kind(Generic[S]):
         """Its name and itself as they are stored. The plan lacks only the later items."""
         return plain_name(written.name), item
 
-    def notes(self, name: str, item: S, plan: Plan) -> list[str]:
-        return []
+    def notes(self, items: Mapping[str, S], plan: Plan) -> dict[str, list[str]]:
+        """By name, on those that were added or changed."""
+        return {}
 
     def differences(self, name: str, old: S, new: S) -> list[Difference]:
         return differences(old, new)

@@ -28,13 +28,15 @@ def item_changes(
     workspace: Workspace, draft: Draft, plan: Plan, known: Spellings, kinds: Collection[ItemKind]
 ) -> Iterator[Change]:
     drafted: dict[tuple[ItemKind, str], Written] = {}
+    changes = []
     for kind, written in (each for each in draft.items if each[0] in kinds):
         change = _read(workspace, kind, written, plan, known)
         if (first := drafted.setdefault((kind, change.name), written)) is not written:
             raise RefusedError(
                 f"{written.place(None)} is already defined at {first.place(None)}. Keep one."
             )
-        yield change
+        changes.append(change)
+    yield from _with_notes(changes, plan, kinds)
     origins = plan.before.origins.items()
     pruned = [key for key, origin in origins if key not in drafted and draft.prunes(origin)]
     for kind, name in dict.fromkeys(key for key in (*draft.removals, *pruned) if key[0] in kinds):
@@ -58,7 +60,18 @@ def _read(
         plan.after.origins[kind, name] = written.origin
     if (old := before.get(name)) == new:
         return Change(kind, name, "unchanged")
-    notes = its.notes(name, new, plan)
     if old is None:
-        return Change(kind, name, "added", notes=notes)
-    return Change(kind, name, "changed", its.differences(name, old, new), notes)
+        return Change(kind, name, "added")
+    return Change(kind, name, "changed", its.differences(name, old, new))
+
+
+def _with_notes(changes: list[Change], plan: Plan, kinds: Collection[ItemKind]) -> list[Change]:
+    """For a whole kind at a time, since a note may take a look at every job."""
+    notes: dict[tuple[str, str], list[str]] = {}
+    for kind in kinds:
+        items = plan.after.items(kind)
+        if new := {
+            c.name: items[c.name] for c in changes if c.kind == kind and c.action != "unchanged"
+        }:
+            notes |= {(kind, name): said for name, said in KINDS[kind].notes(new, plan).items()}
+    return [replace(change, notes=notes.get((change.kind, change.name), [])) for change in changes]

@@ -35,8 +35,8 @@ class Sources:
     def __init__(
         self, given: Sequence[Input], includes: Sequence[str], disk: Path | None, problems: Problems
     ) -> None:
-        for folder in (each for each in includes if disk and not (disk / each).is_dir()):
-            raise RefusedError(f'-I: there is no folder "{folder}". Check the path.')
+        if missing := [each for each in includes if disk and not (disk / each).is_dir()]:
+            raise RefusedError(f'-I: there is no folder "{missing[0]}". Check the path.')
         self.notes: list[str] = []
         self._disk = disk
         self._problems = problems

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scheduler.catalog.data.source import can_read, format_of
-from scheduler.operations.catalog.schemas.readings import read_round, restless, settings_digest
+from scheduler.operations.catalog.schemas.readings import being_changed, read_round, settings_digest
 from scheduler.operations.steward import LOOK_INTERVAL_S, Agenda
 from scheduler.operations.workspace import Workspace
 from scheduler.store import dataset_reads, schemas
@@ -65,7 +65,7 @@ def _due(workspace: Workspace) -> list[str]:
     with workspace.store.read() as connection:
         memories = dataset_reads.memories(connection, readable)
         readings = schemas.readings(connection, readable)
-        in_flux = restless(workspace, connection)
+        in_flux = being_changed(workspace, connection)
     read_at: dict[str, float] = {}
     for name, settings in readable.items():
         memory, last = memories.get(name), readings.get(name)

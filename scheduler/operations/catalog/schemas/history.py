@@ -19,6 +19,7 @@ from scheduler.datasets.aliases import Spellings
 from scheduler.lineage.shapes import Impact, Node
 from scheduler.operations.access import needs
 from scheduler.operations.catalog import sources
+from scheduler.operations.catalog.lookup import in_lineage
 from scheduler.operations.catalog.protobuf.links import why_without_fields
 from scheduler.operations.catalog.schemas import readings, registry
 from scheduler.operations.lineage import imported
@@ -160,7 +161,7 @@ def _name(workspace: Workspace, written: str) -> str:
         written = declared if declared in graph.names else written
     if workspace.caller.has("admin"):
         return sources.find_name(workspace, written)[0]
-    meant = imported.find(workspace, f"dataset:{written.removeprefix('dataset:')}")
+    meant = in_lineage(workspace, written)
     if meant and meant.imported:
         return meant.name
     return find_declared(workspace, workspace.graph(), meant.name if meant else written)

@@ -68,7 +68,7 @@ def read_now(workspace: Workspace, name: str) -> bool:
     return outcome is not None
 
 
-def restless(workspace: Workspace, connection: Connection) -> set[str]:
+def being_changed(workspace: Workspace, connection: Connection) -> set[str]:
     """The datasets that a job, or something outside, is in the middle of writing."""
     watcher = workspace.watcher(connection)
     unsettled = {split_version_key(key)[0] for key in (watcher.unsettled if watcher else ())}
@@ -86,7 +86,7 @@ def _read(workspace: Workspace, name: str, how: _Reader) -> _Outcome | None:
     """None if it was written meanwhile: half a file may seem to have lost columns."""
     catalog, now = workspace.catalog(), time.time()
     with workspace.store.read() as connection:
-        if name in restless(workspace, connection):
+        if name in being_changed(workspace, connection):
             return None
         last = schemas.readings(connection, [name]).get(name)
         number, run = _version(connection, name)
@@ -99,7 +99,7 @@ def _read(workspace: Workspace, name: str, how: _Reader) -> _Outcome | None:
         outcome = _Outcome(failed)
     with workspace.store.read() as connection:
         is_rewritten = _version(connection, name)[1] != run
-        return None if is_rewritten or name in restless(workspace, connection) else outcome
+        return None if is_rewritten or name in being_changed(workspace, connection) else outcome
 
 
 def _from_data(source: Source, reading: Reading, last: Reading | None) -> _Outcome:

@@ -18,12 +18,12 @@ _MOST_LOOKED_UP = 100
 
 def find(workspace: Workspace, text: str) -> list[Found]:
     """Best first. The index is made by the first search, and brought up to date by each."""
-    with workspace.memo.held(_Follower, None, _Follower) as follower:
-        follower.catch_up(workspace)
-        return follower.index.find(Query(text))
+    with workspace.memo.held(_KeptIndex, None, _KeptIndex) as kept:
+        kept.catch_up(workspace)
+        return kept.index.find(Query(text))
 
 
-class _Follower:
+class _KeptIndex:
     def __init__(self) -> None:
         self.index = Index()
         self._outline: Outline | None = None

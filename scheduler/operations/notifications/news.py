@@ -51,7 +51,7 @@ KINDS = [kind for kind in MEANINGS if kind not in ENDS]
 _CHECKS = ("check.failed", "check.recovered")
 
 
-class Pick(NamedTuple):
+class News(NamedTuple):
     event: Event
     #: The checks that failed or recovered with it. It may be the first of them.
     checks: Sequence[Event] = ()
@@ -67,9 +67,9 @@ class Pick(NamedTuple):
         return names | ({"schema-changed"} if "schema-broken" in names else set())
 
 
-def picks(
+def news_in(
     events: Sequence[Event], alarms: dict[TaskKey, bool], streams: set[int], retried: set[int]
-) -> Iterator[Pick]:
+) -> Iterator[News]:
     """Raises and clears `alarms` on the way. `streams` are ids of jobs, and `retried` of runs."""
     checks: dict[object, list[Event]] = defaultdict(list)
     for event in events:
@@ -84,9 +84,9 @@ def picks(
     for event in told:
         occasion = _occasion(event)
         if event.kind not in _CHECKS:
-            yield Pick(event, checks.get(occasion, ()) if event.kind.startswith("run.") else ())
+            yield News(event, checks.get(occasion, ()) if event.kind.startswith("run.") else ())
         elif occasion not in spoken_for and event is checks[occasion][0]:
-            yield Pick(event, checks[occasion])
+            yield News(event, checks[occasion])
 
 
 def _occasion(event: Event) -> object:
