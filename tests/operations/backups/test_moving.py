@@ -72,6 +72,8 @@ def use_every_table(project, hook):
     project.sched("profile", "raw.csv")
     project.sched("schema", "out.csv")
     project.sched("import", "database", "shop")
+    project.write("log.csv", "user,query\nann,SELECT id FROM orders\n")
+    project.sched("import", "queries", "log.csv", "--connection", "shop")
     events = whole_run("0a1b2c3d-0000-4000-8000-000000000001", 0, ["a"], ["b"])
     project.write("events.json", "\n".join(map(json.dumps, events)))
     project.sched("import", "openlineage", "events.json")
