@@ -6,7 +6,7 @@ from scheduler.core import summons
 from scheduler.core.board import Board
 from scheduler.core.tasks import Dataset, Task
 from scheduler.lineage.owners import owners_of
-from scheduler.lineage.shapes import Edge, Lineage, Node, NodeListing
+from scheduler.lineage.shapes import DECLARATION, Edge, Lineage, Node, NodeListing
 
 
 def around(board: Board, start: list[Task], *, up: bool, down: bool, depth: int | None) -> Lineage:
@@ -69,4 +69,4 @@ def _node(dataset: Dataset) -> Node:
 
 
 def _edge(start: Node, end: Node, role: str) -> Edge:
-    return Edge(start.name, end.name, "declaration", role, start.kind, end.kind)
+    return Edge(start.name, end.name, DECLARATION, role, start.kind, end.kind)

@@ -4,15 +4,16 @@ import csv
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from pathlib import PurePath
-from typing import Any, Literal, NamedTuple, TextIO
+from typing import Any, Literal, NamedTuple
 
 from scheduler.core.errors import RefusedError
 from scheduler.core.units import counted
 from scheduler.lineage.inputs import Input, Problems, text_of, too_large
+from scheduler.lineage.json_files import head_of, lines_of, records
 from scheduler.lineage.queries import fields
+from scheduler.lineage.sql.limits import MAX_SCRIPT_CHARACTERS
 from scheduler.lineage.sql.statements import split
 
 Format = Literal["sql", "csv", "json"]
@@ -23,15 +24,12 @@ FORMATS: dict[str, Format] = {
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
 }
 MAX_ROW_CHARS = 2**24
-#: Of what has to be in memory at once: SQL text, or a JSON array.
-MAX_WHOLE_CHARS = 2**26
 
 #: Up to here a SQL file is one script, with its variables. A longer one is a log of statements.
 _LONGEST_SCRIPT = 2**18
 _LINES_ABOVE_HEADER = 30
 _DELIMITERS = ",;\t|"
 _SQL = re.compile(r"\s*(--|/\*|(select|insert|create|with|merge|update|use|set|drop)\b)", re.I)
-_BETWEEN_ELEMENTS = re.compile(r"[\s,\[\]]*")
 
 
 class Row(NamedTuple):
@@ -53,23 +51,18 @@ class History:
     def rows(self, format_: Format | None, dialect: str | None) -> Iterator[Row]:
         suffix = PurePath(self._source.name.lower().removesuffix(".gz")).suffix
         with text_of(self._source) as text:
-            rest = _lines(text)
-            head = list(islice(rest, _LINES_ABOVE_HEADER))
-            lines = chain(head, rest)
+            head = head_of(text, _LINES_ABOVE_HEADER, MAX_ROW_CHARS)
+            lines = lines_of(head, text, MAX_ROW_CHARS)
             start = "".join(head).lstrip()
             if "\0" in start.partition("\n")[0]:
                 raise RefusedError("this is not text. Export the history as CSV or JSON Lines.")
             match format_ or FORMATS.get(suffix) or self._format_of(start):
                 case "sql":
                     yield from self._statements(_whole(lines), dialect)
-                case "json" if start.startswith(("[", "{\n")):
-                    yield from self._json_rows(_elements(_whole(lines)))
                 case "json":
-                    yield from self._json_rows(self._json_lines(lines))
+                    yield from self._json_rows(records(head, text, MAX_ROW_CHARS, self._problem))
                 case "csv" if start:
-                    # The csv module has its own limit, which saves a check for each line.
-                    unchecked = iter(partial(text.readline, MAX_ROW_CHARS + 1), "")
-                    yield from self._csv_rows(head, chain(head, unchecked))
+                    yield from self._csv_rows(head, lines)
 
     def _format_of(self, start: str) -> Format:
         if start.startswith(("{", "[")):
@@ -94,6 +87,7 @@ class History:
                 next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), []),
             )
             for index, line in enumerate(head)
+            if len(line) <= MAX_ROW_CHARS
             for delimiter in _DELIMITERS
         ]
         found = [each for each in readings if fields.has_text(each[2], self._named)]
@@ -104,12 +98,12 @@ class History:
 
     def _csv_rows(self, head: list[str], lines: Iterator[str]) -> Iterator[Row]:
         if not (header := self._header(head)):
-            raise fields.missing("text", re.findall(r"\w+", head[0]), self._named)
+            raise fields.missing("text", re.findall(r"\w+", head[0][:10_000]), self._named)
         index, delimiter, headings = header
         where = fields.positions(headings, self._named)
         for field in self._named.keys() - where.keys():
             raise fields.missing(field, headings, self._named)
-        for line, cells in self._records(islice(lines, index + 1, None), delimiter, index + 1):
+        for line, cells in self._cells(islice(lines, index + 1, None), delimiter, index + 1):
             is_short = len(cells) <= where["text"][0] or len(cells) == 1 < len(headings)
             if is_short or "".join(cells[len(headings) :]).strip():
                 self._problem(
@@ -120,7 +114,7 @@ class History:
             elif cells != headings:
                 yield Row(line, fields.values(cells, where))
 
-    def _records(
+    def _cells(
         self, lines: Iterator[str], delimiter: str, skipped: int
     ) -> Iterator[tuple[int, list[str]]]:
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -140,17 +134,13 @@ class History:
                 if any(map(str.strip, cells)):
                     yield line, cells
 
-    def _json_lines(self, lines: Iterable[str]) -> Iterator[tuple[int, Any]]:
-        for number, line in enumerate(lines, 1):
-            if line.strip():
-                with self._problems.noted(self._source.name, number):
-                    yield number, _decoded(line.strip().lstrip("\ufeff"), 0, alone=True)[0]
-
-    def _json_rows(self, records: Iterable[tuple[int, Any]]) -> Iterator[Row]:
+    def _json_rows(self, texts: Iterable[tuple[int, str]]) -> Iterator[Row]:
         unseen, keys = {"text", *self._named}, []
-        for line, record in records:
-            if not isinstance(record, dict):
-                self._problem(line, 'this is no JSON object. Write {"query": "…"} for each query.')
+        for line, text in texts:
+            try:
+                record = _json_object(text)
+            except RefusedError as error:
+                self._problem(line, str(error))
                 continue
             flat = _flattened(record)
             keys = list(flat)
@@ -164,40 +154,25 @@ class History:
         self._problems.add(self._source.name, line, error)
 
 
-def _lines(text: TextIO) -> Iterator[str]:
-    while line := text.readline(MAX_WHOLE_CHARS + 1):
-        if len(line) > MAX_WHOLE_CHARS:
-            raise too_large("a line", MAX_WHOLE_CHARS, "Write one query to a row.")
-        yield line
-
-
 def _whole(lines: Iterable[str]) -> str:
     kept, size = [], 0
     for line in lines:
-        if (size := size + len(line)) > MAX_WHOLE_CHARS:
-            remedy = "Split it, or export CSV or JSON Lines, which may have any size."
-            raise too_large("the text", MAX_WHOLE_CHARS, remedy)
+        if (size := size + len(line)) > MAX_SCRIPT_CHARACTERS:
+            remedy = "Split it, or export CSV or JSON, which may have any size."
+            raise too_large("the text", MAX_SCRIPT_CHARACTERS, remedy)
         kept.append(line)
     return "".join(kept)
 
 
-def _elements(text: str) -> Iterator[tuple[int, Any]]:
-    """Those of an array, or objects one after another, each with its line."""
-    line, counted, end = 1, 0, 0
-    while (gap := _BETWEEN_ELEMENTS.match(text, end)) and (start := gap.end()) < len(text):
-        line, counted = line + text.count("\n", counted, start), start
-        record, end = _decoded(text, start, alone=False)
-        yield line, record
-
-
-def _decoded(text: str, start: int, *, alone: bool) -> tuple[Any, int]:
-    """A JSON value, and where it ends."""
+def _json_object(text: str) -> dict[str, Any]:
     try:
-        return (json.loads(text), 0) if alone else json.JSONDecoder().raw_decode(text, start)
+        record = json.loads(text)
     except (ValueError, RecursionError) as error:
-        reason = "it nests too deeply" if isinstance(error, RecursionError) else str(error)
-        reason = reason.replace("line 1 ", "") if alone else reason
+        reason = getattr(error, "msg", "it nests too deeply")
         raise RefusedError(f"this is not JSON: {reason}. Write one object to a line.") from None
+    if not isinstance(record, dict):
+        raise RefusedError('this is no JSON object. Write {"query": "…"} for each query.')
+    return record
 
 
 def _flattened(record: Mapping[str, Any]) -> dict[str, str]:

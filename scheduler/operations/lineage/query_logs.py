@@ -83,7 +83,10 @@ def import_queries(
     wholes = [ends for ends in finding.links if not ends[0].column]
     queried = {End("dataset", name) for name, _ in finding.queried}
     return QueryReport(
-        *(intake.queries, intake.failed, intake.without_text, effects.reads),
+        queries=intake.queries,
+        failed=intake.failed,
+        without_text=intake.without_text,
+        parsed=effects.reads,
         tables=len({*finding.owners, *queried, *(end for ends in wholes for end in ends)}),
         edges=len(wholes),
         column_edges=len(finding.links) - len(wholes),

@@ -56,10 +56,13 @@ def jobs(workspace: Workspace, at: float | None = None) -> list[ExternalJob]:
         owners = external_lanes.owners(connection) if standings else {}
     return [
         ExternalJob(
-            *(imported_name(name, registered), namespace_of(name), owners.get(name)),
-            _JOB_STATES.get(last.state, "failed"),
-            f"its latest run is reported as {last.state}",
-            *(last.run, name),
+            name=imported_name(name, registered),
+            namespace=namespace_of(name),
+            owner=owners.get(name),
+            state=_JOB_STATES.get(last.state, "failed"),
+            reason=f"its latest run is reported as {last.state}",
+            run=last.run,
+            reported_as=name,
         )
         for name, last in standings.items()
     ]

@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from scheduler.core.errors import RefusedError
 from scheduler.core.external import ExternalRun
 from scheduler.core.units import counted
-from scheduler.lineage.inputs import Group, Input, Problem, Problems
-from scheduler.lineage.openlineage import events, files, identity, reading
-from scheduler.lineage.openlineage.events import OpenLineageEvent
+from scheduler.lineage.inputs import Group, Input, Problem, Problems, text_of
+from scheduler.lineage.json_files import head_of, records
+from scheduler.lineage.openlineage import events, identity, reading
+from scheduler.lineage.openlineage.events import MAX_EVENT_BYTES, OpenLineageEvent
 from scheduler.lineage.openlineage.reading import Report
 from scheduler.operations.access import needs
 from scheduler.operations.lineage.findings import record_in
@@ -27,6 +28,7 @@ from scheduler.store.database import Transaction
 #: A file's events are stored so many at a time, so that the scheduler is never held up for long.
 _BATCH = 100
 _MOST_AT_ONCE = 5000
+_HEAD_LINES = 3
 
 
 class Received(Struct):
@@ -64,7 +66,7 @@ def import_events(workspace: Workspace, sources: Iterable[Input]) -> Imported:
     """They start no job."""
     taken, problems, batch = Imported(), Problems(), list[Report]()
     for source in sources:
-        for line, text in files.pieces(source, problems):
+        for line, text in _texts(source, problems):
             with problems.noted(source.name, line):
                 batch += list(_reports(workspace, text.encode(), is_live=False))
             if len(batch) >= _BATCH:
@@ -74,6 +76,12 @@ def import_events(workspace: Workspace, sources: Iterable[Input]) -> Imported:
     return replace(
         taken, problem_count=problems.count, problems=problems.first, problem_groups=problems.groups
     )
+
+
+def _texts(source: Input, problems: Problems) -> Iterator[tuple[int, str]]:
+    with problems.noted(source.name), text_of(source) as stream:
+        head = head_of(stream, _HEAD_LINES, MAX_EVENT_BYTES)
+        yield from records(head, stream, MAX_EVENT_BYTES, partial(problems.add, source.name))
 
 
 def _reports(workspace: Workspace, content: bytes, *, is_live: bool) -> Iterator[Report]:

@@ -122,9 +122,11 @@ def test_a_file_that_is_cut_off_or_is_no_text_says_so():
 
 
 def test_text_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(rows, "MAX_WHOLE_CHARS", 1000)
-    assert "over the limit" in errors(gzip.compress(b"x" * 10**6))[0][1]
+    monkeypatch.setattr(rows, "MAX_SCRIPT_CHARACTERS", 1000)
+    assert "header" in errors(b"x" * (rows.MAX_ROW_CHARS + 2))[0][1]
     assert "over the limit" in errors("SELECT 1;\n" * 200, "a.sql")[0][1]
+    monkeypatch.setattr(rows, "MAX_ROW_CHARS", 500)
+    assert errors(json.dumps([RECORD] * 100), "one line.json") == []
 
 
 @pytest.mark.parametrize(

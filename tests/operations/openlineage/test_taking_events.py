@@ -14,7 +14,7 @@ from scheduler.core import names
 from scheduler.core.definitions import job_name
 from scheduler.core.errors import RefusedError
 from scheduler.core.partitions import template_of
-from scheduler.lineage.openlineage import files, naming
+from scheduler.lineage.openlineage import naming
 from scheduler.operations.lineage import findings, tracing
 from scheduler.operations.openlineage import receiving
 from scheduler.store import findings as stored
@@ -217,7 +217,7 @@ def test_files_of_every_form_are_imported_and_a_bad_line_is_reported(receiver):
 
 @pytest.mark.parametrize("dump", [json.dumps, lambda all_: "\n".join(map(json.dumps, all_))])
 def test_a_file_may_be_far_larger_than_an_event_may(receiver, monkeypatch, dump):
-    monkeypatch.setattr(files, "MAX_EVENT_BYTES", 1000)
+    monkeypatch.setattr(receiving, "MAX_EVENT_BYTES", 1000)
     events = [event("COMPLETE", f"é{n}", n, ["a"]) for n in range(30)]
     text = dump([*events, event("START", "big", 0, ["x" * 5000])])
     taken = receiver.import_(text)
