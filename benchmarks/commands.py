@@ -1,4 +1,4 @@
-"""How long each command takes, from the shell and back, and what a scheduler costs at rest."""
+"""How long the commands that change things take, and what a scheduler costs at rest."""
 
 import sys
 import time
@@ -12,10 +12,9 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from benchmarks import graphs, history
+from benchmarks import graphs
 from benchmarks.report import Row, Share, Size
 from benchmarks.tools import SCHED, Sched, run
-from scheduler.operations.workspace import Workspace
 
 DEPTH = 20
 #: Jobs in each layer.
@@ -23,12 +22,6 @@ SMALL, MEDIUM, LARGE = 2, 100, 1000
 #: Long enough for the server to prepare its first pages, and then for two scans of all files.
 SETTLING_S, IDLE_S = 10, 60
 
-_REPORTS = (
-    *("status", "status --json", "why {job}", "jobs", "datasets", "runs", "events", "show {job}"),
-    *("logs {job}", "lineage {job}", "impact {dataset}", "search {job}", "export", "check list"),
-    *("incident list", "glossary list", "subscription list", "token list", "templates"),
-    *("workers", "run --dry-run", "prune --dry-run"),
-)
 #: Each changes something whatever came before, since {n} is new every time.
 _CHANGES = (
     "register extra_{n} -i data/job_0_0 -o extra_{n} -- true",
@@ -42,9 +35,6 @@ def commands(repeat: int, slots: int) -> Iterator[Row]:
     yield Row("`sched --help`", _median_s(repeat, partial(run, SCHED, "--help")))
     for width in (SMALL, MEDIUM):
         yield from _from_nothing(width, repeat, slots)
-    with TemporaryDirectory(prefix="sched-benchmark-") as scratch:
-        runs = history.generate(Path(scratch))
-        yield from _reports(Path(scratch), f"2,000 jobs, {runs:,} runs", repeat)
     for width in (SMALL, MEDIUM, LARGE):
         yield from _changes(width, repeat, slots)
 
@@ -75,16 +65,7 @@ def _from_nothing(width: int, repeat: int, slots: int) -> Iterator[Row]:
         sched.register()
         sched.build()
         yield Row(f"{label}: `run`, with nothing to do", _median_s(repeat, sched.build))
-        yield from _reports(sched.folder, label, repeat)
-
-
-def _reports(folder: Path, label: str, repeat: int) -> Iterator[Row]:
-    job, dataset = _first_writer(folder)
-    for line in _REPORTS:
-        words = [word.format(job=job, dataset=dataset) for word in line.split()]
-        shown = line.format(job="JOB", dataset="DATASET")
-        asking = partial(run, SCHED, *words, folder=folder)
-        yield Row(f"{label}: `{shown}`", _median_s(repeat, asking))
+        yield Row(f"{label}: `status`", _median_s(repeat, sched.status))
 
 
 def _changes(width: int, repeat: int, slots: int) -> Iterator[Row]:
@@ -100,15 +81,6 @@ def _changes(width: int, repeat: int, slots: int) -> Iterator[Row]:
 def _laid_out(width: int, slots: int) -> Iterator[Sched]:
     with TemporaryDirectory(prefix="sched-benchmark-") as scratch:
         yield Sched(graphs.layered(DEPTH, width), Path(scratch, "sched"), slots)
-
-
-def _first_writer(folder: Path) -> tuple[str, str]:
-    """A job that has others below it, and its output."""
-    workspace = Workspace(folder, folder)
-    graph = workspace.graph()
-    workspace.store.close()
-    name = next(name for name in graph.order if graph.downstream[name])
-    return name, graph.jobs[name].outputs[0]
 
 
 def _first_apply_s(width: int, slots: int) -> float:

@@ -139,6 +139,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(
+        "events_by_job", "events", ["job_id", "id"], sqlite_where=sa.text("job_id IS NOT NULL")
+    )
+    op.create_index(
         "steering_events",
         "events",
         ["at"],

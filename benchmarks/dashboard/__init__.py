@@ -1,6 +1,5 @@
 """The dashboard and the API, with 2,000 jobs and 100,000 runs."""
 
-import os
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,13 +16,10 @@ _PROBE = {"name": "probe", "command": "cksum probe.txt > probed.txt", "inputs": 
 
 
 def dashboard(repeat: int, slots: int) -> Iterator[object]:
-    """BENCHMARK_HISTORY may name a workspace from `python -m benchmarks.history`, to copy."""
     with TemporaryDirectory(prefix="sched-benchmark-") as scratch:
         folder = Path(scratch, "warehouse")
-        if made := os.environ.get("BENCHMARK_HISTORY"):
+        with history.workspace_of(history.MEDIUM) as made:
             shutil.copytree(made, folder)
-        else:
-            history.generate(folder)
         with served(folder, slots) as client:
             client.send("PUT", "job", _PROBE)
             client.wait_until_idle()

@@ -35,6 +35,9 @@ class Client:
     def get(self, path: str) -> Any:
         return json.loads(self.send("GET", path))
 
+    def post(self, path: str, body: Any) -> Any:
+        return json.loads(self.send("POST", path, body))
+
     def wait_until_idle(self) -> None:
         """Cron times have come since the history was made."""
         while self.get("status?state=running&state=queued"):
@@ -43,6 +46,7 @@ class Client:
 
 @contextmanager
 def served(folder: Path, slots: int) -> Iterator[Client]:
-    token = run(SCHED, "token", "create", "benchmark", "--role", "admin", folder=folder).strip()
+    name = f"benchmark-{time.time():.0f}"  # the workspace may have been used before
+    token = run(SCHED, "token", "create", name, "--role", "admin", folder=folder).strip()
     with up(folder, slots):
         yield Client(run(SCHED, "login", folder=folder).partition("/login")[0], token)

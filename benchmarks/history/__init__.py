@@ -1,14 +1,52 @@
 """A workspace with a long synthetic history, for benchmarks and screenshots."""
 
+import os
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, contextmanager
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from benchmarks.history.company import Company
+from benchmarks.history.copies import multiply
 from benchmarks.history.playback import Playback
 from benchmarks.history.story import DAY_S, Story
 from scheduler.operations.workspace import Workspace
+
+
+class Size(NamedTuple):
+    jobs: int
+    runs: int
+
+    def __str__(self) -> str:
+        return f"{self.jobs:,} jobs, {self.runs:,} runs"
+
+
+SIZES = SMALL, MEDIUM, LARGE = Size(40, 2000), Size(2000, 100_000), Size(20_000, 1_000_000)
+
+
+@contextmanager
+def workspace_of(size: Size) -> Iterator[Path]:
+    """BENCHMARK_WORKSPACES may name a folder in which they are kept for the next time."""
+    with TemporaryDirectory(prefix="sched-benchmark-") as scratch:
+        yield _made(size, Path(os.environ.get("BENCHMARK_WORKSPACES", scratch)).resolve())
+
+
+def _made(size: Size, parent: Path) -> Path:
+    folder = parent / f"{size.jobs}-jobs"
+    if folder.exists():
+        return folder
+    # Apart, since a command's peak memory counts that of the process that starts it.
+    with ProcessPoolExecutor(1) as apart:
+        if size == LARGE:
+            copies = LARGE.jobs // MEDIUM.jobs
+            apart.submit(multiply, _made(MEDIUM, parent), folder, copies).result()
+        else:
+            apart.submit(generate, folder, jobs=size.jobs, runs=size.runs).result()
+    return folder
 
 
 def generate(

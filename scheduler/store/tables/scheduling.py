@@ -79,6 +79,7 @@ events = Table(
     Column("dataset_id", Id),
     Column("partition", Text),
     Column("run_id", Id),
+    partial_index("events_by_job", "job_id", "id", where="job_id IS NOT NULL"),
     partial_index("steering_events", "at", where=STEERING),
 )
 
