@@ -9,10 +9,12 @@ from pathlib import Path
 from shlex import split
 from statistics import median
 from tempfile import TemporaryDirectory
+from urllib.request import urlopen
 
 import psutil
 
 from benchmarks import graphs
+from benchmarks.dashboard.client import url_of
 from benchmarks.report import Row, Share, Size
 from benchmarks.tools import SCHED, Sched, run
 
@@ -21,6 +23,7 @@ DEPTH = 20
 SMALL, MEDIUM, LARGE = 2, 100, 1000
 #: Long enough for the server to prepare its first pages, and then for two scans of all files.
 SETTLING_S, IDLE_S = 10, 60
+_MEMORY = "pss" if sys.platform == "linux" else "rss"
 
 #: Each changes something whatever came before, since {n} is new every time.
 _CHANGES = (
@@ -53,9 +56,10 @@ def idle(repeat: int, slots: int) -> Iterator[Row | Size | Share]:
                 before_s = _cpu_s(tree)
                 time.sleep(IDLE_S)
                 yield Share(f"{label}: idle, with the server", (_cpu_s(tree) - before_s) / IDLE_S)
-                kind = "pss" if sys.platform == "linux" else "rss"
-                used = sum(getattr(each.memory_full_info(), kind) for each in tree)
-                yield Size(f"{label}: idle, with the server ({kind.upper()})", used)
+                yield Size(f"{label}: idle, with the server ({_MEMORY.upper()})", _used_bytes(tree))
+                urlopen(url_of(sched.folder)).close()
+                time.sleep(SETTLING_S)
+                yield Size(f"{label}: the same, once the dashboard was opened", _used_bytes(tree))
 
 
 def _from_nothing(width: int, repeat: int, slots: int) -> Iterator[Row]:
@@ -93,6 +97,10 @@ def _ready_s(sched: Sched) -> float:
     began_s = time.perf_counter()
     with sched.up():
         return time.perf_counter() - began_s
+
+
+def _used_bytes(processes: list[psutil.Process]) -> int:
+    return sum(getattr(each.memory_full_info(), _MEMORY) for each in processes)
 
 
 def _cpu_s(processes: list[psutil.Process]) -> float:

@@ -142,6 +142,12 @@ def upgrade() -> None:
         "events_by_job", "events", ["job_id", "id"], sqlite_where=sa.text("job_id IS NOT NULL")
     )
     op.create_index(
+        "naming_events",
+        "events",
+        ["kind"],
+        sqlite_where=sa.text("kind IN ('job.renamed', 'job.unregistered', 'dataset.set')"),
+    )
+    op.create_index(
         "steering_events",
         "events",
         ["at"],
@@ -213,6 +219,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
+    op.create_index("jobs_by_name", "jobs", ["name"])
     op.create_index(
         "one_job_per_name",
         "jobs",
@@ -369,6 +376,7 @@ def upgrade() -> None:
         sa.Column("leader", sa.Text),
         sa.Column("commits", ID, server_default="0", nullable=False),
         sa.Column("last_lineage_event", ID, server_default="0", nullable=False),
+        sa.Column("last_schema_event", ID, server_default="0", nullable=False),
         sa.Column("epoch", ID, server_default="0", nullable=False),
         sa.Column("identity", sa.Text),
         sa.Column("restored", sa.Text),
@@ -568,6 +576,12 @@ def upgrade() -> None:
         sqlite_where=sa.text("ended_at IS NOT NULL"),
     )
     op.create_index("runs_by_job", "runs", ["job_id", "id"])
+    op.create_index(
+        "unsuccessful_runs_by_id",
+        "runs",
+        ["id", "state", "job_id"],
+        sqlite_where=sa.text("state IN ('failed', 'cancelled', 'lost')"),
+    )
     op.create_index(
         "unsuccessful_runs",
         "runs",

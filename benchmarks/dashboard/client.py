@@ -49,4 +49,8 @@ def served(folder: Path, slots: int) -> Iterator[Client]:
     name = f"benchmark-{time.time():.0f}"  # the workspace may have been used before
     token = run(SCHED, "token", "create", name, "--role", "admin", folder=folder).strip()
     with up(folder, slots):
-        yield Client(run(SCHED, "login", folder=folder).partition("/login")[0], token)
+        yield Client(url_of(folder), token)
+
+
+def url_of(folder: Path) -> str:
+    return run(SCHED, "login", folder=folder).partition("/login")[0]

@@ -1,6 +1,6 @@
 """A larger workspace from a made one: so many companies with the same story, side by side.
 
-Playing a million runs through the board takes half an hour, and copying their rows a minute.
+Playing a million runs through the board takes far longer than copying their rows.
 The copies' ids interleave, so that rows stay in the order of time. Sentences are left as they are.
 """
 
@@ -15,19 +15,24 @@ import msgspec
 from sqlalchemy import Table
 
 from scheduler.core.definitions import Job
+from scheduler.core.places import ROOT
 from scheduler.datasets.recipes import DEFINITION, Recipes
-from scheduler.execution.log_files import LogFiles
+from scheduler.execution.logs.files import LogFiles
 from scheduler.operations.workspace import STATE_FOLDER, Workspace
 from scheduler.store import tables as t
 from scheduler.store.belonging import STORE_FILE
 
 _TABLES = (
     *(t.jobs, t.definitions, t.datasets, t.tasks, t.job_states, t.dataset_states),
-    *(t.versions, t.runs, t.run_versions, t.events),
+    *(t.mentions, t.versions, t.runs, t.run_versions, t.events),
 )
 _ID = re.compile(r"(.+_)?id|until_event|cause_run")
 #: The JSON that holds names of datasets, ids of runs or digests of definitions.
 _DOCUMENTS = (t.definitions.c.job, t.tasks.c.memory, t.dataset_states.c.version)
+_NAMES = {
+    "name": "'firm' || copy || '/' || name",
+    "place": f"'{ROOT}/firm' || copy || substr(place, {len(ROOT) + 1})",
+}
 _COUNTERS = ("last_event", "last_run", "last_definition_event")
 
 
@@ -68,7 +73,7 @@ def _copying(table: Table, copies: int) -> str:
             return f"{name} * {copies} + copy"
         if any(table.c[name] is each for each in _DOCUMENTS):
             return f"reworded({name}, copy)"
-        return "'firm' || copy || '/' || name" if name == "name" else name
+        return _NAMES.get(name, name)
 
     names = table.c.keys()
     return (

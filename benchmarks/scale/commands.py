@@ -15,7 +15,7 @@ REPORTS = (
     *("events", "events {job}", "logs {run}", "diff {earlier_run} {run}"),
     *("show {job}", "show {dataset}", "show {run}"),
     *("lineage", "lineage {job}", "lineage {job} --at {last_week}", "impact {dataset}"),
-    *("search orders", "schema {dataset}", "check list", "check results", "incident list"),
+    *("search invoices", "schema {dataset}", "check list", "check results", "incident list"),
     *("owner list", "namespace list", "glossary list", "subscription list", "token list"),
     *("connection list", "import list", "templates", "workers"),
     *("run --dry-run", "rerun {job} --dry-run", "prune --dry-run"),

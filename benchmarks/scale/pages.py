@@ -18,7 +18,7 @@ _QUERIES = {
     "/owner": "?name={owner}",
     "/namespace": "?name={namespace}",
     "/glossary": "?term=revenue",
-    "/search": "?q=orders",
+    "/search": "?q=invoices",
     "/dataset": "?name={dataset}",
 }
 

@@ -4,8 +4,6 @@ import copy
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-import networkx as nx
-
 from scheduler.core.definitions import Catalog
 from scheduler.core.findings import Sighted
 from scheduler.core.graph import Graph
@@ -40,6 +38,8 @@ class LineageGraph:
     """Declared lineage, and on top of it what was found. Threads may share it: it never changes."""
 
     def __init__(self, catalog: Catalog, declared: Graph, found: Found, root: str) -> None:
+        import networkx as nx  # large, and a server may never be asked for lineage
+
         self._catalog = catalog
         self._declared = declared
         self._root = root
@@ -103,6 +103,8 @@ class LineageGraph:
 
     def reached(self, start: Node, *, up: bool, down: bool, depth: int | None) -> set[Node]:
         """`depth` counts jobs, and edges that stand for one. The start is among them."""
+        import networkx as nx
+
         cutoff = None if depth is None else 2 * depth + (start.kind == "job")
         reached = {start := self.drawn_as(start)}
         for wanted, graph in ((up, self._graph.reverse(copy=False)), (down, self._graph)):
@@ -137,6 +139,8 @@ class LineageGraph:
         return self.impact_on(self.beyond(start, upwards=upwards), [])
 
     def beyond(self, start: Node, *, upwards: bool = False) -> set[Node]:
+        import networkx as nx
+
         return (nx.ancestors if upwards else nx.descendants)(self._graph, self.drawn_as(start))
 
     def impact_on(self, nodes: Iterable[Node], columns: list[str]) -> Impact:

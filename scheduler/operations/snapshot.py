@@ -47,7 +47,9 @@ class Snapshot:
 
 
 @contextmanager
-def present(workspace: Workspace, *, private: bool = False) -> Iterator[Snapshot]:
+def present(
+    workspace: Workspace, *, private: bool = False, glance: bool = True
+) -> Iterator[Snapshot]:
     """One snapshot that all readers share while a scheduler is up, and that follows its commits.
 
     One that is `private` is the caller's to put partitions on.
@@ -55,7 +57,7 @@ def present(workspace: Workspace, *, private: bool = False) -> Iterator[Snapshot
     with workspace.store.read() as connection:
         leader, counters = workspace.watcher(connection), counters_in(connection)
     if private or not leader:
-        yield snapshot(workspace)
+        yield snapshot(workspace, glance=glance)
         return
     key = present, workspace.caller.sees_all
     stamp = counters.last_definition_event, leader.pid, counters.commits // _COMMITS_FOLLOWED

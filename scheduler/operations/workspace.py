@@ -196,9 +196,7 @@ class Workspace:
 
     def traced(self, make: Callable[["Workspace"], T]) -> T:
         """Likewise, what follows from the definitions and from the lineage that was found."""
-        counters = self.store.counters()
-        stamp = counters.last_definition_event, counters.last_lineage_event
-        return self.memo.get(make, stamp, lambda: make(self))
+        return self.memo.get(make, self.store.counters().of_lineage, lambda: make(self))
 
     @property
     def was_written(self) -> bool:

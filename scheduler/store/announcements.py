@@ -10,6 +10,7 @@ from scheduler.core.partitions import family_of
 from scheduler.store import catalog
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
+from scheduler.store.dataset_reads import id_of
 from scheduler.store.history import moment
 from scheduler.store.portable import streamed
 from scheduler.store.prepared import replacing
@@ -57,5 +58,5 @@ def add_view(tx: Transaction, dataset: str) -> None:
 
 def _event(tx: Transaction, kind: str, dataset: str, text: str) -> int:
     catalog.add_datasets(tx, [dataset])
-    dataset_id = tx.connection.scalar(select(t.datasets.c.id).filter_by(name=family_of(dataset)))
+    dataset_id = tx.connection.scalar(select(id_of(family_of(dataset))))
     return tx.event(kind, text, dataset_id=dataset_id)

@@ -11,8 +11,9 @@ from sqlalchemy import ColumnElement, Connection, case, func, select
 from scheduler.core.checks import Check, CheckOutcome, CheckResult, Samples, Severity
 from scheduler.store import tables as t
 from scheduler.store.check_results import CheckCause
-from scheduler.store.history import among, moment
+from scheduler.store.history import moment
 from scheduler.store.lanes import Mark, Window
+from scheduler.store.portable import among, unindexed
 
 _RESULT, _STATE = t.check_results.c, t.check_states.c
 
@@ -123,10 +124,9 @@ def tasks_at_work(
 ) -> list[tuple[int, str]]:
     """The job and partition of each run that is under way, or ended between the two."""
     run = t.runs.c
-    tasks = select(run.job_id, run.partition).where(among(run.job_id, job_ids))
-    query = tasks.where(run.ended_at.is_(None)).union(
-        tasks.where(run.ended_at.between(since, until))
-    )
+    tasks = select(run.job_id, run.partition)
+    live = tasks.where(among(unindexed(run.job_id), job_ids), run.ended_at.is_(None))
+    query = live.union(tasks.where(among(run.job_id, job_ids), run.ended_at.between(since, until)))
     return [(job_id, partition) for job_id, partition in connection.execute(query)]
 
 

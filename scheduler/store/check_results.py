@@ -12,8 +12,8 @@ from scheduler.core.partitions import parse_partition
 from scheduler.core.units import counted
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
-from scheduler.store.history import among
-from scheduler.store.portable import streamed
+from scheduler.store.dataset_reads import id_of
+from scheduler.store.portable import among, streamed
 from scheduler.store.prepared import replacing
 
 #: Why checks ran: a job wrote, a source changed, their time came, or someone asked.
@@ -154,7 +154,7 @@ def _tell(
     run_id: int | None,
     job_id: int | None,
 ) -> None:
-    dataset_id = tx.connection.scalar(select(t.datasets.c.id).filter_by(name=about.check.dataset))
+    dataset_id = tx.connection.scalar(select(id_of(about.check.dataset)))
     tx.event(
         kind, text, job_id=job_id, dataset_id=dataset_id, partition=about.partition, run_id=run_id
     )

@@ -22,7 +22,18 @@ class Counters(NamedTuple):
     last_run: int
     last_definition_event: int
     last_lineage_event: int
+    last_schema_event: int
     commits: int
+
+    @property
+    def of_lineage(self) -> tuple[int, ...]:
+        """The same for as long as the definitions and the lineage that was found are."""
+        return self.last_definition_event, self.last_lineage_event
+
+    @property
+    def of_columns(self) -> tuple[int, ...]:
+        """Likewise, with the schemas that were read from data."""
+        return *self.of_lineage, self.last_schema_event
 
 
 #: The store's, which an upgrade may change under any process.
@@ -55,6 +66,7 @@ class Transaction:
         self.last_event, self.last_run = counters.last_event, counters.last_run
         self.last_definition_event = counters.last_definition_event
         self.last_lineage_event, self.commits = counters.last_lineage_event, counters.commits
+        self.last_schema_event = counters.last_schema_event
         #: Set by whoever changes the present without an event.
         self.has_changes = False
         self._events: list[dict[str, Any]] = []
@@ -95,6 +107,10 @@ class Transaction:
     def lineage_event(self, kind: str, text: str) -> None:
         """One after which lineage must be read again, though the scheduler need not care."""
         self.last_lineage_event = self.event(kind, text)
+
+    def schema_event(self, kind: str, text: str) -> None:
+        """One after which columns must be read again. These are many, and leave the graph alone."""
+        self.last_schema_event = self.event(kind, text)
 
     def commit(self) -> None:
         if self._events or self.has_changes:

@@ -8,13 +8,13 @@ from sqlalchemy import bindparam, insert, or_, select, update
 from scheduler.core.findings import End
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
+from scheduler.store.findings import ENDS
 
 SOURCE = "openlineage"
 
 _LINK = t.links.c
-_ENDS = _LINK["from_kind", "from_name", "from_column", "to_kind", "to_name", "to_column"]
 _SPANS = (
-    select(*_ENDS, *_LINK["id", "since", "until"])
+    select(*ENDS, *_LINK["id", "since", "until"])
     .where(
         _LINK.source == SOURCE,
         _LINK.origin == bindparam("origin"),
@@ -64,7 +64,7 @@ class Stretches:
         for ends in links:
             spans = [span for span in self._spans.get(ends, ()) if span.since <= until]
             if not spans:
-                new.append(dict(zip(_ENDS.keys(), (*ends[0], *ends[1]), strict=True)))
+                new.append(dict(zip(ENDS.keys(), (*ends[0], *ends[1]), strict=True)))
             elif (first := min(spans, key=lambda span: span.since)).since > self._at:
                 earlier.append(first._replace(since=self._at))
         if new:

@@ -9,9 +9,8 @@ from sqlalchemy import Connection, bindparam, delete, func, select
 from scheduler.core.external import ExternalRun, Shape
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
+from scheduler.store.portable import among
 from scheduler.store.prepared import replacing
-
-_PAGE = 500
 
 _RUN, _SHAPE = t.external_runs.c, t.external_shapes.c
 _RUNS = select(*_RUN[ExternalRun.__struct_fields__])
@@ -20,11 +19,6 @@ _BY_PARENT = _RUNS.where(_RUN.parent == bindparam("key")).order_by(_RUN.id)
 _UPDATED = [name for name in ExternalRun.__struct_fields__ if name not in ("id", "key")]
 _PUT = replacing(t.external_runs, *_UPDATED, key=["key"])
 _PUT_SHAPE = replacing(t.external_shapes, "used_at")
-_SHAPES = (
-    select(_SHAPE.shape)
-    .where(_SHAPE.digest.in_(bindparam("digests", expanding=True)))
-    .order_by(_SHAPE.digest)
-)
 _NEXT_SUCCESS = select(func.min(_RUN.ended_at)).where(
     _RUN.job == bindparam("job"),
     _RUN.ended_at > bindparam("after"),
@@ -64,9 +58,9 @@ def save_shape(tx: Transaction, shape: Shape) -> str:
 
 
 def shapes_of(connection: Connection, runs: Iterable[ExternalRun]) -> Collection[Shape]:
-    digests = sorted({digest for run in runs for digest in run.shapes})
-    pages = (digests[start : start + _PAGE] for start in range(0, len(digests), _PAGE))
-    return [shape for page in pages for shape in connection.scalars(_SHAPES, {"digests": page})]
+    digests = {digest for run in runs for digest in run.shapes}
+    query = select(_SHAPE.shape).where(among(_SHAPE.digest, digests)).order_by(_SHAPE.digest)
+    return connection.scalars(query).all()
 
 
 def forget(tx: Transaction, job: str | None) -> int:

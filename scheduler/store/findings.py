@@ -13,8 +13,8 @@ from scheduler.store.prepared import Prepared, replacing
 _MOST_LOOKED_UP = 500
 
 _LINK, _NODE, _QUERIED = t.links.c, t.sighted.c, t.queried.c
-_ENDS = _LINK["from_kind", "from_name", "from_column", "to_kind", "to_name", "to_column"]
-_LINKS = select(*_ENDS, *_LINK["source", "since", "until"])
+ENDS = _LINK["from_kind", "from_name", "from_column", "to_kind", "to_name", "to_column"]
+_LINKS = select(*ENDS, *_LINK["source", "since", "until"])
 _SIGHTED = select(t.sighted, *t.inventory.c["form", "gone_at"]).outerjoin_from(
     t.sighted, t.inventory, (_NODE.name == t.inventory.c.dataset) & (_NODE.kind == "dataset")
 )
@@ -28,14 +28,14 @@ _PUT_QUERIED = replacing(t.queried, "since", "last_at")
 def save_links(tx: Transaction, finding: Finding) -> tuple[list[tuple[End, End]], bool]:
     """Returns the links that are new, and whether anything changed."""
     own = (_LINK.source == finding.source, _LINK.origin == finding.origin, _LINK.until.is_(None))
-    rows = tx.connection.execute(select(*_ENDS, _LINK.id, _LINK.since).where(*own))
+    rows = tx.connection.execute(select(*ENDS, _LINK.id, _LINK.since).where(*own))
     held = {(End(*row[:3]), End(*row[3:6])): (row.id, row.since) for row in rows}
     new = [ends for ends in finding.links if ends not in held]
     about = {"source": finding.source, "origin": finding.origin}
     writes = {
         _ADD: [
             about
-            | dict(zip(_ENDS.keys(), (*start, *end), strict=True))
+            | dict(zip(ENDS.keys(), (*start, *end), strict=True))
             | {"since": min(finding.links[start, end] or tx.now, tx.now)}
             for start, end in new
         ],
@@ -140,7 +140,7 @@ def origins(connection: Connection) -> list[tuple[Source, str, int, float]]:
 
 def digest(connection: Connection) -> int:
     """Within one process, the same for as long as the nodes and the links between wholes are."""
-    links = select(*_ENDS).where(_LINK.from_column == "", _LINK.until.is_(None))
+    links = select(*ENDS).where(_LINK.from_column == "", _LINK.until.is_(None))
     rows = (connection.execute(query).all() for query in (_SIGHTED, links))
     return hash(tuple(map(frozenset, rows)))
 

@@ -7,19 +7,21 @@ from itertools import islice
 from typing import Any, Literal, get_args
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, select, text
+from sqlalchemy import ColumnElement, CompoundSelect, Connection, Row, Select, select, text
 
 from scheduler.core.definitions import Job
 from scheduler.core.names import is_uri
 from scheduler.core.records import Figures, Recipe
 from scheduler.store import claims
 from scheduler.store import tables as t
-from scheduler.store.portable import streamed
+from scheduler.store.portable import among, streamed, unindexed
 
 RunState = Literal["running", "succeeded", "failed", "cancelled", "lost"]
 RUN_STATES: tuple[RunState, ...] = get_args(RunState)
 
 _PAGE = 500
+#: The rows of more jobs lie close enough together that reading all in order fills a page sooner.
+_MOST_JOBS_SOUGHT = 100
 
 
 class VersionRecord(Struct, frozen=True):
@@ -114,18 +116,14 @@ def runs(
     before_id: int | None = None,
 ) -> Iterator[RunRecord]:
     """Newest first."""
-    query = select(t.runs, t.jobs.c.name).join(t.jobs).order_by(t.runs.c.id.desc())
-    if job_ids is not None:
-        query = query.where(among(t.runs.c.job_id, job_ids))
-    if before_id is not None:
-        query = query.where(t.runs.c.id < before_id)
-    if states:
-        query = query.where(t.runs.c.state.in_(states))
-    if states and "succeeded" not in states and job_ids is None:
-        # These are few, and each kind has an index.
-        live = select(t.runs.c.id).where(t.runs.c.ended_at.is_(None)).correlate(None)
-        bad = select(t.runs.c.id).where(text(t.UNSUCCESSFUL)).correlate(None)
-        query = query.where(t.runs.c.id.in_(live.union_all(bad)))
+    run = t.runs.c
+    wanted = [run.state.in_(states)] if states else []
+    wanted += [run.id < before_id] if before_id is not None else []
+    if states and "succeeded" not in states and not partitions:
+        wanted = [run.id.in_(_rare_runs(wanted, job_ids, limit))]
+    elif job_ids is not None:
+        wanted.append(_of_jobs(run.job_id, job_ids))
+    query = select(t.runs, t.jobs.c.name).join(t.jobs).where(*wanted).order_by(run.id.desc())
     rows = _first_rows(connection, query, partitions, limit)
     for start in range(0, len(rows), _PAGE):
         yield from _run_records(connection, rows[start : start + _PAGE])
@@ -213,7 +211,7 @@ def events(
         .where(columns.id > after_id)
     )
     if job_ids is not None:
-        query = query.where(among(columns.job_id, job_ids))
+        query = query.where(_of_jobs(columns.job_id, job_ids))
     if kinds:
         query = query.where(columns.kind.in_(kinds))
     if before_id is not None:
@@ -224,9 +222,20 @@ def events(
     return found[::-1] if last else found
 
 
-def among(column: ColumnElement[Any], ids: Collection[int | str]) -> ColumnElement[bool]:
-    # Written into the statement, since there may be more than a database takes as parameters.
-    return column.in_(bindparam(None, list(ids), expanding=True, literal_execute=True))
+def _of_jobs(column: ColumnElement[int], job_ids: Collection[int]) -> ColumnElement[bool]:
+    return among(unindexed(column) if len(job_ids) > _MOST_JOBS_SOUGHT else column, job_ids)
+
+
+def _rare_runs(
+    wanted: Sequence[ColumnElement[bool]], job_ids: Collection[int] | None, limit: int | None
+) -> CompoundSelect[int]:
+    """The live runs and the newest unsuccessful ones. Each kind has an index."""
+    run = t.runs.c
+    of_jobs = [] if job_ids is None else [among(unindexed(run.job_id), job_ids)]
+    ids = select(run.id).where(*wanted, *of_jobs).correlate(None)
+    bad = ids.where(text(t.UNSUCCESSFUL)).order_by(run.id.desc()).limit(limit)
+    live = select(run.id).where(run.ended_at.is_(None)).correlate(None)
+    return ids.where(run.id.in_(live)).union_all(select(bad.subquery()))
 
 
 def _first_rows(
@@ -288,7 +297,7 @@ def _run_records(
 
 def version_record(row: Row[*tuple[Any, ...]], partition: str = "") -> VersionRecord:
     name, number, fingerprint, size_bytes, at, run_id, own_partition = row[:7]
-    part = (partition or own_partition).removeprefix("/") or None
+    part = partition.removeprefix("/") or own_partition or None  # a gather of all is "/*"
     if is_uri(name):
         size_bytes = size_bytes or None  # what a probe sees has no size
     return VersionRecord(name, part, number, fingerprint, size_bytes, moment(at), run_id)

@@ -10,7 +10,9 @@ from scheduler.core.incidents import HoldingIncident
 from scheduler.core.units import listed
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
-from scheduler.store.history import among, moment
+from scheduler.store.dataset_reads import id_of
+from scheduler.store.history import moment
+from scheduler.store.portable import among
 
 _INCIDENT = t.incidents.c
 _IS_OPEN = _INCIDENT.resolved_at.is_(None)
@@ -80,8 +82,9 @@ def add(
     reaches: Sequence[str],
 ) -> Incident:
     """The dataset must have an id."""
+    dataset_id = tx.connection.scalar(select(id_of(dataset)))
     number = (tx.connection.scalar(select(func.max(_INCIDENT.id))) or 0) + 1
-    row = {"id": number, "dataset_id": _id_of(tx, dataset), "message": message, "hold": hold}
+    row = {"id": number, "dataset_id": dataset_id, "message": message, "hold": hold}
     row |= {"partitions": tuple(partitions), "reaches": tuple(reaches)}
     tx.connection.execute(insert(t.incidents), row | {"opened_at": tx.now, "opened_by": tx.author})
     (opened,) = listing(tx.connection, ids=[number])
@@ -105,9 +108,4 @@ def resolve(tx: Transaction, ids: Collection[int], note: str) -> list[Incident]:
 def _tell(tx: Transaction, kind: str, incident: Incident, what: str) -> None:
     text = " ".join(f"incident {incident.id} on {incident.place} {what}".split())
     tell = tx.definition_event if incident.hold else tx.event
-    tell(kind, text, dataset_id=_id_of(tx, incident.dataset))
-
-
-def _id_of(tx: Transaction, dataset: str) -> int:
-    found: int = tx.connection.execute(select(t.datasets.c.id).filter_by(name=dataset)).scalar_one()
-    return found
+    tell(kind, text, dataset_id=tx.connection.scalar(select(id_of(incident.dataset))))

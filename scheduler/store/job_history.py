@@ -5,10 +5,11 @@ from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, text
 
 from scheduler.store import tables as t
-from scheduler.store.history import among, moment
+from scheduler.store.history import moment
+from scheduler.store.portable import among
 
 _MEASURES = (
     *("rows_read", "rows_written", "bytes_read", "bytes_written"),
@@ -78,11 +79,10 @@ def fate(connection: Connection, name: str) -> Fate | None:
     event = t.events.c
     was_renamed = (event.kind == "job.renamed") & (event.text == f"was {name}")
     was_removed = (event.kind == "job.unregistered") & (t.jobs.c.name == name)
-    # Few events are of these kinds, so only those are joined.
     query = (
         select(event.kind, event.at, event.author, t.jobs.c.name)
         .join_from(t.events, t.jobs, event.job_id == t.jobs.c.id)
-        .where(event.kind.in_(("job.renamed", "job.unregistered")), was_renamed | was_removed)
+        .where(text(t.NAMING), was_renamed | was_removed)
     )
     if not (row := connection.execute(query.order_by(event.id.desc()).limit(1)).first()):
         return None

@@ -19,8 +19,8 @@ from sqlalchemy import (
 )
 
 from scheduler.store import tables as t
-from scheduler.store.history import among, moment
-from scheduler.store.portable import Truncated, picked
+from scheduler.store.history import moment
+from scheduler.store.portable import Truncated, among, picked, unindexed
 
 #: Long runs that end within one step are partitions side by side. So many of them stay apart.
 _SIDE_BY_SIDE = 8
@@ -93,8 +93,7 @@ def bars(
     """By job, in the order of their starts."""
     groups = union_all(
         _merged(job_ids, window),
-        # Given the job as it is, SQLite would go through all of its runs to find the live ones.
-        _alone(window, among(_run.job_id + 0, job_ids) & _run.ended_at.is_(None)),
+        _alone(window, among(unindexed(_run.job_id), job_ids) & _run.ended_at.is_(None)),
         _outlasting({*job_ids} - {*partitioned}, window, 1),
         _outlasting(partitioned, window, _LOOKAHEAD),
     ).subquery()
@@ -129,7 +128,7 @@ def outside_changes(
     query = query.join(t.versions, is_last).order_by(groups.c.id, groups.c.number)
     found: dict[str, list[Mark]] = defaultdict(list)
     for name, count, partition, at in connection.execute(query):
-        label = f"{name}[{partition.removeprefix('/')}]" if partition else name
+        label = f"{name}[{partition}]" if partition else name
         found[name].append(Mark("dataset.changed", moment(at), label, count))
     return found
 
@@ -139,7 +138,7 @@ def job_changes(
 ) -> Iterator[tuple[int, Mark]]:
     """New definitions, pauses, resumptions and accepted failures, each with its job."""
     defined = select(*t.definitions.c["id", "job_id", "at"])
-    steered = select(*_event["id", "job_id", "at"]).where(text(t.STEERING))
+    steered = select(_event.id, unindexed(_event.job_id), _event.at).where(text(t.STEERING))
     change = union_all(defined, steered).subquery().c
     groups = (
         select(func.max(change.id).label("id"), func.count().label("count"))
@@ -209,5 +208,5 @@ def _made_by(connection: Connection, run_ids: Collection[int]) -> dict[int, list
     )
     made: dict[int, list[Made]] = defaultdict(list)
     for run_id, name, partition, number in connection.execute(query).all():
-        made[run_id].append(Made(name, partition.removeprefix("/") or None, number))
+        made[run_id].append(Made(name, partition or None, number))
     return made

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Text, delete, exists, func, insert, select, t
 from scheduler.core.notifications import Message, Streak
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
-from scheduler.store.history import among
+from scheduler.store.portable import among
 from scheduler.store.prepared import replacing
 
 _BOX, _LETTER = t.mailboxes.c, t.letters.c

@@ -7,9 +7,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, bindparam, case, func, select, text
 
 from scheduler.store import tables as t
-from scheduler.store.history import among
 from scheduler.store.past_runs import Ids, Jobs, unfinished, within
-from scheduler.store.portable import Truncated
+from scheduler.store.portable import Truncated, among, unindexed
 
 #: Among more runs than this, the counts of all jobs' runs come from an even sample.
 _MOST_READ = 4000
@@ -31,7 +30,7 @@ def runs_over(connection: Connection, ids: Ids, start: float, end: float, count:
 def failures_over(
     connection: Connection, ids: Ids, start: float, end: float, count: int
 ) -> list[int]:
-    chosen = within(_run.job_id, ids)
+    chosen = within(unindexed(_run.job_id), ids)
     return _tally(connection, _run.ended_at, (start, end, count), chosen, text(t.UNSUCCESSFUL))
 
 
@@ -59,7 +58,7 @@ def next_change(connection: Connection, jobs: Jobs, at: float) -> float | None:
 
 
 def _steering(jobs: Jobs) -> tuple[Any, ...]:
-    return text(t.STEERING), within(_event.job_id, jobs.ids)
+    return text(t.STEERING), within(unindexed(_event.job_id), jobs.ids)
 
 
 def _answers(connection: Connection, queries: Iterable[Any]) -> list[float]:

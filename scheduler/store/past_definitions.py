@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, text
 
 from scheduler.core.definitions import Definition
 from scheduler.store import tables as t
@@ -36,15 +36,14 @@ def job_changes(connection: Connection) -> list[Change]:
 
 
 def declarations(connection: Connection, names: Collection[str]) -> list[Change]:
-    """When each of these datasets was first declared. No index serves this, so ask sparingly."""
+    """When each of these datasets was first declared."""
     if not names:
         return []
     event = t.events.c
     query = (
         select(func.min(event.id), func.min(event.at), t.datasets.c.name)
         .join(t.datasets, t.datasets.c.id == event.dataset_id)
-        .where(event.kind == "dataset.set")
-        .where(event.id <= select(t.workspace.c.last_definition_event).scalar_subquery())
+        .where(text(t.NAMING), event.kind == "dataset.set")
         .group_by(t.datasets.c.name)
     )
     rows = connection.execute(query)

@@ -11,8 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Select, case, exists, func, se
 
 from scheduler.core.definitions import Job
 from scheduler.store import tables as t
-from scheduler.store.history import among
-from scheduler.store.portable import picked
+from scheduler.store.portable import among, picked, unindexed
 
 #: Ids of jobs or datasets. None stands for all.
 Ids = Collection[int] | None
@@ -75,7 +74,7 @@ def unfinished(query: Select[*tuple[Any, ...]], jobs: Jobs, at: float) -> list[S
         )
         for ids, most in ((jobs.ids, 1), (jobs.partitioned, _MOST_SIDE_BY_SIDE))
     ]
-    return [*ended, query.where(_run.ended_at.is_(None), within(_run.job_id, jobs.ids))]
+    return [*ended, query.where(_run.ended_at.is_(None), within(unindexed(_run.job_id), jobs.ids))]
 
 
 def failing_between(connection: Connection, since: float, at: float) -> set[int]:

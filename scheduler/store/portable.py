@@ -1,10 +1,10 @@
 """The parts of queries that SQLite and PostgreSQL would otherwise take differently."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Double, Row, Select
+from sqlalchemy import ColumnElement, Connection, Double, Row, Select, bindparam
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -27,6 +27,16 @@ def _by_cast(number: Truncated, compiler: SQLCompiler, **more: Any) -> str:
 @compiles(Truncated)
 def _by_function(number: Truncated, compiler: SQLCompiler, **more: Any) -> str:
     return f"trunc({compiler.process(number.clauses, **more)})"
+
+
+def among(column: ColumnElement[Any], values: Collection[int | str]) -> ColumnElement[bool]:
+    """They are written into the statement, since a database takes only so many parameters."""
+    return column.in_(bindparam(None, list(values), expanding=True, literal_execute=True))
+
+
+def unindexed(column: ColumnElement[int]) -> ColumnElement[int]:
+    """Keeps the database off this column's index, which it would prefer to a better one."""
+    return column + 0
 
 
 def picked(column: ColumnElement[int], few: Select[int]) -> ColumnElement[bool]:

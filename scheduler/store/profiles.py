@@ -11,7 +11,9 @@ from scheduler.core.units import printable
 from scheduler.store import catalog
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
-from scheduler.store.history import among, moment
+from scheduler.store.dataset_reads import id_of
+from scheduler.store.history import moment
+from scheduler.store.portable import among
 
 #: For each dataset.
 MOST_KEPT = 1000
@@ -21,10 +23,7 @@ _PROFILE, _COLUMN, _DATASET = t.profiles.c, t.profile_columns.c, t.datasets.c
 
 def dataset_id(tx: Transaction, name: str) -> int:
     catalog.add_datasets(tx, [name])
-    found: int = tx.connection.execute(
-        select(_DATASET.id).where(_DATASET.name == name)
-    ).scalar_one()
-    return found
+    return tx.connection.execute(select(id_of(name))).scalar_one()
 
 
 def add(tx: Transaction, row: Mapping[str, Any], columns: Sequence[ColumnProfile]) -> None:

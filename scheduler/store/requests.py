@@ -6,7 +6,7 @@ from scheduler.core.errors import NotFoundError
 from scheduler.core.requests import Answer, Backfill, Request, Wish
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
-from scheduler.store.history import among
+from scheduler.store.portable import among
 
 
 def add(tx: Transaction, wish: Wish, words: str) -> int:

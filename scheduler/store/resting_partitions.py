@@ -10,7 +10,7 @@ from scheduler.core.periods import Grain, Period
 from scheduler.core.records import Version
 from scheduler.store import dataset_reads
 from scheduler.store import tables as t
-from scheduler.store.history import among
+from scheduler.store.portable import among
 
 _ANY_TIME = datetime(2000, 1, 3)  # noqa: DTZ001
 

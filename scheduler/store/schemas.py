@@ -1,17 +1,16 @@
 """What is known of each dataset's columns. Every different schema is kept, as a version."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
-from sqlalchemy import Column, Connection, Row, Select, select
+from sqlalchemy import Connection, select
 
 from scheduler.core.findings import Accounts, SchemaField, SchemaSource
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
+from scheduler.store.portable import among
 from scheduler.store.prepared import replacing
-
-_MOST_LOOKED_UP = 500
 
 _SCHEMA, _HEAD, _READING = t.schemas.c, t.schema_heads.c, t.schema_readings.c
 _IS_LATEST = (_SCHEMA.dataset == _HEAD.dataset) & (_SCHEMA.version == _HEAD.version)
@@ -78,7 +77,7 @@ def planned(connection: Connection) -> dict[str, list[SchemaField]]:
 def heads_like(connection: Connection, names: Iterable[str]) -> list[Head]:
     """Those that may be of these datasets, under whatever spelling."""
     query = _LATEST.add_columns(_HEAD.accounts, _HEAD.planned).order_by(_HEAD.dataset)
-    rows = _among(connection, query, _HEAD.stem, set(map(_stem, names)))
+    rows = connection.execute(query.where(among(_HEAD.stem, set(map(_stem, names)))))
     return [Head(Schema._make(row[:-2]), row.accounts, row.planned) for row in rows]
 
 
@@ -99,17 +98,8 @@ def save_readings(tx: Transaction, readings: Sequence[Reading]) -> None:
 
 
 def readings(connection: Connection, datasets: Collection[str]) -> dict[str, Reading]:
-    rows = _among(connection, select(t.schema_readings), _READING.dataset, datasets)
+    rows = connection.execute(select(t.schema_readings).where(among(_READING.dataset, datasets)))
     return {row.dataset: Reading._make(row) for row in rows}
-
-
-def _among(
-    connection: Connection, query: Select[Any], column: Column[str], values: Collection[str]
-) -> Iterator[Row[Any]]:
-    wanted = sorted(values)
-    for start in range(0, len(wanted), _MOST_LOOKED_UP):
-        some = wanted[start : start + _MOST_LOOKED_UP]
-        yield from connection.execute(query.where(column.in_(some)))
 
 
 def _stem(name: str) -> str:

@@ -1,4 +1,4 @@
-"""Sums over the history of runs."""
+"""Sums over the jobs and their runs."""
 
 from typing import get_args
 
@@ -11,6 +11,12 @@ from scheduler.store.portable import picked
 
 _RUN = t.runs.c
 _HAS_ENDED = _RUN.ended_at.is_not(None)
+
+
+def count_jobs(connection: Connection) -> int:
+    return connection.execute(
+        select(func.count()).where(t.jobs.c.removed_at.is_(None))
+    ).scalar_one()
 
 
 def endings(connection: Connection) -> dict[str, int]:

@@ -32,7 +32,7 @@ def questions(workspace):
     daily = next(name for name, each in jobs.items() if "{date}" in "".join(each.job.outputs))
     stretch, day = {"from": ago(4), "to": ago(0)}, ago(2)[:10]
     yield from ((path, {}) for path in ("runs", "events", "jobs", "jobs/last-runs", "lineage"))
-    yield "runs", {"state": "failed"}
+    yield from (("runs", {"state": "failed", **only}) for only in ({}, {"namespace": "core"}))
     yield from (("dataset", {"name": name}) for name in sorted(workspace.graph().names)[:2])
     yield from ((path, {"job": daily, "partition": day}) for path in ("runs", "events"))
     yield from (("timeline", stretch | {"resolution_s": step}) for step in (60, 40_000))

@@ -8,8 +8,8 @@ from sqlalchemy import Double, literal, select
 from scheduler.core.names import MAX_MEMBER_BYTES, MAX_VALUE_BYTES
 from scheduler.store import catalog
 from scheduler.store import tables as t
-from scheduler.store.history import among
 from scheduler.store.lanes import Window
+from scheduler.store.portable import among
 
 pytestmark = pytest.mark.both_stores
 

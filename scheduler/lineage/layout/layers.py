@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
-import networkx as nx
+if TYPE_CHECKING:
+    import networkx as nx
 
 Link = tuple[int, int]
 
@@ -39,6 +41,8 @@ class Layers:
 
 
 def layered(count: int, links: Sequence[Link]) -> Iterator[Layers]:
+    import networkx as nx  # large, and a server may never be asked for lineage
+
     graph: nx.DiGraph[int] = nx.DiGraph()
     graph.add_nodes_from(range(count))
     graph.add_edges_from(link for link in links if link[0] != link[1])
@@ -52,6 +56,8 @@ def layered(count: int, links: Sequence[Link]) -> Iterator[Layers]:
 
 def _without_cycles(graph: "nx.DiGraph[int]") -> list[int]:
     """Turn round the edges that close a cycle. Returns the nodes, each before all that it feeds."""
+    import networkx as nx
+
     try:
         return list(nx.topological_sort(graph))
     except nx.NetworkXUnfeasible:

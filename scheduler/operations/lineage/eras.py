@@ -24,6 +24,7 @@ from scheduler.lineage.found import Found, Renaming
 from scheduler.lineage.graph import LineageGraph
 from scheduler.lineage.shapes import Impact, Node, QueryingUser
 from scheduler.operations.lineage.nodes import find_node
+from scheduler.operations.memo import Memo
 from scheduler.operations.pruning import horizon
 from scheduler.operations.workspace import Workspace
 from scheduler.store import findings, past_definitions, schemas
@@ -60,6 +61,7 @@ class Era:
         self.graph = LineageGraph(catalog, declared, eras.found.at(at), eras.root)
         self._eras = eras
         self._at = at
+        self._memo = Memo()
 
     def around(self, workspace: Workspace, name: str) -> tuple[LineageGraph, Node]:
         """The node that a user means, and the graph as it looks from there."""
@@ -94,15 +96,14 @@ class Era:
 
     def columns(self, at: datetime | None) -> ColumnGraph:
         """Links between columns also come and go within an era."""
-        return self._columns_at(at.timestamp()) if at else self._columns_now
-
-    @cached_property
-    def _columns_now(self) -> ColumnGraph:
-        return self._columns_at(None)
+        if at:
+            return self._columns_at(at.timestamp())
+        stamp = self._eras.store.counters().last_schema_event
+        return self._memo.get(ColumnGraph, stamp, lambda: self._columns_at(None))
 
     def _columns_at(self, at: float | None) -> ColumnGraph:
         found = self._eras.found_columns.at(at).links
-        return ColumnGraph(self.graph, [*found, *self._eras.defined_columns])
+        return ColumnGraph(self.graph, [*found, *self._eras.defined_columns()])
 
 
 class Eras:
@@ -133,7 +134,6 @@ class Eras:
             found = findings.queried(connection)
         return [Queried(self.renaming.dataset_name(each.dataset), *each[1:]) for each in found]
 
-    @cached_property
     def defined_columns(self) -> list[Link]:
         """From the fields of messages to those of the tables that they define."""
         defined = messages.messages_of(self._catalog)

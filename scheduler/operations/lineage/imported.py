@@ -107,7 +107,8 @@ def in_full(workspace: Workspace, written: str) -> str:
 
 
 def columns(workspace: Workspace, dataset: str) -> list[SchemaField]:
-    if not workspace.store.counters().last_lineage_event:
+    counters = workspace.store.counters()
+    if not (counters.last_lineage_event or counters.last_schema_event):
         return []
     # Lineage may still name a column that the data has lost.
     if (known := registry.latest_of(workspace, dataset)) and is_first_hand(known.source):

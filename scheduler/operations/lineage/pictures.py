@@ -24,7 +24,6 @@ from scheduler.store.history import moment
 from scheduler.store.past_runs import Ids, Jobs
 
 _PICTURES_KEPT = 12
-_NOTHING = draw(Lineage([], []), {}, None, {})
 #: The changes by which imported lineage adds to the graph.
 GROWTH = ("first seen", "linked")
 
@@ -65,7 +64,8 @@ def picture(workspace: Workspace, view: View | None, at: datetime | None) -> Pic
         when = _end_of_growth(workspace, eras, when)
     era = (None if when is None else eras.past(when)) or eras.present
     # Links between columns also come and go within an era.
-    key = era, view, when if view and view.column else None
+    of_columns = (when, workspace.store.counters().of_columns) if view and view.column else None
+    key = era, view, of_columns
     return workspace.traced(_kept).get(key, lambda: _picture(workspace, era, view, when))
 
 
@@ -125,7 +125,7 @@ def _part(workspace: Workspace, era: Era, view: View, at: float | None) -> Drawi
     except NotFoundError:
         if not _was_ever_known(workspace, view.name):
             raise
-        return _NOTHING
+        return _nothing()
     if view.column:
         return _column(workspace, era, view, at)
     near = graph.reached(centre, up=True, down=True, depth=view.depth)
@@ -141,9 +141,13 @@ def _column(workspace: Workspace, era: Era, view: View, at: float | None) -> Dra
     except NotFoundError:
         if at is None:
             raise
-        return _NOTHING
+        return _nothing()
     nodes = (Node(node.kind, node.name) for node in lineage.nodes)
     return draw(lineage, {node: Extras(era.graph.tags_of(node)) for node in nodes}, centre, {})
+
+
+def _nothing() -> Drawing:
+    return draw(Lineage([], []), {}, None, {})
 
 
 def _was_ever_known(workspace: Workspace, name: str) -> bool:

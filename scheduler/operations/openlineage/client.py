@@ -37,7 +37,9 @@ class Receiver:
     def tell(self, run: RunRecord, *, has_ended: bool) -> None:
         with self._workspace.store.read() as connection:
             job = history.definition(connection, run.definition)
-        event = run_event(run, job, self._workspace.traced(_knowledge), has_ended=has_ended)
+        stamp = self._workspace.store.counters().of_columns
+        known = self._workspace.memo.get(_knowledge, stamp, lambda: _knowledge(self._workspace))
+        event = run_event(run, job, known, has_ended=has_ended)
         try:
             self._transport.emit(event)
         except (requests.RequestException, ValueError) as error:

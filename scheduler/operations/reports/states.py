@@ -19,7 +19,7 @@ from scheduler.core.units import listed
 from scheduler.execution.logs.reader import Log
 from scheduler.operations.access import needs
 from scheduler.operations.naming import Filter, find_job
-from scheduler.operations.snapshot import Snapshot, present, snapshot
+from scheduler.operations.snapshot import Snapshot, present
 from scheduler.operations.steering import choosing, holding
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history, memory
@@ -120,17 +120,19 @@ def most_pressing(rows: Sequence[TaskStatus]) -> TaskStatus:
 
 def failures_above(workspace: Workspace, names: Collection[str]) -> list[RootFailure]:
     """The root failures of those of these jobs that have failed or are blocked."""
-    taken, wanted = snapshot(workspace, glance=False), set(names)
-    return _failures(workspace, taken, (t for t in taken.board.tasks.values() if t.name in wanted))
+    wanted = set(names)
+    with present(workspace, glance=False) as taken:
+        tasks = (task for task in taken.board.tasks.values() if task.name in wanted)
+        return _failures(workspace, taken, tasks)
 
 
 def holdup(workspace: Workspace, request_id: int) -> str:
     """What the first task that a request still waits for is itself waiting for."""
-    taken = snapshot(workspace, glance=False)
-    asked = (task for task in taken.board.tasks.values() if request_id in task.asks)
-    if first := min(asked, key=lambda task: task.rank, default=None):
-        found = down_to_the_root(taken, first)
-        return f"{found.label} is {found.state}. {found.reason}"
+    with present(workspace, glance=False) as taken:
+        asked = (task for task in taken.board.tasks.values() if request_id in task.asks)
+        if first := min(asked, key=lambda task: task.rank, default=None):
+            found = down_to_the_root(taken, first)
+            return f"{found.label} is {found.state}. {found.reason}"
     return ""
 
 

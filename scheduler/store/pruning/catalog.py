@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy import delete, exists, select
 
 from scheduler.store import tables as t
-from scheduler.store.history import among
+from scheduler.store.portable import among
 from scheduler.store.pruning.broom import Broom, batches, not_last
 from scheduler.store.pruning.cuts import Cut
 

@@ -2,16 +2,14 @@
 
 from collections.abc import Collection, Iterable
 
-from sqlalchemy import false, or_, select
+from sqlalchemy import false, or_, select, text
 
 from scheduler.store import tables as t
 from scheduler.store.cursors import Post
-from scheduler.store.history import among
+from scheduler.store.portable import among
 from scheduler.store.pruning.broom import AnyRow, Broom
 from scheduler.store.pruning.cuts import Cut
 
-#: As rare as definitions. They say what became of a name, and since when a dataset is in the graph.
-_LASTING = ("job.renamed", "job.unregistered", "dataset.set")
 #: Of a run that ended badly, these say whether it still counts as a failure.
 _OF_FAILURES = ("run.failed", "run.lost", "run.cancelled", "run.accepted")
 
@@ -50,12 +48,13 @@ def sweep(
 
     def stays(event: AnyRow) -> bool:
         is_of_failure = event.kind in _OF_FAILURES and event.run_id in kept
-        is_needed = event.is_owed or event.run_id in owed or event.kind in _LASTING
+        is_needed = event.is_owed or event.run_id in owed
         return bool(event.at >= cut.at or is_of_failure or is_needed)
 
     is_owed = or_(false(), *(post.condition for post in posts)).label("is_owed")
     # Whoever follows the events is sure to find the newest.
     last = min(cut.last_event, broom.store.counters().last_event - 1)
-    query = select(*_EVENT["id", "at", "kind", "run_id"], is_owed)
+    # Those about names stay for good, like the definitions.
+    query = select(*_EVENT["id", "at", "kind", "run_id"], is_owed).where(text(f"NOT {t.NAMING}"))
     for page in broom.pages(query.where(_EVENT.id <= last), _EVENT.id):
         broom.remove(t.events, [event for event in page if not stays(event)])

@@ -9,7 +9,7 @@ from sqlalchemy import Select, and_, case, delete, func, select
 from scheduler.core.records import TaskKey, TaskMemory
 from scheduler.store import retention
 from scheduler.store import tables as t
-from scheduler.store.history import among
+from scheduler.store.portable import among
 from scheduler.store.pruning.broom import AnyRow, Broom, batches
 from scheduler.store.pruning.cuts import Cut
 

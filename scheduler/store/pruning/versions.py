@@ -8,7 +8,7 @@ from itertools import takewhile
 from sqlalchemy import select
 
 from scheduler.store import tables as t
-from scheduler.store.history import among
+from scheduler.store.portable import among
 from scheduler.store.pruning.broom import AnyRow, Broom, batches
 from scheduler.store.pruning.cuts import Cut
 

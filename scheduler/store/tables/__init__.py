@@ -36,6 +36,7 @@ from scheduler.store.tables.registry import schema_readings as schema_readings
 from scheduler.store.tables.registry import schemas as schemas
 from scheduler.store.tables.retention import retention as retention
 from scheduler.store.tables.scheduling import FLAWED as FLAWED
+from scheduler.store.tables.scheduling import NAMING as NAMING
 from scheduler.store.tables.scheduling import PARTITIONED as PARTITIONED
 from scheduler.store.tables.scheduling import STEERING as STEERING
 from scheduler.store.tables.scheduling import UNSUCCESSFUL as UNSUCCESSFUL

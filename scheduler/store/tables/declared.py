@@ -34,6 +34,7 @@ jobs = Table(
     Column("scheduled_at", Double, nullable=False),
     Column("paused_partitions", Json(tuple[str, ...]), nullable=False),
     Column("removed_at", Double),
+    Index("jobs_by_name", "name"),
     partial_index("one_job_per_name", "name", where="removed_at IS NULL", unique=True),
     sqlite_autoincrement=True,
 )

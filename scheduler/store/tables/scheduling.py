@@ -31,9 +31,10 @@ from scheduler.store.tables.base import FileName, Id, Json, changed_in, metadata
 PARTITIONED = "partition != ''"
 #: Likewise: the events that change what a job's runs alone would say of its state.
 STEERING = "kind IN ('job.paused', 'job.resumed', 'run.accepted')"
+#: Likewise: the events that say what became of a job's name, and since when a dataset is declared.
+NAMING = "kind IN ('job.renamed', 'job.unregistered', 'dataset.set')"
 #: Likewise: the runs that ended badly.
 UNSUCCESSFUL = "state IN ('failed', 'cancelled', 'lost')"
-
 #: Likewise: the datasets that are present and have not passed some check.
 FLAWED = "flawed IS NOT NULL"
 
@@ -49,6 +50,7 @@ workspace = Table(
     # Not every change makes an event. Whoever keeps a copy of the present compares this.
     Column("commits", Id, nullable=False, server_default="0"),
     Column("last_lineage_event", Id, nullable=False, server_default="0"),
+    Column("last_schema_event", Id, nullable=False, server_default="0"),
     # That of the latest leader. No earlier one may write.
     Column("epoch", Id, nullable=False, server_default="0"),
     # Of a shared store, by which its `.sched/` knows it.
@@ -80,6 +82,7 @@ events = Table(
     Column("partition", Text),
     Column("run_id", Id),
     partial_index("events_by_job", "job_id", "id", where="job_id IS NOT NULL"),
+    partial_index("naming_events", "kind", where=NAMING),
     partial_index("steering_events", "at", where=STEERING),
 )
 
@@ -192,6 +195,7 @@ runs = Table(
     partial_index(
         "runs_by_end", "job_id", "ended_at", "started_at", "state", where="ended_at IS NOT NULL"
     ),
+    partial_index("unsuccessful_runs_by_id", "id", "state", "job_id", where=UNSUCCESSFUL),
     partial_index("unsuccessful_runs", "ended_at", where=UNSUCCESSFUL),
     partial_index(
         "one_live_run_per_task", "job_id", "partition", where="ended_at IS NULL", unique=True

@@ -7,7 +7,7 @@ from scheduler.core.findings import End, Finding
 from scheduler.lineage.sql.results import Relation
 from scheduler.operations.catalog.directory import describing
 from scheduler.operations.catalog.schemas import history, registry
-from scheduler.operations.lineage import findings
+from scheduler.operations.lineage import findings, imported, pictures
 from scheduler.operations.sql.relations import Relations
 from scheduler.store import tables
 from tests.catalog.test_comparing_schemas import fields
@@ -159,3 +159,10 @@ def test_a_breaking_change_follows_columns_where_it_can_and_else_whole_datasets(
     assert hurt.columns == ["db://dw/net.net"]
     assert (hurt.jobs, hurt.owners, hurt.may_change) == (["mail", "net"], ["bi", "finance"], 2)
     assert history.schema(workspace, ORDERS, 1, diff=True).impact is None
+
+
+def test_reading_a_schema_leaves_the_graph_as_it_was_laid_out(workspace):
+    drawing = pictures.layout(workspace, None, None)
+    tell(workspace, "data", "id int4")
+    assert pictures.layout(workspace, None, None) is drawing
+    assert imported.columns(workspace, ORDERS) == fields("id int4")

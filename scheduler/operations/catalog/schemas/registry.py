@@ -45,7 +45,7 @@ def record(tx: Transaction, seen: Mapping[str, Fields], source: SchemaSource) ->
 
 
 def tell_of_reading(tx: Transaction, datasets: Sequence[str]) -> None:
-    tx.lineage_event("schema.recorded", f"read the columns of {listed(datasets)}")
+    tx.schema_event("schema.recorded", f"read the columns of {listed(datasets)}")
 
 
 def record_found(tx: Transaction, finding: Finding) -> bool:

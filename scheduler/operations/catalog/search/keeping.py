@@ -28,12 +28,12 @@ class _KeptIndex:
         self.index = Index()
         self._outline: Outline | None = None
         self._catalog = Catalog()
-        self._stamp: tuple[int, int] | None = None
+        self._stamp: tuple[int, ...] | None = None
         self._commits = -1
 
     def catch_up(self, workspace: Workspace) -> None:
         counters = workspace.store.counters()
-        stamp = counters.last_definition_event, counters.last_lineage_event
+        stamp = counters.of_columns
         if stamp == self._stamp:
             return
         catalog, before = workspace.catalog(), self._outline
