@@ -13,4 +13,4 @@ def median_of(repeat: int, trial: Callable[[], Cost]) -> Cost:
     costs = [trial()]
     while len(costs) < repeat and sum(cost.seconds for cost in costs) < _ENOUGH_S:
         costs.append(trial())
-    return median_low(costs)  # type: ignore[type-var]
+    return median_low(costs)

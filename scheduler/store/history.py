@@ -117,7 +117,7 @@ def runs(
 ) -> Iterator[RunRecord]:
     """Newest first."""
     run = t.runs.c
-    wanted = [run.state.in_(states)] if states else []
+    wanted: list[ColumnElement[bool]] = [run.state.in_(states)] if states else []
     wanted += [run.id < before_id] if before_id is not None else []
     if states and "succeeded" not in states and not partitions:
         wanted = [run.id.in_(_rare_runs(wanted, job_ids, limit))]

@@ -130,7 +130,7 @@ def test_many_tables_take_a_few_statements_and_one_event(workspace):
         event.listen(tx.connection, "before_execute", lambda *_: statements.append(None))
         assert registry.record(tx, seen, "data")
         assert not registry.record(tx, seen, "data")
-        assert (tx.last_event - before, len(statements)) == (1, 8)
+        assert (tx.last_event - before, len(statements)) == (1, 4)
     commits = workspace.store.counters().commits
     tell(workspace, "data", "b INT", name="db://dw/public.t7")
     assert list(registry.latest(workspace, commits)) == ["db://dw/public.t7"]
