@@ -252,7 +252,9 @@ class LineageGraph:
         """The other names for some of its data."""
         name = parse(dataset.name, self._root)
         declared = self._declared.overlaps.get(dataset.name) or self._declared.overlapping(name)
-        nodes = dict.fromkeys(map(self._dataset, [*declared, *self._found_names.overlapping(name)]))
+        others = (parse(text, self._root) for text in self._spellings.all_of(dataset.name))
+        found = self._found_names.overlapping(name, *others)
+        nodes = dict.fromkeys(map(self._dataset, [*declared, *found]))
         return [node for node in nodes if node != dataset]
 
     def _is_read(self, dataset: Node) -> bool:

@@ -244,3 +244,13 @@ def test_a_table_that_is_declared_under_two_spellings_is_one_node(workspace):
         assert imported.find(workspace, spelling).name == spelling
         drawn = pictures.layout(workspace, pictures.View(spelling, 1), None)
         assert drawn.nodes[drawn.centre].name == "db://dw/orders"
+
+
+def test_partitions_under_two_spellings_feed_what_reads_the_whole_under_either(workspace):
+    define(workspace, "connection", "dw", dialect="postgres")
+    written, read = "db://dw/public.orders/day={date}", "db://dw/orders/day={date}"
+    define(workspace, "job", "load", command="true", cron="@daily", outputs=written)
+    define(workspace, "job", "mail", command="true", inputs=read)
+    find(workspace, "orders#x > report#y")
+    for spelling in (written, read):
+        assert tracing.impact(workspace, spelling, column="x").columns[-1] == "db://dw/report.y"
