@@ -1,6 +1,7 @@
 """A workspace with a long synthetic history, for benchmarks and screenshots."""
 
 import os
+import shutil
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -39,14 +40,16 @@ def _made(size: Size, parent: Path) -> Path:
     folder = parent / f"{size.jobs}-jobs"
     if folder.exists():
         return folder
-    # Apart, since a command's peak memory counts that of the process that starts it.
+    draft = folder.with_suffix(".draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    # In another process, since a command's peak of memory begins at its parent's.
     with ProcessPoolExecutor(1) as apart:
         if size == LARGE:
             copies = LARGE.jobs // MEDIUM.jobs
-            apart.submit(multiply, _made(MEDIUM, parent), folder, copies).result()
+            apart.submit(multiply, _made(MEDIUM, parent), draft, copies).result()
         else:
-            apart.submit(generate, folder, jobs=size.jobs, runs=size.runs).result()
-    return folder
+            apart.submit(generate, draft, jobs=size.jobs, runs=size.runs).result()
+    return draft.rename(folder)
 
 
 def generate(

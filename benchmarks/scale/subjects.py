@@ -34,7 +34,7 @@ class Subjects:
     def prepared(cls, client: Client, folder: Path) -> "Subjects":
         """Adds the few things that a history has none of."""
         jobs = client.get("jobs")
-        job = next(job for job in jobs if "/clean_" in job["name"])
+        job = next(job for job in jobs if "/load_" in job["name"])
         daily = next(job for job in jobs if job["name"].endswith("_daily"))
         run(SCHED, "profile", job["outputs"][0], folder=folder)
         run(SCHED, "glossary", "set", "revenue", "--description", "Money.", folder=folder)

@@ -11,8 +11,9 @@ from scheduler.cli import context, options, output
 from scheduler.core.reasons import STATES
 from scheduler.core.units import format_elapsed, format_size, listed, printable
 from scheduler.operations.naming import Filter
-from scheduler.operations.reports import listings
-from scheduler.operations.reports.listings import DatasetListing, JobListing
+from scheduler.operations.reports import dataset_listings
+from scheduler.operations.reports.dataset_listings import DatasetListing
+from scheduler.operations.reports.listings import JobListing
 from scheduler.server.api import jobs, look
 from scheduler.server.api.parameters import ALL, Filters, HistoryPaging, JobFilters, Paging
 from scheduler.store.history import RUN_STATES, Event, RunRecord
@@ -42,7 +43,7 @@ def jobs_command(only: Filter, as_json: bool) -> None:
 
 
 @options.command("datasets", "sched datasets --state missing")
-@options.filters(listings.DATASET_STATES)
+@options.filters(dataset_listings.DATASET_STATES)
 @options.as_json
 def datasets_command(only: Filter, as_json: bool) -> None:
     states: Any = only.states

@@ -11,7 +11,7 @@ from scheduler.store.history import moment
 from scheduler.store.portable import picked
 
 
-class Link(Struct, frozen=True):
+class RunLink(Struct, frozen=True):
     #: None for a change from outside.
     cause: int | None
     effect: int
@@ -56,12 +56,17 @@ _RETRIES = (
 )
 
 
-def links(connection: Connection, run_ids: Collection[int], most: int, *, up: bool) -> list[Link]:
+def links(
+    connection: Connection, run_ids: Collection[int], most: int, *, up: bool
+) -> list[RunLink]:
     """At most so many links into these runs if `up`, and otherwise out of them."""
     given = {"ids": list(run_ids), "most": most}
     retries = connection.execute((_RETRIED if up else _RETRIES).order_by(_run.id), given).all()
     triggers = connection.execute(_CAUSES if up else _EFFECTS, given).all()
     return [
-        *(Link(cause, effect) for cause, effect in retries if cause),
-        *(Link(cause, run, name, number, moment(at)) for cause, run, name, number, at in triggers),
+        *(RunLink(cause, effect) for cause, effect in retries if cause),
+        *(
+            RunLink(cause, run, name, number, moment(at))
+            for cause, run, name, number, at in triggers
+        ),
     ][:most]

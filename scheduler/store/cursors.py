@@ -12,7 +12,7 @@ from scheduler.store.prepared import upsert
 _CURSOR = t.cursors.c
 
 
-class Post(NamedTuple):
+class Backlog(NamedTuple):
     """Events that someone has yet to pass on."""
 
     kinds: Collection[str]

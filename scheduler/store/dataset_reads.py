@@ -6,10 +6,9 @@ from datetime import datetime
 from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from scheduler.core.names import is_uri
 from scheduler.core.records import DatasetMemory
 from scheduler.store import tables as t
-from scheduler.store.history import moment
+from scheduler.store.history import known_size, moment
 
 #: Up to this many are looked up by name. For more, reading them all is as quick.
 _MOST_NAMED = 200
@@ -79,10 +78,7 @@ def versions(
     if before is not None:
         query = query.where(version.number < before)
     rows = connection.execute(query.order_by(version.number.desc()).limit(limit))
-    is_probed = is_uri(dataset)  # what a probe sees has no size
     return [
-        VersionListing(
-            number, part or None, moment(at), (size or None) if is_probed else size, *rest
-        )
+        VersionListing(number, part or None, moment(at), known_size(dataset, size), *rest)
         for number, part, at, size, *rest in rows
     ]

@@ -32,7 +32,7 @@ _IS_DRAWN = (_run.form != "description") & ~exists().where(_parent.key == _run.p
 _OF_JOB = (_run.job == bindparam("job"), _IS_DRAWN)
 
 
-class Standing(NamedTuple):
+class LatestRun(NamedTuple):
     """The run of a job that had started last."""
 
     run: int
@@ -40,7 +40,7 @@ class Standing(NamedTuple):
     started_at: float
 
 
-def standings(connection: Connection, at: float) -> dict[str, Standing]:
+def latest_runs(connection: Connection, at: float) -> dict[str, LatestRun]:
     """By job, in the order of names, for those that had run by then."""
     names = _job_names().subquery()
     jobs = names.c
@@ -64,7 +64,7 @@ def standings(connection: Connection, at: float) -> dict[str, Standing]:
     for job, id_, state, started, ended, heard in connection.execute(query):
         if not ended or ended > at:
             state = "lost" if at - heard > SILENCE_S else "running"
-        latest[job] = Standing(id_, state, started)
+        latest[job] = LatestRun(id_, state, started)
     return latest
 
 

@@ -33,7 +33,7 @@ class _Span(NamedTuple):
     until: float | None
 
 
-class Stretches:
+class JobLinks:
     """The links of one job that held at some time from `at` on."""
 
     def __init__(self, tx: Transaction, job: str, at: float) -> None:

@@ -298,6 +298,10 @@ def _run_records(
 def version_record(row: Row[*tuple[Any, ...]], partition: str = "") -> VersionRecord:
     name, number, fingerprint, size_bytes, at, run_id, own_partition = row[:7]
     part = partition.removeprefix("/") or own_partition or None  # a gather of all is "/*"
-    if is_uri(name):
-        size_bytes = size_bytes or None  # what a probe sees has no size
+    size_bytes = known_size(name, size_bytes)
     return VersionRecord(name, part, number, fingerprint, size_bytes, moment(at), run_id)
+
+
+def known_size(dataset: str, size_bytes: int | None) -> int | None:
+    """What a probe sees has none, and is stored with 0."""
+    return (size_bytes or None) if is_uri(dataset) else size_bytes

@@ -160,6 +160,11 @@ def live_run_ids(connection: Connection) -> dict[TaskKey, int]:
     return {TaskKey(job_id, partition): run_id for job_id, partition, run_id in rows}
 
 
+def running_jobs(connection: Connection) -> set[str]:
+    live = select(t.runs.c.job_id).where(_LIVE)
+    return set(connection.scalars(select(t.jobs.c.name).where(t.jobs.c.id.in_(live))))
+
+
 def leader(connection: Connection) -> Leader | None:
     """The last scheduler to lead, which may be gone."""
     found: Leader | None = connection.scalar(select(t.workspace.c.leader))

@@ -16,13 +16,13 @@ _ANY_TIME = datetime(2000, 1, 3)  # noqa: DTZ001
 
 
 @dataclass(frozen=True)
-class Shelf:
+class StoredPartitions:
     """The stored partitions of one job or dataset that are in one state."""
 
     column: ColumnElement[str]
     conditions: tuple[ColumnElement[bool], ...]
 
-    def having(self, grain: Grain | None, keys: Collection[str]) -> "Shelf":
+    def having(self, grain: Grain | None, keys: Collection[str]) -> "StoredPartitions":
         """Others are from when it had other keys."""
         time = ["".join("_" if c.isdigit() else c for c in _sample(grain))] if grain else []
         pattern = "/".join([*time, *(key.replace("_", r"\_") + "=%" for key in keys)])
@@ -30,11 +30,11 @@ class Shelf:
         longer = [self.column.not_like(f"{pattern}/%", escape="\\")] if keys else []
         return self._where(fits, *longer)
 
-    def between(self, first: Period, last: Period) -> "Shelf":
+    def between(self, first: Period, last: Period) -> "StoredPartitions":
         # "0" is the character after the slash that further keys begin with.
         return self._where(self.column >= first.text, self.column < f"{last.text}0")
 
-    def containing(self, part: str) -> "Shelf":
+    def containing(self, part: str) -> "StoredPartitions":
         return self._where(self.column.icontains(part, autoescape=True)) if part else self
 
     def has(self, connection: Connection, partition: str) -> bool:
@@ -50,22 +50,22 @@ class Shelf:
         query = select(period, func.count()).where(*self.conditions).group_by("period")
         return dict(connection.execute(query).all())
 
-    def _where(self, *conditions: ColumnElement[bool]) -> "Shelf":
+    def _where(self, *conditions: ColumnElement[bool]) -> "StoredPartitions":
         return replace(self, conditions=(*self.conditions, *conditions))
 
 
-def done_tasks(job_id: int) -> Shelf:
+def done_tasks(job_id: int) -> StoredPartitions:
     task = t.tasks.c
     is_done = (task.standing == "done") & text(t.PARTITIONED)
-    return Shelf(task.partition, (task.job_id == job_id, is_done))
+    return StoredPartitions(task.partition, (task.job_id == job_id, is_done))
 
 
-def of_dataset(dataset: str, *, present: bool | None = None) -> Shelf:
+def of_dataset(dataset: str, *, present: bool | None = None) -> StoredPartitions:
     """Those that are present, those that no longer are, or both."""
     state = t.dataset_states.c
     is_so = () if present is None else (state.present == present,)
     is_own = state.dataset_id == dataset_reads.id_of(dataset)
-    return Shelf(state.partition, (is_own, state.version.is_not(None), *is_so))
+    return StoredPartitions(state.partition, (is_own, state.version.is_not(None), *is_so))
 
 
 def last_runs(connection: Connection, job_id: int, partitions: Collection[str]) -> dict[str, int]:

@@ -22,11 +22,11 @@ from scheduler.store import (
     profiles,
 )
 from scheduler.store import tables as t
-from scheduler.store.cursors import Post
-from scheduler.store.external_links import Stretches
+from scheduler.store.cursors import Backlog
+from scheduler.store.external_links import JobLinks
 from scheduler.store.pruning import events, lineage
-from scheduler.store.pruning.broom import Broom
 from scheduler.store.pruning.cuts import Cut
+from scheduler.store.pruning.pruner import Pruner
 
 pytestmark = pytest.mark.both_stores
 
@@ -69,7 +69,7 @@ def test_an_external_job_is_heard_of_late_pruned_and_forgotten(store):
     link = End("dataset", "a"), End("job", "load")
     with store.write() as tx:
         before = findings.digest(tx.connection)
-        assert Stretches(tx, "load", 10).add_past([link], 20)
+        assert JobLinks(tx, "load", 10).add_past([link], 20)
         assert [(each.since, each.until) for each in findings.links(tx.connection)] == [(10, 20)]
         assert findings.digest(tx.connection) == before
         used = external_runs.save_shape(tx, Shape(links=(link,)))
@@ -77,9 +77,9 @@ def test_an_external_job_is_heard_of_late_pruned_and_forgotten(store):
         run = ExternalRun("1", "load", "run", tx.now + 9, tx.now + 9, shapes=(used,))
         external_runs.save(tx, run)
         tx.event("run.failed", "", run_id=7)
-    broom, cut = Broom(store), Cut(tx.now + 1, tx.last_event, 0)
-    assert events.runs_in(broom, cut, [Post(["run.failed"])]) == {7}
-    lineage.sweep(broom, cut)
+    pruner, cut = Pruner(store), Cut(tx.now + 1, tx.last_event, 0)
+    assert events.runs_in(pruner, cut, [Backlog(["run.failed"])]) == {7}
+    lineage.sweep(pruner, cut)
     with store.write() as tx:
         assert tx.connection.scalars(select(t.external_shapes.c.digest)).all() == [used]
         assert external_runs.forget(tx, None) == 1

@@ -10,7 +10,7 @@ from scheduler.core.graph import Graph
 from scheduler.core.partitions import parse_partition
 from scheduler.operations.workspace import Workspace
 from scheduler.store import check_history
-from scheduler.store.live_jobs import live_jobs
+from scheduler.store.memory import running_jobs
 
 #: A run that seems to end later than this from now was timed by a clock that has been put back.
 _CLOCK_SKEW_S = 60.0
@@ -21,7 +21,7 @@ def being_written(connection: Connection, graph: Graph) -> set[str]:
 
     A streaming job never ends, so waiting for it would be for ever.
     """
-    jobs = (graph.jobs.get(name) for name in live_jobs(connection))
+    jobs = (graph.jobs.get(name) for name in running_jobs(connection))
     outputs = (text for job in jobs if job and not job.streaming for text in job.outputs)
     return {text for output in outputs for text in graph.overlaps[output]}
 

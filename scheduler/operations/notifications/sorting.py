@@ -1,6 +1,6 @@
 """Reading events from a stored cursor, and putting their messages into the receivers' mailboxes.
 
-The cursor moves in the transaction that posts the letters, so nothing is lost or posted twice.
+The cursor moves in the transaction that backlogs the letters, so nothing is lost or posted twice.
 """
 
 import time
@@ -16,7 +16,7 @@ from scheduler.operations.notifications.news import KINDS, News, news_in
 from scheduler.operations.notifications.receivers import Receiver, receivers
 from scheduler.operations.workspace import Workspace
 from scheduler.store import alarms, cursors, history, mailboxes
-from scheduler.store.cursors import Post
+from scheduler.store.cursors import Backlog
 from scheduler.store.history import Event, moment
 from scheduler.store.mailboxes import Letter
 
@@ -46,12 +46,14 @@ def due_times(connection: Connection, *, with_holds: bool) -> dict[str, float]:
     return {key: at if at <= latest else 0.0 for key, at in due.items()}
 
 
-def unsorted(connection: Connection) -> list[Post]:
+def unsorted(connection: Connection) -> list[Backlog]:
     """What pruning has to spare. With no news, or nobody to tell, the cursor rests."""
     if not (mailboxes.has_receivers(connection) and has_news(connection)):
         return []
     return [
-        Post([*KINDS, *alarms.ENDS, *_RECEIVER_CHANGES], cursors.position(connection, CURSOR) or 0)
+        Backlog(
+            [*KINDS, *alarms.ENDS, *_RECEIVER_CHANGES], cursors.position(connection, CURSOR) or 0
+        )
     ]
 
 

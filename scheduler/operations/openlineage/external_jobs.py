@@ -52,7 +52,7 @@ def jobs(workspace: Workspace, at: float | None = None) -> list[ExternalJob]:
     """Those that have run, as they are or as they were."""
     registered = workspace.catalog().jobs
     with workspace.store.read() as connection:
-        standings = external_lanes.standings(connection, at or time.time())
+        standings = external_lanes.latest_runs(connection, at or time.time())
         owners = external_lanes.owners(connection) if standings else {}
     return [
         ExternalJob(

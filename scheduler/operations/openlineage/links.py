@@ -10,7 +10,7 @@ from scheduler.core.partitions import template_of
 from scheduler.lineage.openlineage.reading import Report
 from scheduler.store import external_runs
 from scheduler.store.database import Transaction
-from scheduler.store.external_links import Ends, Stretches
+from scheduler.store.external_links import Ends, JobLinks
 
 
 def as_declared(graph: Graph, root: str, text: str) -> str:
@@ -45,12 +45,12 @@ def of_run(
     finding = Finding("openlineage", run.job)
     for report in reports:
         finding.owners |= {n: finding.owners.get(n) or owner for n, owner in report.owners.items()}
-    stretches = Stretches(tx, run.job, run.started_at)
+    stored = JobLinks(tx, run.job, run.started_at)
     if replaced_at := external_runs.next_success_at(tx.connection, run):
-        return finding, stretches.add_past(links, replaced_at)
-    has_changed = stretches.reopen(links)
+        return finding, stored.add_past(links, replaced_at)
+    has_changed = stored.reopen(links)
     if run.form != "action" and all(each.state == "succeeded" for each in family):
-        has_changed |= stretches.end(_over(stretches.held(), links, run), run.last_at)
+        has_changed |= stored.end(_over(stored.held(), links, run), run.last_at)
     finding.links = dict.fromkeys(links, run.started_at)
     for report in reports if is_news else ():
         finding.schemas |= report.schemas_written

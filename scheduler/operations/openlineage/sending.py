@@ -14,7 +14,7 @@ from scheduler.execution.local import has_begun
 from scheduler.operations.openlineage.relay import Relay, UndeliveredError
 from scheduler.operations.workspace import Workspace
 from scheduler.store import cursors, history
-from scheduler.store.cursors import Post
+from scheduler.store.cursors import Backlog
 from scheduler.store.history import Event, RunRecord
 
 if TYPE_CHECKING:
@@ -43,14 +43,14 @@ def start(workspace: Workspace, leader: Leader) -> Relay | None:
     return None
 
 
-def unsent(connection: Connection) -> list[Post]:
+def unsent(connection: Connection) -> list[Backlog]:
     """What pruning has to spare. The switches say which runs are not to be sent."""
     if (done := cursors.position(connection, NAME)) is None:
         return []
     switches = history.events(connection, kinds=_SWITCHES)
     begins = [done, *(max(done, each.id) for each in switches if each.kind == _ON)]
     ends = [each.id for each in switches if each.kind == _OFF]
-    return [Post(_SWITCHES), *(Post(_KINDS, *span) for span in zip_longest(begins, ends))]
+    return [Backlog(_SWITCHES), *(Backlog(_KINDS, *span) for span in zip_longest(begins, ends))]
 
 
 def _switch(workspace: Workspace, kind: str) -> list[Event]:

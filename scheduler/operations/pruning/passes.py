@@ -15,10 +15,10 @@ from scheduler.operations.openlineage import sending as lineage_sender
 from scheduler.operations.pruning.files import FileSweep
 from scheduler.operations.pruning.horizon import keeping_of
 from scheduler.operations.workspace import Workspace
-from scheduler.store.cursors import Post
+from scheduler.store.cursors import Backlog
 from scheduler.store.history import moment
 from scheduler.store.pruning import cuts, sweeping
-from scheduler.store.pruning.broom import Broom
+from scheduler.store.pruning.pruner import Pruner
 
 _NOUNS = {
     "members": "past file",
@@ -62,30 +62,30 @@ def prune(
     dry_run: bool = False,
     trust_clock: bool = False,
 ) -> Pruned:
-    broom, now = Broom(workspace.store, dry_run=dry_run), workspace.store.clock()
+    pruner, now = Pruner(workspace.store, dry_run=dry_run), workspace.store.clock()
     with workspace.store.read() as connection:
         ages = (asked or Keeping()).over(keeping_of(workspace, connection)).ages
         by_clock = [cuts.find(connection, age_s, now, math.inf) for age_s in ages]
         chosen = by_clock if trust_clock else [cuts.find(connection, age_s, now) for age_s in ages]
-        posts = list(_posts(connection))
-    (of_logs, of_history), files = chosen, FileSweep(broom, workspace.state_dir)
+        backlogs = list(_backlogs(connection))
+    (of_logs, of_history), files = chosen, FileSweep(pruner, workspace.state_dir)
     if of_logs:
         files.sweep(of_logs)
-    undelivered = sweeping.sweep(broom, of_history, posts) if of_history else 0
+    undelivered = sweeping.sweep(pruner, of_history, backlogs) if of_history else 0
     pruned = Pruned(
         dry_run=dry_run,
         keep_logs=format_age(ages.logs_s),
         keep_history=format_age(ages.history_s),
         logs_before=moment(of_logs.at) if of_logs else None,
         history_before=moment(of_history.at) if of_history else None,
-        removed=dict(files.removed + broom.removed),
+        removed=dict(files.removed + pruner.removed),
         freed_bytes=files.freed_bytes,
         undelivered_runs=undelivered,
         doubts_clock=any(
             plain and plain.last_event > (cut.last_event if cut else 0)
             for plain, cut in zip(by_clock, chosen, strict=True)
         ),
-        longest_lock_s=round(broom.longest_lock_s, 4),
+        longest_lock_s=round(pruner.longest_lock_s, 4),
         problems=files.problems[:_MOST_PROBLEMS],
     )
     if not dry_run:
@@ -95,7 +95,7 @@ def prune(
     return pruned
 
 
-def _posts(connection: Connection) -> Iterator[Post]:
+def _backlogs(connection: Connection) -> Iterator[Backlog]:
     yield from lineage_sender.unsent(connection)
     yield from sorting.unsorted(connection)
 

@@ -7,7 +7,7 @@ from scheduler.operations.access import needs
 from scheduler.operations.pruning import horizon
 from scheduler.operations.workspace import Workspace
 from scheduler.store import causation, history
-from scheduler.store.causation import Link
+from scheduler.store.causation import RunLink
 from scheduler.store.history import RunSpan
 
 #: A job that reads its own previous day has a chain as long as its history.
@@ -17,7 +17,7 @@ _DEEPEST = 100
 class Chain(Struct, frozen=True):
     #: The run itself, its causes and its effects, oldest first.
     runs: list[RunSpan]
-    links: list[Link]
+    links: list[RunLink]
     #: The jobs whose next runs could make it longer.
     followers: list[str]
     #: It goes on beyond these, which are the nearest, or into runs that have been pruned.
@@ -41,9 +41,9 @@ def chain(workspace: Workspace, run_id: int, most_links: int) -> Chain:
     return Chain(runs, causes + effects, sorted(followers), has_more_causes or has_more_effects)
 
 
-def _walk(connection: Connection, start: int, most: int, *, up: bool) -> tuple[list[Link], bool]:
+def _walk(connection: Connection, start: int, most: int, *, up: bool) -> tuple[list[RunLink], bool]:
     """Breadth first. Also says whether a limit stopped it."""
-    found: list[Link] = []
+    found: list[RunLink] = []
     seen, edge = {start}, {start}
     for _ in range(_DEEPEST):
         links = causation.links(connection, edge, most + 1 - len(found), up=up)

@@ -14,9 +14,13 @@ from scheduler.operations.definitions.spelled_structs import with_given_fields
 from scheduler.operations.lineage import imported
 from scheduler.operations.lineage.imported import Neighbour
 from scheduler.operations.naming import find_declared
-from scheduler.operations.reports import listings, partition_sets, present_datasets
+from scheduler.operations.reports import (
+    dataset_listings,
+    partition_sets,
+    present_datasets,
+)
+from scheduler.operations.reports.dataset_listings import DatasetListing
 from scheduler.operations.reports.job_details import RECENT
-from scheduler.operations.reports.listings import DatasetListing
 from scheduler.operations.reports.partition_sets import Partitioning
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history, items
@@ -49,14 +53,14 @@ class DatasetDetails(_WithSettings, frozen=True, kw_only=True):  # type: ignore[
 def dataset(workspace: Workspace, written: str) -> DatasetDetails:
     meant = imported.find(workspace, f"dataset:{written.removeprefix('dataset:')}")
     if meant and meant.imported:
-        listing = workspace.traced(listings.imported_listings)[meant.name]
+        listing = workspace.traced(dataset_listings.imported_listings)[meant.name]
         return _details(workspace, listing, {"versions": []})
     name = find_declared(
         workspace, workspace.graph(), f"dataset:{meant.name}" if meant else written
     )
-    found, count = present_datasets.holding(workspace, name)
-    readers = workspace.derived(listings.readers_by_dataset).get(name, [])
-    listing = listings.dataset_listing(workspace, found, *workspace.definitions(), readers)
+    found, count = present_datasets.contents(workspace, name)
+    readers = workspace.derived(dataset_listings.readers_by_dataset).get(name, [])
+    listing = dataset_listings.dataset_listing(workspace, found, *workspace.definitions(), readers)
     known = partition_sets.of_dataset(name)
     with workspace.store.read() as connection:
         watched = {
@@ -69,13 +73,13 @@ def dataset(workspace: Workspace, written: str) -> DatasetDetails:
         }
     settings = spelled(discretion.settings_for(workspace.caller, found.settings))
     settings.pop("columns", None)  # they are shown with the schema
-    return _details(workspace, listings.as_of_now(listing), settings | watched)
+    return _details(workspace, dataset_listings.as_of_now(listing), settings | watched)
 
 
 def _details(workspace: Workspace, listing: DatasetListing, more: dict[str, Any]) -> DatasetDetails:
     around = imported.surroundings(workspace).get(Node("dataset", listing.name))
     return DatasetDetails(
-        **more | asdict(listings.with_imports(listing, around)) | {"kind": "dataset"},
+        **more | asdict(dataset_listings.with_imports(listing, around)) | {"kind": "dataset"},
         dataset_kind=listing.kind,
         columns=imported.columns(workspace, listing.name),
         upstream=around.upstream if around else [],

@@ -18,7 +18,7 @@ from scheduler.core.selections import time_range
 from scheduler.operations.reports import states
 from scheduler.operations.snapshot import Snapshot
 from scheduler.store import resting_partitions
-from scheduler.store.resting_partitions import Shelf
+from scheduler.store.resting_partitions import StoredPartitions
 
 MOST_PERIODS = 2500
 
@@ -58,18 +58,18 @@ class Partitions:
     grain: Grain | None
     keys: tuple[str, ...]
     #: All that are at rest, and the same by state.
-    resting: Shelf
-    shelves: Mapping[str, Shelf]
-    #: The state of each that the scheduler has in hand, which overrules a shelf...
+    resting: StoredPartitions
+    by_state: Mapping[str, StoredPartitions]
+    #: The state of each that the scheduler has in hand, which overrules the store.
     active: Mapping[str, str] = field(default_factory=dict)
-    #: ...that these are also on.
-    shelved: frozenset[str] = frozenset()
+    #: Those of the active ones that the store has as at rest.
+    also_stored: frozenset[str] = frozenset()
 
     def described(self, connection: Connection) -> Partitioning:
         known = [*self.active]
         if self.grain:
-            shelf = self.resting.having(self.grain, self.keys)
-            known += shelf.names(connection, 1) + shelf.names(connection, 1, backwards=True)
+            stored = self.resting.having(self.grain, self.keys)
+            known += stored.names(connection, 1) + stored.names(connection, 1, backwards=True)
         times = sorted(map(_period_of, known)) if self.grain and known else [None]
         grain = self.grain.name if self.grain else None
         return Partitioning(grain, self.keys, times[0], times[-1])  # type: ignore[arg-type]
@@ -81,9 +81,9 @@ class Partitions:
         if span[0].start + MOST_PERIODS * (span[0].end - span[0].start) < span[1].end:
             raise RefusedError(f"that is over {MOST_PERIODS:,} periods. Take fewer at a time.")
         counts: dict[str, Counter[str]] = defaultdict(Counter)
-        overruled = Counter(map(_period_of, self.shelved))
-        for state, shelf in self._shelves(span).items():
-            for period, count in shelf.count_by_period(connection, self.grain).items():
+        overruled = Counter(map(_period_of, self.also_stored))
+        for state, stored in self._stored(span).items():
+            for period, count in stored.count_by_period(connection, self.grain).items():
                 counts[period][state] = max(0, count - overruled[period])
         for partition, state in self._active(span).items():
             counts[_period_of(partition)][state] += 1
@@ -94,8 +94,9 @@ class Partitions:
         """The state of each, by state and then by name."""
         span = self._span(search)
         found: dict[str, str] = {}
-        for state, shelf in self._shelves(span).items():
-            names = shelf.containing(search.text).names(connection, rows.stop + len(self.shelved))
+        most = rows.stop + len(self.also_stored)
+        for state, stored in self._stored(span).items():
+            names = stored.containing(search.text).names(connection, most)
             found |= dict.fromkeys(names, state)
         found |= {p: s for p, s in self._active(span).items() if search.text.lower() in p.lower()}
         return dict(sorted(found.items(), key=lambda row: (_ORDER.index(row[1]), row[0]))[rows])
@@ -112,10 +113,10 @@ class Partitions:
         end = last.end - timedelta(minutes=1)
         return periods.containing(first.start, self.grain), periods.containing(end, self.grain)
 
-    def _shelves(self, span: tuple[Period, Period] | None) -> dict[str, Shelf]:
+    def _stored(self, span: tuple[Period, Period] | None) -> dict[str, StoredPartitions]:
         return {
-            state: (shelf.between(*span) if span else shelf).having(self.grain, self.keys)
-            for state, shelf in self.shelves.items()
+            state: (stored.between(*span) if span else stored).having(self.grain, self.keys)
+            for state, stored in self.by_state.items()
         }
 
     def _active(self, span: tuple[Period, Period] | None) -> Mapping[str, str]:
@@ -133,8 +134,8 @@ def of_job(taken: Snapshot, roster: Roster) -> Partitions | None:
     done = {task.key.partition for task in roster.tasks.values() if task.memory.standing == "done"}
     resting = resting_partitions.done_tasks(definition.job_id)
     by_state = {"paused" if definition.paused else "ok": resting}
-    shelved = frozenset(done & active.keys())
-    return Partitions(layout.grain, layout.free, resting, by_state, active, shelved)
+    also_stored = frozenset(done & active.keys())
+    return Partitions(layout.grain, layout.free, resting, by_state, active, also_stored)
 
 
 def of_dataset(declared: str) -> Partitions | None:

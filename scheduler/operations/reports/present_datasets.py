@@ -21,7 +21,7 @@ from scheduler.store.dataset_reads import VersionListing
 _NO_SETTINGS = DatasetSettings()
 
 
-class Holding(NamedTuple):
+class Contents(NamedTuple):
     dataset: Dataset
     #: How many partitions it has, or without keys how many files.
     parts: int
@@ -37,19 +37,19 @@ def datasets(workspace: Workspace, names: Sequence[str]) -> list[Dataset]:
         return [board.wiring.declared(name) for name in names if name in board.graph.names]
 
 
-def holding(workspace: Workspace, name: str) -> Holding:
+def contents(workspace: Workspace, name: str) -> Contents:
     with workspace.store.read() as connection:
         if watcher := workspace.watcher(connection):
             count = (
                 dataset_reads.count_partitions if template_of(name) else dataset_reads.count_files
             )
             (dataset,) = _recorded(workspace, connection, watcher, [name])
-            return Holding(dataset, count(connection, name))
+            return Contents(dataset, count(connection, name))
     with present(workspace) as taken:
         dataset = taken.board.wiring.declared(name)
         if family := taken.board.wiring.family_headed_by(dataset):
-            return Holding(dataset, sum(each.present for _, each in family.matching(WHOLE)))
-        return Holding(dataset, len(dataset.memory.members))
+            return Contents(dataset, sum(each.present for _, each in family.matching(WHOLE)))
+        return Contents(dataset, len(dataset.memory.members))
 
 
 @needs("viewer")

@@ -9,14 +9,16 @@ from scheduler.operations.lineage import imported
 from scheduler.operations.reports import (
     calendars,
     dataset_details,
+    dataset_listings,
     job_details,
     listings,
     present_datasets,
 )
 from scheduler.operations.reports.calendars import DatasetPartition, JobPartition
 from scheduler.operations.reports.dataset_details import DatasetDetails
+from scheduler.operations.reports.dataset_listings import DatasetListing, DatasetState
 from scheduler.operations.reports.job_details import JobDetails, Schedule
-from scheduler.operations.reports.listings import DatasetListing, DatasetState, JobListing
+from scheduler.operations.reports.listings import JobListing
 from scheduler.operations.reports.partition_sets import PeriodSummary, Search
 from scheduler.operations.reports.states import TaskStatus
 from scheduler.operations.workspace import Workspace
@@ -130,7 +132,7 @@ def job_partition(workspace: Workspace, name: Text, partition: Partition) -> Tas
     return calendars.job_partition(workspace, name, partition)
 
 
-@routes.get("/datasets", listings.datasets)
+@routes.get("/datasets", dataset_listings.datasets)
 def datasets(
     workspace: Workspace,
     filters: Filters,
@@ -139,7 +141,7 @@ def datasets(
     name: Annotated[Texts, Meta(description="Only these, as the list spells them.")] = (),
 ) -> Page[DatasetListing]:
     """The datasets by name, with those that only imported lineage names."""
-    return paging.of(listings.datasets(workspace, filters.only(state), name))
+    return paging.of(dataset_listings.datasets(workspace, filters.only(state), name))
 
 
 @routes.get("/dataset", dataset_details.dataset)

@@ -4,24 +4,24 @@ from sqlalchemy import exists, func, select
 
 from scheduler.store import retention
 from scheduler.store import tables as t
-from scheduler.store.pruning.broom import Broom, not_last
 from scheduler.store.pruning.cuts import Cut
+from scheduler.store.pruning.pruner import Pruner, not_last
 
 _RUN, _SHAPE, _LINK = t.external_runs.c, t.external_shapes.c, t.links.c
 
 
-def sweep(broom: Broom, cut: Cut) -> None:
-    _sweep_shapes(broom, cut, _sweep_runs(broom, cut))
+def sweep(pruner: Pruner, cut: Cut) -> None:
+    _sweep_shapes(pruner, cut, _sweep_runs(pruner, cut))
     has_ended = (_LINK.until < cut.at) & not_last(t.links)
-    if (last := broom.rows(select(func.max(_LINK.until)).where(has_ended))[0][0]) is None:
+    if (last := pruner.rows(select(func.max(_LINK.until)).where(has_ended))[0][0]) is None:
         return
-    if not broom.is_dry:
-        with broom.writing() as tx, retention.changing(tx) as state:
+    if not pruner.is_dry:
+        with pruner.writing() as tx, retention.changing(tx) as state:
             state.lineage_from = max(state.lineage_from, last)
-    broom.sweep(t.links, _LINK.until <= last, not_last(t.links))
+    pruner.sweep(t.links, _LINK.until <= last, not_last(t.links))
 
 
-def _sweep_runs(broom: Broom, cut: Cut) -> set[str]:
+def _sweep_runs(pruner: Pruner, cut: Cut) -> set[str]:
     """Each job's last before the cut stays. Returns the shapes of the old ones that stay."""
     later = t.external_runs.alias().c
     is_replaced = exists().where(
@@ -33,20 +33,20 @@ def _sweep_runs(broom: Broom, cut: Cut) -> set[str]:
     is_old = _RUN.heard_at < cut.at
     goes = (is_replaced & not_last(t.external_runs)).label("goes")
     shapes: set[str] = set()
-    for page in broom.pages(select(_RUN.id, _RUN.shapes, goes).where(is_old), _RUN.id):
-        broom.remove(t.external_runs, [run for run in page if run.goes], is_old)
+    for page in pruner.pages(select(_RUN.id, _RUN.shapes, goes).where(is_old), _RUN.id):
+        pruner.remove(t.external_runs, [run for run in page if run.goes], is_old)
         shapes.update(digest for run in page if not run.goes for digest in run.shapes)
     return shapes
 
 
-def _sweep_shapes(broom: Broom, cut: Cut, in_use: set[str]) -> None:
+def _sweep_shapes(pruner: Pruner, cut: Cut, in_use: set[str]) -> None:
     """An event marks its shape as used, which saves one that is being taken up again."""
     is_old = _SHAPE.used_at < cut.at
     old = [
-        r for page in broom.pages(select(_SHAPE.digest).where(is_old), _SHAPE.digest) for r in page
+        r for page in pruner.pages(select(_SHAPE.digest).where(is_old), _SHAPE.digest) for r in page
     ]
     if unused := [shape for shape in old if shape.digest not in in_use]:
         recent = select(_RUN.id, _RUN.shapes).where(_RUN.heard_at >= cut.at)
-        for page in broom.pages(recent, _RUN.id):
+        for page in pruner.pages(recent, _RUN.id):
             in_use.update(digest for run in page for digest in run.shapes)
-        broom.remove(t.external_shapes, [s for s in unused if s.digest not in in_use], is_old)
+        pruner.remove(t.external_shapes, [s for s in unused if s.digest not in in_use], is_old)

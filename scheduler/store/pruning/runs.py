@@ -10,8 +10,8 @@ from scheduler.core.records import TaskKey, TaskMemory
 from scheduler.store import retention
 from scheduler.store import tables as t
 from scheduler.store.portable import among
-from scheduler.store.pruning.broom import AnyRow, Broom, batches
 from scheduler.store.pruning.cuts import Cut
+from scheduler.store.pruning.pruner import AnyRow, Pruner, batches
 
 #: A run with many inputs is many rows. One transaction deletes about so many.
 _MOST_ROWS = 500
@@ -31,8 +31,8 @@ class _Links(NamedTuple):
 class RunSweep:
     """Goes through the runs up to the cut, oldest first."""
 
-    def __init__(self, broom: Broom, cut: Cut, owed: Collection[int]) -> None:
-        self._broom = broom
+    def __init__(self, pruner: Pruner, cut: Cut, owed: Collection[int]) -> None:
+        self._pruner = pruner
         self._cut = cut
         self._owed = owed
         self.kept: set[int] = set()
@@ -42,7 +42,7 @@ class RunSweep:
 
     def sweep(self) -> None:
         query = select(*_RUN["id", "job_id", "partition", "state", "ended_at"])
-        for page in self._broom.pages(query.where(_RUN.id <= self._cut.last_run), _RUN.id):
+        for page in self._pruner.pages(query.where(_RUN.id <= self._cut.last_run), _RUN.id):
             for replaced in batches(list(self._replaced_by(page))):
                 memories = self._memories(replaced)
                 self._remove([id_ for id_ in replaced if not _names(memories.get(id_), id_)])
@@ -64,7 +64,7 @@ class RunSweep:
 
     def _sweep_the_last(self) -> None:
         """A task's last runs go only with its job, or with all of its partition's data."""
-        gone = {row.id for row in self._broom.rows(removed_jobs(self._cut))}
+        gone = {row.id for row in self._pruner.rows(removed_jobs(self._cut))}
         last = (*self._last_successes.items(), *self._last_failures.items())
         for some in batches(sorted(id_ for task, id_ in last if task.job_id in gone)):
             self._remove(some)
@@ -102,24 +102,24 @@ class RunSweep:
 
     def _delete(self, run_ids: Sequence[int]) -> None:
         count = len(run_ids)
-        if run_ids and not self._broom.is_dry:
-            with self._broom.writing() as tx, retention.changing(tx) as state:
+        if run_ids and not self._pruner.is_dry:
+            with self._pruner.writing() as tx, retention.changing(tx) as state:
                 tx.connection.execute(delete(t.run_versions).where(among(_LINK.run_id, run_ids)))
                 # Counted as they go, since another pass may have been here first.
                 deleting = delete(t.runs).where(among(_RUN.id, run_ids)).returning(_RUN.state)
                 endings = Counter(tx.connection.scalars(deleting))
                 state.endings, count = dict(endings + Counter(state.endings)), endings.total()
-        self._broom.removed[t.runs.name] += count
+        self._pruner.removed[t.runs.name] += count
 
     def _memories(self, run_ids: Sequence[int]) -> dict[int, TaskMemory]:
         query = select(_RUN.id, t.tasks.c.memory).join_from(t.runs, t.tasks, _IS_ITS_TASK)
-        rows = self._broom.rows(query.where(among(_RUN.id, run_ids)))
+        rows = self._pruner.rows(query.where(among(_RUN.id, run_ids)))
         return {row.id: row.memory for row in rows}
 
     def _makers_of_the_present(self, run_ids: Sequence[int]) -> set[int | None]:
         query = select(_STATE.version).join_from(t.run_versions, t.dataset_states, _IS_ITS_STATE)
         query = query.where(among(_LINK.run_id, run_ids), _LINK.written, _STATE.present)
-        return {version.run_id for (version,) in self._broom.rows(query) if version}
+        return {version.run_id for (version,) in self._pruner.rows(query) if version}
 
     def _links(self, run_ids: Sequence[int]) -> dict[int, _Links]:
         partitions, present = (
@@ -132,7 +132,7 @@ class RunSweep:
             .where(among(_LINK.run_id, run_ids))
             .group_by(_LINK.run_id)
         )
-        return {id_: _Links(*counts) for id_, *counts in self._broom.rows(query)}
+        return {id_: _Links(*counts) for id_, *counts in self._pruner.rows(query)}
 
 
 def removed_jobs(cut: Cut) -> Select[int]:
@@ -143,15 +143,15 @@ def removed_jobs(cut: Cut) -> Select[int]:
     return select(job.id).where(job.removed_at < cut.at, ~later.exists(), job.id.not_in(live))
 
 
-def with_logs_in_use(broom: Broom, cut: Cut, first: int, last: int) -> set[int]:
+def with_logs_in_use(pruner: Pruner, cut: Cut, first: int, last: int) -> set[int]:
     """Between these ids: the runs that had not ended by the cut, and the failures that stand."""
     within = _RUN.id.between(first, last)
     recent = select(_RUN.id).where(within, _RUN.ended_at.is_(None) | (_RUN.ended_at >= cut.at))
     bad = select(_RUN.id, t.tasks.c.memory).join_from(t.runs, t.tasks, _IS_ITS_TASK)
     bad = bad.join(t.jobs, t.jobs.c.id == _RUN.job_id)
     bad = bad.where(within, _RUN.state != "succeeded", t.jobs.c.removed_at.is_(None))
-    standing = {id_ for id_, m in broom.rows(bad) if m.failure and m.failure.run_id == id_}
-    return standing | {row.id for row in broom.rows(recent)}
+    standing = {id_ for id_, m in pruner.rows(bad) if m.failure and m.failure.run_id == id_}
+    return standing | {row.id for row in pruner.rows(recent)}
 
 
 def _names(memory: TaskMemory | None, run_id: int) -> bool:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from scheduler.store import retention
 from scheduler.store import tables as t
-from scheduler.store.cursors import Post
+from scheduler.store.cursors import Backlog
 from scheduler.store.pruning import catalog, events, lineage, versions
-from scheduler.store.pruning.broom import Broom
 from scheduler.store.pruning.cuts import Cut
+from scheduler.store.pruning.pruner import Pruner
 from scheduler.store.pruning.runs import RunSweep, removed_jobs
 
 #: A test requires every table to be in one of these two.
@@ -35,22 +35,22 @@ KEPT = {
 }
 
 
-def sweep(broom: Broom, cut: Cut, posts: Sequence[Post]) -> int:
+def sweep(pruner: Pruner, cut: Cut, backlogs: Sequence[Backlog]) -> int:
     """Returns how many old runs stay because their events have yet to be passed on."""
-    if not broom.is_dry:
+    if not pruner.is_dry:
         # First, so that no reader takes a half-pruned past for a whole one.
-        with broom.writing() as tx, retention.changing(tx) as state:
+        with pruner.writing() as tx, retention.changing(tx) as state:
             state.history_from = max(state.history_from, cut.at)
             state.last_run = max(state.last_run, cut.last_run)
-    undelivered = events.runs_in(broom, cut, posts)
-    runs = RunSweep(broom, cut, undelivered | events.sweep_requests(broom, cut))
+    undelivered = events.runs_in(pruner, cut, backlogs)
+    runs = RunSweep(pruner, cut, undelivered | events.sweep_requests(pruner, cut))
     runs.sweep()
-    for (job_id,) in broom.rows(removed_jobs(cut)):
+    for (job_id,) in pruner.rows(removed_jobs(cut)):
         for table in (t.tasks, t.job_states):
-            broom.sweep(table, table.c.job_id == job_id)
-    versions.sweep(broom, cut, runs.kept)
-    catalog.sweep(broom, cut, runs.kept)
-    lineage.sweep(broom, cut)
+            pruner.sweep(table, table.c.job_id == job_id)
+    versions.sweep(pruner, cut, runs.kept)
+    catalog.sweep(pruner, cut, runs.kept)
+    lineage.sweep(pruner, cut)
     # Last, since the next pass finds its cut by them.
-    events.sweep(broom, cut, posts, undelivered, runs.kept)
+    events.sweep(pruner, cut, backlogs, undelivered, runs.kept)
     return len(undelivered)

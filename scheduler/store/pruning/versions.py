@@ -9,31 +9,31 @@ from sqlalchemy import select
 
 from scheduler.store import tables as t
 from scheduler.store.portable import among
-from scheduler.store.pruning.broom import AnyRow, Broom, batches
 from scheduler.store.pruning.cuts import Cut
+from scheduler.store.pruning.pruner import AnyRow, Pruner, batches
 
 _VERSION, _MEMBER, _LINK, _STATE = t.versions.c, t.members.c, t.run_versions.c, t.dataset_states.c
 
 
-def sweep(broom: Broom, cut: Cut, kept_runs: Collection[int]) -> None:
+def sweep(pruner: Pruner, cut: Cut, kept_runs: Collection[int]) -> None:
     """A run that began after the cut names no version that had been replaced before it."""
     named: dict[int, set[int]] = defaultdict(set)
     gathered: dict[int, set[int]] = defaultdict(set)
     links = select(*_LINK["dataset_id", "partition", "number"])
     for some in batches(sorted(kept_runs)):
-        for dataset_id, partition, number in broom.rows(links.where(among(_LINK.run_id, some))):
+        for dataset_id, partition, number in pruner.rows(links.where(among(_LINK.run_id, some))):
             (gathered if partition.endswith("*") else named)[dataset_id].add(number)
     oldest = select(_VERSION.event_id).where(_VERSION.dataset_id == t.datasets.c.id)
     has_old = oldest.order_by(_VERSION.number).limit(1).scalar_subquery() <= cut.last_event
-    for (id_,) in broom.rows(select(t.datasets.c.id).where(has_old)):
-        _DatasetSweep(broom, cut, id_, named[id_], sorted(gathered[id_])).sweep()
+    for (id_,) in pruner.rows(select(t.datasets.c.id).where(has_old)):
+        _DatasetSweep(pruner, cut, id_, named[id_], sorted(gathered[id_])).sweep()
 
 
 class _DatasetSweep:
     def __init__(
-        self, broom: Broom, cut: Cut, dataset_id: int, named: set[int], gathered: list[int]
+        self, pruner: Pruner, cut: Cut, dataset_id: int, named: set[int], gathered: list[int]
     ) -> None:
-        self._broom = broom
+        self._pruner = pruner
         self._cut = cut
         self._id = dataset_id
         self._named = named
@@ -44,11 +44,11 @@ class _DatasetSweep:
 
     def sweep(self) -> None:
         query = select(*_VERSION["dataset_id", "number", "partition", "event_id", "at"])
-        for page in self._broom.pages(
+        for page in self._pruner.pages(
             query.where(_VERSION.dataset_id == self._id), _VERSION.number
         ):
             old = list(takewhile(self._is_old, page))
-            self._broom.remove(t.versions, list(self._replaced_by(old)))
+            self._pruner.remove(t.versions, list(self._replaced_by(old)))
             if len(old) < len(page):
                 break
         if self._kept:
@@ -77,8 +77,8 @@ class _DatasetSweep:
             .outerjoin_from(t.members, t.dataset_states, is_its_state)
             .where(_MEMBER.dataset_id == self._id, _MEMBER.until <= last_old + 1)
         )
-        for page in self._broom.pages(query, *key):
-            self._broom.remove(t.members, [row for row in page if not self._is_shown(row)])
+        for page in self._pruner.pages(query, *key):
+            self._pruner.remove(t.members, [row for row in page if not self._is_shown(row)])
 
     def _is_shown(self, member: AnyRow) -> bool:
         numbers = [version.number for version in self._kept.get(member.partition, ())]

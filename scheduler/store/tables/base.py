@@ -1,6 +1,7 @@
 """What all tables share."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -27,10 +28,12 @@ class Json(TypeDecorator[Any]):
     impl = Text
     cache_ok = True
 
-    def __init__(self, of: Any) -> None:
+    def __init__(self, of: Any, repeats: bool = False) -> None:
+        """Where a value `repeats` from row to row, the rows share one object: do not change it."""
         super().__init__()
-        self.of = of
-        self._decode = msgspec.json.Decoder(of).decode
+        self.of, self.repeats = of, repeats
+        decode = msgspec.json.Decoder(of).decode
+        self._decode = lru_cache(decode) if repeats else decode
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
         return None if value is None else msgspec.json.encode(value).decode()

@@ -29,7 +29,7 @@ jobs = Table(
     Column("id", Id, primary_key=True),
     Column("name", Text, nullable=False),
     Column("paused", Boolean, nullable=False),
-    Column("local_env", Json(dict[str, str]), nullable=False),
+    Column("local_env", Json(dict[str, str], repeats=True), nullable=False),
     Column("origin", Text),
     Column("scheduled_at", Double, nullable=False),
     Column("paused_partitions", Json(tuple[str, ...]), nullable=False),

@@ -13,7 +13,7 @@ from scheduler.operations.definitions.drafts import Draft
 from scheduler.operations.lineage import findings
 from scheduler.operations.naming import Filter
 from scheduler.operations.paths import Folder
-from scheduler.operations.reports import listings
+from scheduler.operations.reports import dataset_listings
 
 FILE = """
 owners:
@@ -32,7 +32,7 @@ datasets:
 
 
 def datasets(office):
-    return {each.name: each for each in listings.datasets(office.workspace, Filter())}
+    return {each.name: each for each in dataset_listings.datasets(office.workspace, Filter())}
 
 
 def imported(office, name, description):

@@ -23,7 +23,7 @@ from scheduler.operations.definitions import defining
 from scheduler.operations.definitions.drafts import Draft
 from scheduler.operations.lineage import findings, tracing
 from scheduler.operations.naming import Filter
-from scheduler.operations.reports import dataset_details, listings
+from scheduler.operations.reports import dataset_details, dataset_listings, listings
 from scheduler.operations.workspace import Workspace
 from tests.servers import PASSWORD, connected, execute
 
@@ -95,7 +95,10 @@ class Database:
         )
 
     def gone(self):
-        return [each.name for each in listings.datasets(self.workspace, Filter(states=("gone",)))]
+        return [
+            each.name
+            for each in dataset_listings.datasets(self.workspace, Filter(states=("gone",)))
+        ]
 
     def edges(self, name=None, **question):
         found, _ = tracing.lineage(self.workspace, tracing.Question(name, **question))
@@ -125,7 +128,7 @@ def test_a_database_is_followed_through_its_changes(make, kind):
     db = make(kind, *SHOP)
     orders, refunds, totals = map(db.called, ("orders", "refunds", "totals"))
     assert db.imported(dry_run=True).new == [orders, refunds, totals]
-    assert listings.datasets(db.workspace, Filter()) == []
+    assert dataset_listings.datasets(db.workspace, Filter()) == []
 
     report = db.imported()
     assert (report.tables, report.views, report.columns, report.notes) == (2, 1, 6, [])
@@ -167,7 +170,7 @@ def test_awkward_names_are_those_that_jobs_declare(make, kind):
 
     sources = ["db://dw/orders", "db://dw/주문 내역", db.called("v1.2 50%")]
     assert db.shown("db://dw/all").made_from == tuple(sorted(sources))
-    assert len(listings.datasets(db.workspace, Filter())) == 4
+    assert len(dataset_listings.datasets(db.workspace, Filter())) == 4
     assert tracing.impact(db.workspace, sources[1], column="고객").columns == ["db://dw/all.고객"]
     assert db.imported().new == []
     db.do('DROP VIEW "All"')
@@ -357,7 +360,7 @@ def test_a_database_without_views_is_listed_and_can_be_forgotten(make):
     db.imported()
     assert [(o.source, o.origin) for o in findings.origins(db.workspace)] == [("database", "dw")]
     findings.forget(db.workspace, "database", "dw")
-    assert findings.origins(db.workspace) == listings.datasets(db.workspace, Filter()) == []
+    assert findings.origins(db.workspace) == dataset_listings.datasets(db.workspace, Filter()) == []
 
 
 class Sparse(SQLiteDialect_pysqlite):

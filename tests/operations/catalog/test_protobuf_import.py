@@ -13,7 +13,7 @@ from scheduler.operations.definitions import defining
 from scheduler.operations.definitions.drafts import Draft
 from scheduler.operations.lineage import findings, tracing
 from scheduler.operations.naming import Filter
-from scheduler.operations.reports import dataset_details, listings
+from scheduler.operations.reports import dataset_details, dataset_listings
 from scheduler.operations.workspace import Workspace
 from tests.served import Served
 
@@ -221,7 +221,7 @@ def test_a_message_is_never_missing_and_can_be_forgotten_although_it_has_no_edge
     send(workspace, SHOP)
     set_dataset(workspace, "proto://shop.Order", owner="shop")
     findings.forget(workspace, "proto", "proto://shop.common.Unused")
-    assert [(each.name, each.state) for each in listings.datasets(workspace, Filter())] == [
+    assert [(each.name, each.state) for each in dataset_listings.datasets(workspace, Filter())] == [
         (f"proto://shop.{name}", "imported") for name in ("Order", "Order.Line", "common.Money")
     ]
 

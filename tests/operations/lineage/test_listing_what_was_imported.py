@@ -9,7 +9,7 @@ from scheduler.core.findings import SchemaField
 from scheduler.operations.lineage import past_states, pictures
 from scheduler.operations.lineage.pictures import View
 from scheduler.operations.naming import Filter
-from scheduler.operations.reports import activity_track, details, listings
+from scheduler.operations.reports import activity_track, dataset_listings, details, listings
 from scheduler.operations.workspace import Workspace
 from tests.operations.lineage.test_found_lineage import DAY_S, define, find
 
@@ -31,15 +31,15 @@ def test_imported_tables_are_listed_among_the_declared_and_add_no_job(workspace)
     find(workspace, "a > b", "b > c", owners={"c": "bi"})
     find(workspace, "b > [Sales]", source="workbook")
 
-    found = listings.datasets(workspace, Filter())
+    found = dataset_listings.datasets(workspace, Filter())
     assert [(d.name, d.state, d.imported, d.owner, d.source) for d in found] == [
         ("db://dw/a", "imported", "query log", None, True),
         ("db://dw/b", "missing", None, "platform", False),
         ("db://dw/c", "imported", "query log", "bi", False),
     ]
     assert (found[1].writers, found[1].readers) == (["load"], ["Sales"])
-    assert listings.datasets(workspace, Filter(owners=("bi",))) == found[2:]
-    assert listings.datasets(workspace, Filter(), ["db://dw/a", "nothing"]) == found[:1]
+    assert dataset_listings.datasets(workspace, Filter(owners=("bi",))) == found[2:]
+    assert dataset_listings.datasets(workspace, Filter(), ["db://dw/a", "nothing"]) == found[:1]
     assert [job.name for job in listings.jobs(workspace, Filter())] == ["load"]
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from scheduler.store.pruning import broom
+from scheduler.store.pruning import pruner
 
 pytest.register_assert_rewrite("tests.operations.pruning.twins")
 
@@ -8,5 +8,5 @@ pytest.register_assert_rewrite("tests.operations.pruning.twins")
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
     """So that a short history has many pages, and no test waits for a pass to rest."""
-    monkeypatch.setattr(broom, "BATCH", 16)
-    monkeypatch.setattr(broom, "_REST_FACTOR", 0)
+    monkeypatch.setattr(pruner, "BATCH", 16)
+    monkeypatch.setattr(pruner, "_REST_FACTOR", 0)

@@ -26,7 +26,7 @@ from scheduler.store import (
     tallies,
 )
 from scheduler.store import tables as t
-from scheduler.store.pruning.broom import Broom
+from scheduler.store.pruning.pruner import Pruner
 from tests.simulation.store import ROOT, Store, graph_of
 
 
@@ -80,7 +80,7 @@ class Twins(Store):
         random, lived_s = self._random, self.world.now - self.world.start_s
         asked = Keeping(history=format_duration(random.choice([0, random.random() * lived_s])))
         if random.random() < 1 / 3:
-            with suppress(KilledError), patch.object(Broom, "writing", _dying(random)):
+            with suppress(KilledError), patch.object(Pruner, "writing", _dying(random)):
                 passes.prune(self.pruned, asked)
         else:
             foreseen = passes.prune(self.pruned, asked, dry_run=True)
@@ -159,12 +159,12 @@ class Twins(Store):
 
 
 def _dying(random):
-    writing, turns, last = Broom.writing, count(), random.randint(1, 5)
+    writing, turns, last = Pruner.writing, count(), random.randint(1, 5)
 
-    def write_or_die(broom):
+    def write_or_die(pruner):
         if next(turns) == last:
             raise KilledError
-        return writing(broom)
+        return writing(pruner)
 
     return write_or_die
 

@@ -13,7 +13,7 @@ from scheduler.notifications import addresses
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.directory.kinds import term_called
 from scheduler.operations.lineage import imported
-from scheduler.operations.reports import listings
+from scheduler.operations.reports import dataset_listings
 from scheduler.operations.workspace import Workspace
 from scheduler.store import items
 from scheduler.store.items import Stamps
@@ -121,6 +121,6 @@ def _everything(workspace: Workspace) -> Iterator[_Labelled]:
         yield _Labelled(Member("job", name, job.owner, job.description), job.tags)
     for other in imported.jobs(workspace):
         yield _Labelled(Member("job", other.name, other.owner, ""))
-    for each in workspace.traced(listings.stateless_datasets):
+    for each in workspace.traced(dataset_listings.stateless_datasets):
         member = Member("dataset", each.name, each.owner, each.description, each.state == "gone")
         yield _Labelled(member, each.tags, each.terms)

@@ -16,7 +16,7 @@ from scheduler.lineage.shapes import Node
 from scheduler.operations.catalog.directory import grouping
 from scheduler.operations.catalog.directory.kinds import term_called
 from scheduler.operations.lineage import imported
-from scheduler.operations.reports import listings
+from scheduler.operations.reports import dataset_listings
 from scheduler.operations.workspace import Workspace
 from scheduler.store import findings
 
@@ -71,7 +71,10 @@ def _digest_of_found(workspace: Workspace) -> int:
 
 
 def _datasets(workspace: Workspace) -> Iterator[Entry]:
-    listed, around = workspace.traced(listings.stateless_datasets), imported.surroundings(workspace)
+    listed, around = (
+        workspace.traced(dataset_listings.stateless_datasets),
+        imported.surroundings(workspace),
+    )
     fed = Counter(source for each in listed for source in each.made_from)
     for each in listed:
         found = around.get(Node("dataset", each.name))
@@ -89,7 +92,7 @@ def _datasets(workspace: Workspace) -> Iterator[Entry]:
 
 
 def _jobs(workspace: Workspace) -> Iterator[Entry]:
-    graph, readers = workspace.graph(), workspace.derived(listings.readers_by_dataset)
+    graph, readers = workspace.graph(), workspace.derived(dataset_listings.readers_by_dataset)
     for name, job in graph.jobs.items():
         mode = "streaming" if job.streaming else "batch"
         uses = len({reader for output in job.outputs for reader in readers.get(output, ())})

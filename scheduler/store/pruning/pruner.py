@@ -33,7 +33,7 @@ T = TypeVar("T")
 AnyRow = Row[*tuple[Any, ...]]
 
 
-class Broom:
+class Pruner:
     """For one pass. In a dry run it only counts."""
 
     def __init__(self, store: Store, *, dry_run: bool = False) -> None:
