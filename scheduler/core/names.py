@@ -292,7 +292,7 @@ def segments_of(declared: Sequence[Token]) -> list[list[Piece]]:
 def _canonical_uri(scheme: str, authority: str, path: str) -> str:
     if ":" in authority.rpartition("@")[0] or ("=" in path and without_passwords(path) != path):
         raise RefusedError(
-            f"the {scheme}:// name holds a password, which everyone would see. "
+            f"the {scheme}:// name holds a password, key or signature, which everyone would see. "
             "Leave it out, and give it to the job with --secret."
         )
     if SPECIAL.search(authority):

@@ -1,4 +1,4 @@
-"""Spotting a password in text that a user typed, so that no message repeats it."""
+"""Spotting a password, or the key or signature of a URL, so that no message repeats it."""
 
 import re
 
@@ -7,7 +7,13 @@ VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")
 
 # One that begins with $ is a variable. A stray @ or / in one must not leave the rest showing.
 _IN_ADDRESS = re.compile(r"""(://[^\s/:@'"]*:)(?!["']?\$|\d+/)\S+(?=@)""")
-_AS_PARAMETER = re.compile(r"""([?&;](?:password|passwd|pwd)=)(?!\$)[^\s&;'"`]+""", re.IGNORECASE)
+# Only a password may follow a semicolon, since a script may well set a `key` after one.
+_PARAMETER = (
+    r"[?&;](?:password|passwd|pwd)"
+    r"|(?:\?|(?<!&)&)"
+    r"(?:key|sig|[\w.-]*(?:password|secret|signature|token|(?:api|access|secret)[_-]?key))"
+)
+_AS_PARAMETER = re.compile(rf"""((?:{_PARAMETER})=)(?!\$)[^\s&;'"`]+""", re.IGNORECASE)
 # Looking for a password in one word takes the square of its length.
 _HUGE_WORD = re.compile(r"(?<!\S)\S{5000,}")
 

@@ -29,6 +29,7 @@ from scheduler.operations.steering import acting
         ("inputs: [{a: b}]", "found a mapping"),
         ('inputs: ["a\\nb"]', "cannot name a dataset"),
         ("inputs: ['ftp://me:hunter2@host/a']", "holds a password"),
+        ("inputs: ['https://host/a.csv?X-Amz-Date=1&X-Amz-Signature=hunter2']", "or signature"),
         ("outputs: [.sched/sched.db]", "lies in the store"),
         ('description: "a\\0b"', "holds a NUL"),
         ("command: again", "already given on line 4"),

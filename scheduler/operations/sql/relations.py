@@ -1,7 +1,6 @@
 """From the tables and files that SQL names on one connection to datasets, and to their columns."""
 
 import posixpath
-import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -15,13 +14,11 @@ from scheduler.lineage.sql.results import Column, Relation, Script
 from scheduler.operations.workspace import Workspace
 from scheduler.store import schemas
 
-_SECRET_PARAMETER = re.compile(r"[?&][\w.-]*(pass|pwd|token|secret|key|sig)[\w.-]*=", re.IGNORECASE)
-
 
 def holds_secret(relation: Relation) -> bool:
     """As a signed URL does. Everyone sees the name of a dataset."""
     address = relation.name if relation.is_location and names.is_uri(relation.name) else ""
-    return without_passwords(address) != address or bool(_SECRET_PARAMETER.search(address))
+    return without_passwords(address) != address
 
 
 class Relations:
