@@ -22,7 +22,7 @@ from benchmarks.faults import steps
 from benchmarks.faults.ledger import Ledger
 from benchmarks.servers import server
 from benchmarks.tools import BenchmarkError
-from scheduler.operations.steward import DUTIES
+from scheduler.operations.upkeep import DUTIES
 
 #: Far below the default, since every lost worker is waited out.
 WORKER_TIMEOUT_S = 9

@@ -15,9 +15,10 @@ from scheduler.core.errors import RefusedError, at
 from scheduler.core.requests import Answer
 from scheduler.engine.settings import read_origin
 from scheduler.operations.steering.following import OnEvents
-from scheduler.operations.workspace import STATE_FOLDER, Workspace
+from scheduler.operations.workspace import Workspace
 from scheduler.server.client import Client
 from scheduler.server.transport import Transport
+from scheduler.state_folder import STATE_FOLDER
 
 P = ParamSpec("P")
 R = TypeVar("R")

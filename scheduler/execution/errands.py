@@ -13,9 +13,11 @@ import threading
 from collections.abc import Sequence
 from contextlib import chdir, suppress
 from fcntl import F_DUPFD_CLOEXEC, fcntl
+from pathlib import Path
 
 from scheduler.core.errors import RefusedError
 from scheduler.execution.errand_sockets import SOCKET_VARIABLE, STORE_VARIABLE
+from scheduler.state_folder import STATE_FOLDER, nearest_root
 
 #: Descriptors below this number are passed on. A message can carry 253.
 _MOST_STREAMS = 250
@@ -26,11 +28,8 @@ def is_offered(folder: str) -> bool:
     path = os.environ.get(SOCKET_VARIABLE)
     if not path or os.environ.get(STORE_VARIABLE):
         return False
-    state_dir = os.path.dirname(os.path.dirname(path))
-    folder, leaf = os.path.realpath(folder), os.path.basename(state_dir)
-    while not os.path.isdir(f"{folder}/{leaf}") and folder != "/":
-        folder = os.path.dirname(folder)
-    return os.path.realpath(f"{folder}/{leaf}") == state_dir
+    root = nearest_root(Path(folder).resolve())
+    return root is not None and (root / STATE_FOLDER).resolve() == Path(path).parent.parent
 
 
 def send(words: Sequence[str], folder: str = ".") -> int:

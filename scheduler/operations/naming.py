@@ -16,7 +16,6 @@ from scheduler.core.graph import Graph
 from scheduler.core.partitions import family_of
 from scheduler.core.reasons import command
 from scheduler.datasets.aliases import Spellings
-from scheduler.operations.definitions.supposing import Supposed
 from scheduler.operations.neighbourhood import Detours, Neighbourhood, TooWideError
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
@@ -96,10 +95,10 @@ def around_datasets(workspace: Workspace, written: Sequence[str]) -> Workspace:
     with suppress(TooWideError, RefusedError):  # a suggestion needs every name
         near = Neighbourhood(workspace, workspace.derived(Detours))
         near.surround(text for name in written for text in _readings(workspace, name, ()))
-        first = Supposed(workspace, near.catalog())
+        first = workspace.supposing(near.catalog())
         found = [find_datasets(first, first.graph(), name) for name in written]
         near.surround(each for text, overlapping in found for each in (text, *overlapping))
-        return Supposed(workspace, near.catalog())
+        return workspace.supposing(near.catalog())
     return workspace
 
 

@@ -8,6 +8,7 @@ from functools import cache
 from scheduler.core import names
 from scheduler.core.errors import RefusedError
 from scheduler.core.partitions import template_of
+from scheduler.state_folder import STATE_FOLDER
 
 
 class Folder:
@@ -30,7 +31,7 @@ class Folder:
         if text.startswith("/") and (door := _door_to(self._root, name.base)):
             inside = names.escape(self._root) + text[len(names.escape(door)) :]
             text = names.canonical(inside, self._root, self.location)
-        if name.is_local and text.split("/")[0] == ".sched":
+        if name.is_local and text.split("/")[0] == STATE_FOLDER:
             raise RefusedError(f'"{written}" lies in the store of sched. Keep data outside it.')
         if name.kind is names.Kind.FILE and not template_of(text) and text not in known:
             is_folder = f"{text}/" in known or os.path.isdir(name.base_path)

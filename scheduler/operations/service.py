@@ -17,7 +17,7 @@ from scheduler.engine.leadership import DRAIN, STOP, Lead, Post, TakenError, Ter
 from scheduler.operations.access import needs
 from scheduler.operations.pruning.duty import publish_settings
 from scheduler.operations.steering.following import BATCH_S, Leading
-from scheduler.operations.steward import Steward
+from scheduler.operations.upkeep import Upkeep
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history, memory, restored
 from scheduler.store.history import Event
@@ -113,7 +113,7 @@ class Service:
         while not (post.is_dismissed(wait_s) or self._stopping.is_set()):
             # While the store was out of reach, a later release may have upgraded it.
             if self._problem:
-                self._workspace.upgrade()
+                self._workspace.opener.open()
             if lead := self._workspace.leadership.take():
                 return lead
             if not wait_s:
@@ -134,7 +134,7 @@ class Service:
             leading.engine.stirred.wait()
             if leading.engine.ready and not self._stopping.is_set():
                 self._problem = None
-                with closing(Steward(self._workspace.led(lead))):
+                with closing(Upkeep(self._workspace.led(lead))):
                     self._audience.ready(self._url)
                     self._report(post, leading, since)
         finally:

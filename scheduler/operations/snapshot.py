@@ -19,7 +19,7 @@ from scheduler.datasets.listings import Listings
 from scheduler.datasets.recipes import Recipes
 from scheduler.engine.loading import load_board
 from scheduler.engine.observing import looks
-from scheduler.operations import discretion
+from scheduler.operations import redaction
 from scheduler.operations.steering.following import record_ended_runs
 from scheduler.operations.workspace import Workspace
 from scheduler.store import memory, requests
@@ -128,7 +128,7 @@ def _decide(workspace: Workspace, taken: Snapshot, stored: list[Request]) -> Non
     mirror.take_requests(taken.board, stored)
     taken.board.advance(taken.at)
     if not workspace.caller.sees_all:
-        discretion.hush(taken.board)
+        redaction.redact(taken.board)
         taken.board.advance(taken.at)
 
 

@@ -86,9 +86,9 @@ def new_worker(
         )
     settings.require_celery()
     # Only a scheduler or a person upgrades the store, and never a machine that was updated early.
-    if revision_of(workspace.unmigrated_store()) not in (None, REVISION):
+    if revision_of(workspace.opener.check()) not in (None, REVISION):
         raise RefusedError(
-            f"{workspace.bare_store.name}: this store is of another release of sched. "
+            f"{workspace.opener.store.name}: this store is of another release of sched. "
             "Install the scheduler's release here, or upgrade the scheduler first."
         )
     from scheduler.execution.workers.enrolment import Terms

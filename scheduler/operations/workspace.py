@@ -15,19 +15,15 @@ from scheduler.core.definitions import Catalog
 from scheduler.core.errors import RefusedError
 from scheduler.core.graph import Graph
 from scheduler.core.records import Leader
-from scheduler.engine.file_lead import FileLeadership
 from scheduler.engine.leadership import Lead, Leadership
 from scheduler.engine.loading import graph_of
 from scheduler.engine.settings import Settings, load_settings
 from scheduler.operations.access import Caller
 from scheduler.operations.memo import Memo
-from scheduler.store import belonging, catalog, memory
+from scheduler.operations.opening import Opener
+from scheduler.state_folder import STATE_FOLDER, nearest_root
+from scheduler.store import catalog, memory
 from scheduler.store.database import Store
-from scheduler.store.file_systems import refuse_network
-from scheduler.store.migrations import ensure_current
-from scheduler.store.sqlite import SqliteStore
-
-STATE_FOLDER = ".sched"
 
 T = TypeVar("T")
 
@@ -38,6 +34,7 @@ class Workspace:
     #: The folder that relative paths are read from.
     here: Path
     memo: Memo = field(default_factory=Memo)
+    _supposed: Catalog | None = field(default=None, init=False)
 
     @classmethod
     def find(cls, here: Path, named: Path | None = None) -> "Workspace | None":
@@ -45,18 +42,15 @@ class Workspace:
         here = here.resolve()
         if named is not None:
             return cls(named.resolve(), here) if (named / STATE_FOLDER).is_dir() else None
-        for folder in (here, *here.parents):
-            state_dir = folder / STATE_FOLDER
-            if not state_dir.is_dir():
-                continue
-            # Whoever owns it decides which commands run, and they would run as us.
-            if state_dir.stat().st_uid != os.geteuid():
-                raise RefusedError(
-                    f"{state_dir} belongs to another user. Work as that user, or name the "
-                    f"workspace on purpose with SCHED_WORKSPACE={folder}."
-                )
-            return cls(folder, here)
-        return None
+        if not (root := nearest_root(here)):
+            return None
+        # Whoever owns it decides which commands run, and they would run as us.
+        if (root / STATE_FOLDER).stat().st_uid != os.geteuid():
+            raise RefusedError(
+                f"{root / STATE_FOLDER} belongs to another user. Work as that user, or name the "
+                f"workspace on purpose with SCHED_WORKSPACE={root}."
+            )
+        return cls(root, here)
 
     def create(self, *, join: bool = False) -> bool:
         """Make it, or finish making it. False if it was there already.
@@ -64,13 +58,13 @@ class Workspace:
         With `join`, it takes a shared store over from the `.sched/` that it was made with.
         """
         existed = self.state_dir.is_dir()
-        store = self.bare_store if join else self.unmigrated_store()  # before anything is made
-        if join and not store.is_shared:
+        if not join:
+            self.opener.check()  # before anything is made
+        elif not self.opener.store.is_shared:
             raise RefusedError("--join is for a store on PostgreSQL. Set SCHED_DATABASE_URL.")
         self.make_folder()
         if join:
-            self._migrate()
-            belonging.bind(store, self.state_dir)
+            self.opener.take_over()
         _ = self.store
         return not existed
 
@@ -93,64 +87,18 @@ class Workspace:
         return load_settings(self.state_dir, os.environ)
 
     @cached_property
+    def opener(self) -> Opener:
+        return Opener(self.state_dir, self.settings.database_url)
+
+    @cached_property
     def store(self) -> Store:
-        self.upgrade()
-        return self.bare_store
-
-    @property
-    def bare_store(self) -> Store:
-        """The one that the settings name, be it missing, another's or of another release."""
-        return self._parts[0]
-
-    def unmigrated_store(self) -> Store:
-        """Refuses one that is not this workspace's."""
-        _ = self._is_bound
-        return self.bare_store
+        return self.opener.open()
 
     @property
     def leadership(self) -> Leadership:
         """It works on a store that awaits an upgrade, too."""
-        self.unmigrated_store()
-        return self.bare_leadership
-
-    @property
-    def bare_leadership(self) -> Leadership:
-        return self._parts[1]
-
-    def upgrade(self) -> None:
-        store = self.unmigrated_store()
-        self._migrate()
-        if not self._is_bound:
-            belonging.bind(store, self.state_dir)
-            del self._is_bound
-
-    def _migrate(self) -> None:
-        store, leadership = self._parts
-        is_up = leadership.is_served if store.is_shared else leadership.is_led
-        ensure_current(store, self.state_dir, is_up)
-
-    @cached_property
-    def _is_bound(self) -> bool:
-        if not isinstance(store := self.bare_store, SqliteStore):
-            return belonging.check_shared(store, self.state_dir)
-        belonging.check_file(store)
-        refuse_network(store.path)
-        return True
-
-    @cached_property
-    def _parts(self) -> tuple[Store, Leadership]:
-        if not (url := self.settings.database_url):
-            file = SqliteStore(self.state_dir / belonging.STORE_FILE)
-            return file, FileLeadership(file)
-        try:
-            from scheduler.engine.lease_lead import LeaseLeadership
-            from scheduler.store.postgres import PostgresStore
-        except ModuleNotFoundError:
-            raise RefusedError(
-                "the driver for PostgreSQL is missing. Run: pip install 'sched-workflows[postgres]'"
-            ) from None
-        server = PostgresStore(url)
-        return server, LeaseLeadership(server, self.state_dir)
+        self.opener.check()
+        return self.opener.leadership
 
     @cached_property
     def caller(self) -> Caller:
@@ -176,8 +124,14 @@ class Workspace:
         other.store = lead.store
         return other
 
+    def supposing(self, definitions: Catalog) -> "Workspace":
+        """As it would be with these definitions. Only for reading: its store is the real one."""
+        other = self.used_by(self.caller)
+        other.memo, other._supposed = Memo(), definitions
+        return other
+
     def catalog(self) -> Catalog:
-        return self.derived(_catalog)
+        return self._supposed or self.derived(_catalog)
 
     def graph(self) -> Graph:
         return self.definitions()[1]

@@ -1,4 +1,4 @@
-"""Alarms on APScheduler, with crontab's times, and the steward's own clock."""
+"""Alarms on APScheduler, with crontab's times, and upkeep's own clock."""
 
 import gc
 import sys
@@ -13,7 +13,7 @@ import pytest
 
 from scheduler.engine.observing.alarms import Alarms
 from scheduler.engine.observing.cron_trigger import CronTrigger
-from scheduler.operations import steward
+from scheduler.operations import upkeep
 from scheduler.operations.workspace import Workspace
 
 
@@ -82,16 +82,16 @@ def test_closing_while_an_alarm_rings_raises_nothing(alarms, monkeypatch):
     assert raised == []
 
 
-def test_the_steward_closes_in_the_midst_of_a_look(project, monkeypatch):
+def test_upkeep_closes_in_the_midst_of_a_look(project, monkeypatch):
     def slowly(connection):
         looking.set()
         time.sleep(0.2)
 
     project.sched("init")
     looking = threading.Event()
-    monkeypatch.setattr(steward, "LOOK_INTERVAL_S", 0.01)
-    monkeypatch.setattr(steward.restored, "pause", slowly)
-    working = steward.Steward(Workspace(project.root, project.root))
+    monkeypatch.setattr(upkeep, "LOOK_INTERVAL_S", 0.01)
+    monkeypatch.setattr(upkeep.restored, "pause", slowly)
+    working = upkeep.Upkeep(Workspace(project.root, project.root))
     assert looking.wait(30)
     closer = threading.Thread(target=working.close, daemon=True)
     closer.start()

@@ -35,7 +35,7 @@ def examined(root):
     try:
         return ills(msgspec.to_builtins(examine(workspace).findings))
     finally:
-        workspace.bare_store.close()
+        workspace.opener.store.close()
 
 
 def test_each_thing_outside_is_tried_with_the_schedulers_variables(project_on, postgres_url, hook):

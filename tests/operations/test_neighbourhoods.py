@@ -92,7 +92,7 @@ class Story:
             if not self._is_sound():
                 self._submit(kind, "dw", {})
         elif kind == "dataset":
-            self._submit(kind, self._names(1, 1)[0], {"owner": "steward"})
+            self._submit(kind, self._names(1, 1)[0], {"owner": "keeper"})
         else:
             link = self.office.root / self.random.choice(["link", "door"])
             link.unlink(missing_ok=True)

@@ -98,7 +98,7 @@ def _run_of(name: str) -> int:
 
 
 def _copy_store(workspace: Workspace, path: Path) -> Contents:
-    store, scripts = workspace.unmigrated_store(), resource_folder("alembic")
+    store, scripts = workspace.opener.check(), resource_folder("alembic")
     is_missing = isinstance(store, SqliteStore) and not store.path.exists()
     revision = None if is_missing else migrations.revision_of(store)
     if revision is None or not migrations.is_behind(store.name, revision, scripts):

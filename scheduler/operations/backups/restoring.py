@@ -57,7 +57,7 @@ class Restore(Struct, frozen=True):
 
 @needs("admin")
 def restore(workspace: Workspace, path: Path) -> Restore:
-    store, state_dir = workspace.bare_store, workspace.state_dir
+    store, state_dir = workspace.opener.store, workspace.state_dir
     if not path.is_file():
         raise RefusedError(f"there is no file {path}. Name one that `sched backup` has written.")
     if isinstance(store, SqliteStore):
@@ -98,10 +98,10 @@ def _scratch(workspace: Workspace) -> Iterator[Path]:
 
 
 def _refuse_if_in_use(workspace: Workspace) -> None:
-    store, state_dir = workspace.bare_store, workspace.state_dir
+    store, state_dir = workspace.opener.store, workspace.state_dir
     # One on the file is in the way too, when the workspace moves to PostgreSQL.
     local = FileLeadership(SqliteStore(state_dir / STORE_FILE))
-    if local.is_led() or local.is_served() or workspace.bare_leadership.is_served():
+    if local.is_led() or local.is_served() or workspace.opener.leadership.is_served():
         raise RefusedError(f"{workspace.root}: a scheduler is up. Stop it with `sched down`.")
     if isinstance(store, SqliteStore):
         if belonging.has_content(store.path):

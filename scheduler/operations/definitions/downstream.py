@@ -8,7 +8,6 @@ from scheduler.core.definitions import Catalog
 from scheduler.core.protobuf import SCHEME
 from scheduler.core.tasks import reach
 from scheduler.operations.definitions.drafts import Affected, Change
-from scheduler.operations.definitions.supposing import Supposed
 from scheduler.operations.workspace import Workspace
 from scheduler.store import findings
 
@@ -31,7 +30,7 @@ def with_downstream(
     from scheduler.operations.lineage.eras import era_at  # slow to import
 
     if near and not _may_lead_out_of(workspace, near):
-        workspace = Supposed(workspace, near)
+        workspace = workspace.supposing(near)
     whole = era_at(workspace, None).graph.whole()
     owners = {(node.kind, node.name): node.owner for node in whole.nodes}
     below: dict[_Key, list[_Key]] = defaultdict(list)

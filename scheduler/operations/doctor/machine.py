@@ -75,7 +75,7 @@ def disk(context: Context) -> Iterator[Finding]:
 
 
 def clock(context: Context) -> Iterator[Finding]:
-    store, skew_s = context.workspace.bare_store, 0.0
+    store, skew_s = context.workspace.opener.store, 0.0
     with store.read() as connection:
         latest = history.events(connection, last=1)
         if store.is_shared:

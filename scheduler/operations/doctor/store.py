@@ -27,7 +27,7 @@ _ROUND_TRIPS = 5
 
 def opening(context: Context) -> Iterator[Finding]:
     workspace = context.workspace
-    store = workspace.unmigrated_store()
+    store = workspace.opener.check()
     revision = None if _is_missing(store) else migrations.revision_of(store)
     if revision is None:
         yield warning("store", f"{store.name} has not been made yet.", "Run `sched init`.")
@@ -50,7 +50,7 @@ def opening(context: Context) -> Iterator[Finding]:
 
 
 def integrity(context: Context) -> Iterator[Finding]:
-    store, state_dir = context.workspace.bare_store, context.workspace.state_dir
+    store, state_dir = context.workspace.opener.store, context.workspace.state_dir
     if isinstance(store, SqliteStore) and (damage := store.damage()):
         yield problem("integrity", f"{store.name} is damaged: {damage}.", IF_DAMAGED)
         return
@@ -76,7 +76,7 @@ def integrity(context: Context) -> Iterator[Finding]:
 
 
 def latency(context: Context) -> Iterator[Finding]:
-    store = context.workspace.bare_store
+    store = context.workspace.opener.store
     trip_ms = 1000 * statistics.median(_round_trip_s(store) for _ in range(_ROUND_TRIPS))
     try:
         context.pool.submit(lambda: _take_the_lock(store)).result(PATIENCE_S)

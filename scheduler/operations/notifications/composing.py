@@ -18,7 +18,7 @@ from scheduler.core.units import printable
 from scheduler.lineage.owners import owners_of
 from scheduler.lineage.shapes import Node
 from scheduler.notifications.wording import MOST_NAMES
-from scheduler.operations import discretion
+from scheduler.operations import redaction
 from scheduler.operations.access import Caller
 from scheduler.operations.notifications.news import News
 from scheduler.operations.notifications.receivers import Receiver, Subject
@@ -191,7 +191,7 @@ def _reason(news: News, *, with_details: bool) -> str:
     if event.kind == "job.changed":
         event = replace(event, text=f"What changed: {event.text}.")
     is_evident = event.kind in _SELF_EVIDENT or event in news.checks
-    lines = [] if is_evident else [discretion.event_for(reader, event).text]
+    lines = [] if is_evident else [redaction.event_for(reader, event).text]
     lines += [
         check.text for check in news.checks[:_MOST_CHECKS] if check.text not in "".join(lines)
     ]

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from scheduler.core.errors import StoreError
 from scheduler.core.retention import DAY_S
 from scheduler.operations.pruning.horizon import keeping_of
-from scheduler.operations.steward import Agenda, child_command
+from scheduler.operations.upkeep import Workload, child_command
 from scheduler.operations.workspace import Workspace
 from scheduler.store import restored, retention
 
@@ -21,12 +21,12 @@ _PASSES = 30
 _RETRY_S = 3600.0
 
 
-def agenda(workspace: Workspace, now: float) -> Agenda:
+def workload(workspace: Workspace, now: float) -> Workload:
     with workspace.store.read() as connection:
         if restored.pause(connection):  # it may have been restored for its old logs
-            return Agenda()
+            return Workload()
         due_at = _due_at(workspace, connection, now)
-    return Agenda(["prune"]) if due_at <= now else Agenda(next_at=due_at)
+    return Workload(["prune"]) if due_at <= now else Workload(next_at=due_at)
 
 
 def carry_out(workspace: Workspace, due: Sequence[str]) -> None:
@@ -49,7 +49,7 @@ def prune_if_due(workspace: Workspace) -> None:
     """With no scheduler up, in a process that nobody waits for."""
     with suppress(StoreError, OSError):  # the command has done what it was asked
         # On a shared store this may be a laptop, and the logs are elsewhere.
-        if workspace.store.is_shared or not agenda(workspace, workspace.store.clock()).due:
+        if workspace.store.is_shared or not workload(workspace, workspace.store.clock()).due:
             return
         if not workspace.is_led():
             argv, nothing = child_command(__name__, workspace), subprocess.DEVNULL

@@ -8,7 +8,7 @@ from scheduler.core.dataset_settings import DatasetSettings
 from scheduler.core.fields import spelled
 from scheduler.core.findings import SchemaField
 from scheduler.lineage.shapes import Node
-from scheduler.operations import discretion
+from scheduler.operations import redaction
 from scheduler.operations.access import needs
 from scheduler.operations.definitions.spelled_structs import with_given_fields
 from scheduler.operations.lineage import imported
@@ -71,7 +71,7 @@ def dataset(workspace: Workspace, written: str) -> DatasetDetails:
             "stamps": items.dataset_stamps(connection, name),
             "versions": history.versions(connection, name, RECENT),
         }
-    settings = spelled(discretion.settings_for(workspace.caller, found.settings))
+    settings = spelled(redaction.settings_for(workspace.caller, found.settings))
     settings.pop("columns", None)  # they are shown with the schema
     return _details(workspace, dataset_listings.as_of_now(listing), settings | watched)
 

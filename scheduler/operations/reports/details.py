@@ -10,7 +10,7 @@ from scheduler.core.errors import NotFoundError
 from scheduler.core.reasons import command
 from scheduler.core.units import listed, printable
 from scheduler.datasets.recipes import DEFINITION
-from scheduler.operations import discretion
+from scheduler.operations import redaction
 from scheduler.operations.access import needs
 from scheduler.operations.definitions.drafts import Difference, differences
 from scheduler.operations.lineage import imported
@@ -66,7 +66,7 @@ def run(workspace: Workspace, run_id: int) -> RunRecord:
     record_ended_runs(workspace)
     with workspace.store.read() as connection:
         if found := history.run(connection, run_id):
-            return discretion.run_for(workspace.caller, found)
+            return redaction.run_for(workspace.caller, found)
     raise horizon.missing_run(workspace, run_id)
 
 
@@ -94,7 +94,7 @@ def compare(workspace: Workspace, first: str, second: str) -> Comparison:
         return Comparison(
             runs=(a, b),
             outcome=_differing(*({k: getattr(run, k) for k in outcome_fields} for run in (a, b))),
-            definition=differences(*(discretion.job_for(workspace.caller, each) for each in jobs)),
+            definition=differences(*(redaction.job_for(workspace.caller, each) for each in jobs)),
             code=[d.field for d in _differing(a.code, b.code) if d.field != DEFINITION],
             inputs=_differing_versions(connection, a.inputs, b.inputs),
             outputs=_differing_versions(connection, a.outputs, b.outputs),

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from scheduler.core.errors import NotFoundError, RefusedError
 from scheduler.core.reasons import State, command
 from scheduler.datasets.recipes import Recipes
-from scheduler.operations import discretion
+from scheduler.operations import redaction
 from scheduler.operations.access import Caller, needs
 from scheduler.operations.cron import cron_times
 from scheduler.operations.definitions.drafts import Difference, differences
@@ -78,7 +78,7 @@ def job(workspace: Workspace, name: str, partitions: Sequence[str] = ()) -> JobD
             origin=definition.origin,
             partitioning=known.described(connection) if known else None,
             definitions=_redefinitions(caller, history.definitions(connection, definition.job_id)),
-            runs=[discretion.run_for(caller, each) for each in runs],
+            runs=[redaction.run_for(caller, each) for each in runs],
         )
 
 
@@ -119,7 +119,7 @@ def fate(workspace: Workspace, written: str) -> Fate:
 
 
 def _redefinitions(caller: Caller, past: Sequence[DefinitionRecord]) -> list[Redefinition]:
-    shown = [discretion.job_for(caller, each.job) for each in past]
+    shown = [redaction.job_for(caller, each.job) for each in past]
     return [
         Redefinition(record.at, record.author, differences(old, new))
         for record, old, new in zip(past, [shown[0], *shown], shown, strict=False)

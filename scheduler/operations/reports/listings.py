@@ -5,7 +5,7 @@ from typing import Any
 
 from scheduler.core.definitions import Definition, Job
 from scheduler.core.fields import fields_of
-from scheduler.operations import discretion
+from scheduler.operations import redaction
 from scheduler.operations.access import Caller, needs
 from scheduler.operations.definitions.connection_drafts import spelled_connection
 from scheduler.operations.definitions.spelled_structs import with_every_field
@@ -27,7 +27,7 @@ class JobListing(with_every_field(Job), frozen=True):  # type: ignore[misc,call-
 
 
 def job_listing(caller: Caller, definition: Definition) -> JobListing:
-    job = discretion.job_for(caller, definition.job)
+    job = redaction.job_for(caller, definition.job)
     values = {
         key: entry.field.show(getattr(job, entry.attribute))
         for key, entry in fields_of(Job).items()
@@ -76,7 +76,7 @@ def runs(
             limit=limit or None,
             before_id=before_id,
         )
-        return [discretion.run_for(workspace.caller, run) for run in found]
+        return [redaction.run_for(workspace.caller, run) for run in found]
 
 
 def partition_test(
@@ -114,7 +114,7 @@ def events(
             first=first,
             last=last,
         )
-    return [discretion.event_for(workspace.caller, event) for event in found]
+    return [redaction.event_for(workspace.caller, event) for event in found]
 
 
 def ids_named(workspace: Workspace, name: str) -> list[int]:

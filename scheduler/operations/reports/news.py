@@ -4,7 +4,7 @@ import time
 
 from msgspec import Struct
 
-from scheduler.operations import discretion, service
+from scheduler.operations import redaction, service
 from scheduler.operations.access import needs
 from scheduler.operations.reports.overview import JobSummary, overview
 from scheduler.operations.workspace import Workspace
@@ -47,7 +47,7 @@ class EventNews:
             events = history.events(connection, after_id=seen, last=MOST_EVENTS)
             runs = history.spans(connection, {event.run for event in events if event.run})
         self._seen = events[-1].id
-        shown = [discretion.event_for(self._workspace.caller, event) for event in events]
+        shown = [redaction.event_for(self._workspace.caller, event) for event in events]
         return NewEvents(shown, runs, skipped=events[0].id > seen + 1)
 
 

@@ -11,8 +11,8 @@ from scheduler.core.partitions import WHOLE, template_of
 from scheduler.core.records import DatasetMemory, Leader
 from scheduler.core.tasks import Dataset
 from scheduler.operations.access import needs
-from scheduler.operations.discretion import POLL_FAILED
 from scheduler.operations.naming import find_declared
+from scheduler.operations.redaction import POLL_FAILED
 from scheduler.operations.snapshot import present
 from scheduler.operations.workspace import Workspace
 from scheduler.store import dataset_reads

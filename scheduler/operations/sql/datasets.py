@@ -15,7 +15,6 @@ from scheduler.core.graph import names_in
 from scheduler.datasets.connections import backend_of
 from scheduler.lineage.sql.dialects import dialect_of_url
 from scheduler.lineage.sql.results import Column, Relation, Script
-from scheduler.operations.definitions.supposing import Supposed
 from scheduler.operations.paths import Folder
 from scheduler.operations.sql.relations import Relations, holds_secret
 from scheduler.operations.workspace import Workspace
@@ -90,7 +89,7 @@ class SqlDatasets:
         called = {text.split("/")[2] for text in self._known if text.startswith("db://")}
         unknown = dict.fromkeys([*called, SOME_CONNECTION], Connection())
         connections = unknown | self._catalog.connections
-        return Supposed(self._workspace, Catalog(datasets=self._known, connections=connections))
+        return self._workspace.supposing(Catalog(datasets=self._known, connections=connections))
 
     def _on(self, connection: str) -> Relations:
         if connection not in self._relations:

@@ -22,7 +22,6 @@ from scheduler.core.units import listed
 from scheduler.core.versions import Maker
 from scheduler.operations.access import needs
 from scheduler.operations.definitions.drafts import Change, Draft, Plan
-from scheduler.operations.definitions.supposing import Supposed
 from scheduler.operations.naming import Filter
 from scheduler.operations.reports.states import jobs_matching
 from scheduler.operations.snapshot import snapshot
@@ -162,7 +161,7 @@ def place(workspace: Workspace, order: Order) -> int:
 
 def rehearse(workspace: Workspace, order: Order) -> list[Step]:
     """Play the request through the real decisions, as if each run changed its outputs."""
-    supposed = Supposed(workspace, order.edits[1].after) if order.edits else workspace
+    supposed = workspace.supposing(order.edits[1].after) if order.edits else workspace
     taken = snapshot(supposed, autonomous=False)
     board, now = taken.board, taken.at
     for task in list(board.queue.running):

@@ -191,7 +191,7 @@ def test_sqlite_on_a_network_file_system_is_refused(tmp_path, monkeypatch, mount
     monkeypatch.setattr("psutil.disk_partitions", lambda all: table)
     workspace = Workspace(tmp_path, tmp_path)
     if kind is None:
-        assert workspace.unmigrated_store()
+        assert workspace.opener.check()
         return
     with pytest.raises(RefusedError, match=rf"\({kind}\).*local disk.*SCHED_DATABASE_URL"):
         workspace.create()

@@ -233,5 +233,5 @@ def test_an_older_store_is_backed_up_as_it_is_and_migrated_when_restored(
     back_up(original, file := tmp_path / "b.tar.gz")
     restore(Workspace(tmp_path, tmp_path), file)
     with closing(SqliteStore(tmp_path / ".sched/sched.db")) as store:
-        revisions = migrations.revision_of(original.bare_store), migrations.revision_of(store)
+        revisions = migrations.revision_of(original.opener.store), migrations.revision_of(store)
     assert revisions == (REVISION, "later")

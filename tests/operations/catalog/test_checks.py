@@ -138,17 +138,17 @@ def test_cron_times_are_owed_as_one_and_wait_for_a_writer(project, workspace):
     timed = {"a.csv": [{"rule": "shell: true", "cron": "0 6 * * *"}]}
     project.define({"write": {"command": gate("writing"), "outputs": "a.csv"}}, checks=timed)
     [added] = managing.listing(workspace)
-    agenda = duty.agenda(workspace, added.changed_at.timestamp())
-    assert not agenda.due
-    later = agenda.next_at + 3 * DAY_S
+    workload = duty.workload(workspace, added.changed_at.timestamp())
+    assert not workload.due
+    later = workload.next_at + 3 * DAY_S
 
     running = project.spawn("run", "write")
     project.reach("writing")
-    assert not duty.agenda(workspace, later).due
+    assert not duty.workload(workspace, later).due
     assert outcomes(workspace) == ["error"]
     project.open("writing")
     running.wait()
-    duty.carry_out(workspace, duty.agenda(workspace, later).due)
+    duty.carry_out(workspace, duty.workload(workspace, later).due)
     assert [(each.cause, each.outcome) for each in managing.results(workspace)] == [
         ("cron", "passed")
     ]
@@ -159,7 +159,7 @@ def test_a_clock_that_was_a_year_ahead_leaves_no_check_or_profile_waiting(projec
     def served(now):
         restarted = Workspace(project.root, project.root)
         with closing(restarted.store):
-            due = {each: each.agenda(restarted, now).due for each in (duty, profile_duty)}
+            due = {each: each.workload(restarted, now).due for each in (duty, profile_duty)}
             for each, names in due.items():
                 each.carry_out(restarted, names)
         return [len(names) for names in due.values()]

@@ -174,15 +174,15 @@ def test_a_cron_time_waits_for_the_writer_and_a_failure_is_kept_without_its_valu
     workspace, later = Workspace(project.root, project.root), time.time() + 7200
     running = project.spawn("run")
     project.reach("load")
-    project.until(lambda: duty.agenda(workspace, later).due == ["odd.csv"])
+    project.until(lambda: duty.workload(workspace, later).due == ["odd.csv"])
     project.open("load")
     running.wait()
-    duty.carry_out(workspace, duty.agenda(workspace, later).due)
+    duty.carry_out(workspace, duty.workload(workspace, later).due)
 
     assert measures(profiling.latest(workspace, "out.csv").profile.columns) == MEASURED[:2]
     failure = profiling.latest(workspace, "odd.csv").failure
     assert "01/02/2024" in failure.error
-    assert "odd.csv" not in duty.agenda(workspace, failure.at.timestamp()).due
+    assert "odd.csv" not in duty.workload(workspace, failure.at.timestamp()).due
     viewer = workspace.used_by(Caller("vera", "viewer"))
     assert "01/02" not in profiling.latest(viewer, "odd.csv").failure.error
     [seen] = profiling.history(viewer, "out.csv", ["id", "name"])

@@ -114,7 +114,7 @@ def test_rounds_slow_down_under_a_stream_and_wait_for_a_busy_scheduler(office, m
                 runs = tables.workspace.c.last_run + runs_per_s
                 connection.execute(update(tables.workspace).values(last_run=runs))
                 connection.commit()
-            if duty.agenda(office.workspace, now).due:
+            if duty.workload(office.workspace, now).due:
                 yield now
 
     assert list(rounds(range(99, 171), 0)) == [100, 102, 106, 114, 130, 150, 170]

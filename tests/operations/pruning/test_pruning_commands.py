@@ -107,7 +107,9 @@ def test_sched_run_leaves_a_pass_behind_and_no_other_is_due_for_a_day(project):
     assert project.until(lambda: passes_in(project)) == ["removed 10 logs"]
     workspace = Workspace(project.root, project.root)
     with closing(workspace.store):
-        project.until(lambda: duty.agenda(workspace, time.time()).next_at > time.time() + DAY_S / 2)
+        project.until(
+            lambda: duty.workload(workspace, time.time()).next_at > time.time() + DAY_S / 2
+        )
 
 
 def test_a_scheduler_prunes_by_itself_and_the_api_stays_right(project):

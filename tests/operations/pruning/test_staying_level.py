@@ -87,7 +87,7 @@ def test_a_clock_that_jumps_years_ahead_costs_a_week(tmp_path):
 
         # Set right again, it does not wait five years for the next pass.
         clock.now, ahead = today, clock.now
-        assert duty.agenda(workspace, today).due
+        assert duty.workload(workspace, today).due
         assert passes.prune(workspace).removed == {}
 
         clock.now = ahead

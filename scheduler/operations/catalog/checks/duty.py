@@ -5,17 +5,17 @@ from math import inf
 
 from scheduler.operations.catalog.cron_times import believable_until, next_time
 from scheduler.operations.catalog.writers import writer_of
-from scheduler.operations.steward import Agenda
+from scheduler.operations.upkeep import Workload
 from scheduler.operations.workspace import Workspace
 from scheduler.store import check_history, items
 
 IS_LIGHT = False
 
 
-def agenda(workspace: Workspace, now: float) -> Agenda:
+def workload(workspace: Workspace, now: float) -> Workload:
     """One whose data is being written waits. The end of that run prompts another look."""
     if not (changed_at := workspace.derived(_changed_at)):
-        return Agenda()
+        return Workload()
     from scheduler.operations.catalog.checks.running import inspections  # slow to import
 
     checks = [check for key, check in workspace.catalog().checks.items() if key in changed_at]
@@ -30,7 +30,7 @@ def agenda(workspace: Workspace, now: float) -> Agenda:
     planned = inspections(workspace, (check for check, at in times.items() if at <= now))
     busy = {each.dataset for each in planned if writer_of(workspace, each, now)}
     due = {check.key: None for each in planned if each.dataset not in busy for check in each.checks}
-    return Agenda(list(due), min((at for at in times.values() if now < at < inf), default=None))
+    return Workload(list(due), min((at for at in times.values() if now < at < inf), default=None))
 
 
 def carry_out(workspace: Workspace, due: Sequence[str]) -> None:

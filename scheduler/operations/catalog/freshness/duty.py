@@ -9,7 +9,7 @@ from scheduler.core.records import split_version_key
 from scheduler.core.units import format_duration
 from scheduler.datasets.files import survey
 from scheduler.execution.local import has_ended
-from scheduler.operations.steward import LOOK_INTERVAL_S, Agenda
+from scheduler.operations.upkeep import LOOK_INTERVAL_S, Workload
 from scheduler.operations.workspace import Workspace
 from scheduler.store import freshness, memory
 from scheduler.store.database import counters_in
@@ -19,11 +19,11 @@ from scheduler.store.history import moment
 IS_LIGHT = True
 
 
-def agenda(workspace: Workspace, now: float) -> Agenda:
+def workload(workspace: Workspace, now: float) -> Workload:
     with workspace.store.read() as connection:
         watched = freshness.watched(connection)
         if not watched or not _has_looked(connection):
-            return Agenda()
+            return Workload()
         limits = [w.expectation.fresh_until(w.version) for w in watched if w.expectation]
         due = []
         for each in watched:
@@ -32,7 +32,7 @@ def agenda(workspace: Workspace, now: float) -> Agenda:
                 limits.append(until)
             elif news:
                 due.append(each.name)
-    return Agenda(due, min((limit for limit in limits if limit > now), default=None))
+    return Workload(due, min((limit for limit in limits if limit > now), default=None))
 
 
 def carry_out(workspace: Workspace, due: Sequence[str]) -> None:

@@ -1,11 +1,11 @@
-"""The steward's duty to read a dataset's columns again when it has a new version."""
+"""The duty to read a dataset's columns again when it has a new version."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scheduler.catalog.data.source import can_read, format_of
 from scheduler.operations.catalog.schemas.readings import being_changed, read_round, settings_digest
-from scheduler.operations.steward import LOOK_INTERVAL_S, Agenda
+from scheduler.operations.upkeep import LOOK_INTERVAL_S, Workload
 from scheduler.operations.workspace import Workspace
 from scheduler.store import dataset_reads, schemas
 
@@ -43,15 +43,15 @@ class _Pace:
         self.resting_until = now + self.rest_s
 
 
-def agenda(workspace: Workspace, now: float) -> Agenda:
+def workload(workspace: Workspace, now: float) -> Workload:
     last_run = workspace.store.counters().last_run
     # It takes a second look to tell whether a scheduler has started into a build.
     pace = workspace.memo.get(_Pace, None, lambda: _Pace(now, last_run, now + LOOK_INTERVAL_S))
     if pace.holds_back(now, last_run):
-        return Agenda(next_at=now)
+        return Workload(next_at=now)
     if due := _due(workspace):
         pace.begin_round(now)
-    return Agenda(due)
+    return Workload(due)
 
 
 def carry_out(workspace: Workspace, due: Sequence[str]) -> None:

@@ -56,7 +56,7 @@ def event_for(caller: Caller, event: Event) -> Event:
     return replace(event, text=without_last_words(error) + retry)
 
 
-def hush(board: Board) -> None:
+def redact(board: Board) -> None:
     """Take the quotes out of a copy of the state, so that no reason can repeat them."""
     for task in board.tasks.values():
         if failure := task.memory.failure:

@@ -41,7 +41,7 @@ _NICENESS = 10
 _log = logging.getLogger(__name__)
 
 
-class Agenda(NamedTuple):
+class Workload(NamedTuple):
     due: Sequence[str] = ()
     #: When something becomes due, even if the store stays as it is.
     next_at: float | None = None
@@ -51,20 +51,20 @@ class Duty(Protocol):
     #: Whether `carry_out` needs only the store, and so no process of its own.
     IS_LIGHT: bool
 
-    def agenda(self, workspace: Workspace, now: float) -> Agenda:
+    def workload(self, workspace: Workspace, now: float) -> Workload:
         """Asked once a second while the store changes, so it has to be cheap."""
 
     def carry_out(self, workspace: Workspace, due: Sequence[str]) -> None:
         """It records failures too, so that they are no longer due."""
 
 
-class Steward:
+class Upkeep:
     def __init__(self, workspace: Workspace) -> None:
         self._rounds = [_Round(workspace, name) for name in DUTIES]
         self._store = workspace.store
         self._pool = ThreadPoolExecutor(len(DUTIES), thread_name_prefix="sched-duty")
         self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="sched-steward", daemon=True)
+        self._thread = threading.Thread(target=self._run, name="sched-upkeep", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
@@ -80,7 +80,7 @@ class Steward:
             try:
                 self._look()
             except Exception:  # or every duty would end with this thread
-                _log.exception("The steward could not read the store.")
+                _log.exception("Upkeep could not read the store.")
 
     def _look(self) -> None:
         with suppress(RefusedError):  # the loop tells of trouble with the store
@@ -116,7 +116,7 @@ class _Round:
     def make(self) -> None:
         try:
             duty = _duty(self._name)
-            due, self._next_at = duty.agenda(self._workspace, time.time())
+            due, self._next_at = duty.workload(self._workspace, time.time())
             if due and duty.IS_LIGHT:
                 duty.carry_out(self._workspace, due)
             elif due:
