@@ -1,3 +1,28 @@
+owners:
+  analytics: {description: Reports for the whole company.}
+  billing: {description: Subscriptions and their payments.}
+  checkout: {description: The web shop and its orders.}
+  finance: {description: Revenue and sales.}
+  growth: {description: Visitors and what they look at.}
+  logistics: {description: The depot and its stock.}
+  platform: {description: The machines that all this runs on.}
+  treasury: {description: Currencies and the bank.}
+
+namespaces:
+  finance: {owner: finance}
+  ops: {owner: platform}
+  shop: {owner: checkout}
+  web: {owner: growth}
+
+glossary:
+  revenue: {description: "What subscribers have paid, in cents.", synonyms: [income], owner: finance}
+  session: {description: One visitor's page views on one day., synonyms: [visit], owner: growth}
+
+checks:
+  raw/payments.csv:
+    - {rule: unique(id), severity: warning}
+    - {rule: "not_null(user, amount)", severity: warning}
+
 datasets:
   shop://orders:
     description: The order feed of the web shop.
@@ -6,6 +31,8 @@ datasets:
     poll: 15s
   raw/currencies.txt: {owner: treasury, description: The currencies that the shop accepts.}
   raw/visits/{date}.csv: {owner: growth, description: One row for each page view.}
+  marts/revenue.csv: {description: One row for each month., terms: [revenue]}
+  staging/sessions/{date}.csv: {description: One row for each visitor., terms: [session]}
 
 jobs:
   shop/ingest_orders:
