@@ -31,3 +31,11 @@ def test_an_analyst_goes_from_a_term_to_a_dataset_and_its_owner(project, visit):
     analyst.locator(".subject-heading").get_by_role("link", name="finance").click()
     expect(analyst.locator(".facts")).to_contain_text("books@example.com")
     assert "hunter2" not in analyst.content()
+
+    operator.goto("/dataset?name=paid.csv")
+    operator.get_by_role("button", name="Announce").click()
+    operator.get_by_label("Message").fill("Now in cents")
+    submit = operator.get_by_role("dialog").get_by_role("button", name="Announce")
+    submit.evaluate("(button) => [button.click(), button.click()]")
+    expect(operator.get_by_role("region", name="Announcements")).to_contain_text("Now in cents")
+    assert len(served.get("announcements")) == 1

@@ -35,3 +35,7 @@ def test_an_external_run_appears_live_and_can_be_selected_and_filtered(project, 
     report("FAIL", errorMessage={"message": f"no luck {MARKUP}"})
     expect(panel).to_contain_text(f"no luck {MARKUP}")
     expect(panel.get_by_role("button", name="Rerun")).to_have_count(0)
+    panel.get_by_role("heading").get_by_role("link").click()
+    expect(page.locator("h1")).to_contain_text(MARKUP)
+    page.locator(".subject-heading").get_by_role("link", name="Timeline").click()
+    expect(lanes).to_have_text([MARKUP])

@@ -27,7 +27,7 @@ def test_an_incident_shows_below_its_dataset_until_it_is_resolved(project, visit
 
     page.get_by_role("link", name="Recovery").click()
     card = page.get_by_role("region", name="incident 1")
-    expect(card).to_contain_text("Blocks 2 tasks")
+    expect(card).to_contain_text("Blocks 2 jobs")
     card.get_by_role("button", name="Resolve").click()
     page.get_by_role("dialog").get_by_role("button", name="Resolve").click()
     expect(banner).to_have_count(0)

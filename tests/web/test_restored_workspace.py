@@ -11,6 +11,7 @@ def test_the_pause_after_a_restore_is_shown_and_ends_without_other_pauses(make_p
     served = Served(copy)
     page = visit(served, "/jobs")
     expect(page.locator(".banner")).to_contain_text("paused since it was restored")
+    expect(page.locator(".banner p")).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
     page.get_by_role("button", name="Resume the workspace").click()
     page.get_by_role("dialog").get_by_role("button", name="Resume").click()
     expect(page.locator(".banner")).to_be_empty()

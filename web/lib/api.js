@@ -1,6 +1,6 @@
 // Calling the HTTP API, with the session's cookie.
 
-export class ApiError extends Error {
+class ApiError extends Error {
   /** The status is 0 where the server gave no answer. */
   constructor(message, status) {
     super(message.charAt(0).toUpperCase() + message.slice(1));

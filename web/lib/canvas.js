@@ -1,6 +1,6 @@
 // A canvas that fills its box, stays sharp, and is drawn at most once a frame.
 
-import { h } from "./dom.js";
+import { h, onResize } from "./dom.js";
 import { onTheme } from "./theme.js";
 
 export class Surface {
@@ -12,20 +12,15 @@ export class Surface {
   #draw;
 
   /** `draw` gets a cleared context that counts in CSS pixels. */
-  constructor(signal, draw, onResize = () => {}) {
+  constructor(signal, draw, onResized = () => {}) {
     this.#draw = draw;
-    const observer = new ResizeObserver(([{ contentRect }]) => {
-      this.width = contentRect.width;
-      this.height = contentRect.height;
-      onResize();
+    onResize(this.element, ({ width, height }) => {
+      Object.assign(this, { width, height });
+      onResized();
       this.#paint();
-    });
-    observer.observe(this.element);
+    }, signal);
     onTheme(() => this.redraw(), signal);
-    signal.addEventListener("abort", () => {
-      observer.disconnect();
-      this.width = 0;
-    });
+    signal.addEventListener("abort", () => (this.width = 0));
   }
 
   redraw() {

@@ -4,7 +4,7 @@ const SVG = "http://www.w3.org/2000/svg";
 const handlers = new WeakMap();
 
 /**
- * `h("a.button.small", {href, onclick}, "text", child)`. The attributes may be left out.
+ * `h("a.button.quiet", {href, onclick}, "text", child)`. The attributes may be left out.
  * Children that are null or false are skipped, and arrays are flattened.
  */
 export function h(selector, ...rest) {
@@ -35,6 +35,13 @@ export function patch(parent, ...children) {
     else parent.insertBefore(old ?? fresh, next);
     if (old) morph(old, fresh);
   }
+}
+
+/** Until `signal` aborts. It is called once at the start, too. */
+export function onResize(element, listener, signal) {
+  const observer = new ResizeObserver(([{ contentRect }]) => listener(contentRect));
+  observer.observe(element);
+  signal.addEventListener("abort", () => observer.disconnect());
 }
 
 /** Whether a key press is meant for a field or a dialog, and not for the page's shortcuts. */

@@ -57,11 +57,25 @@ export function counted(count, noun) {
   return `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** Without the `job:` or `dataset:` that tells the two apart. */
+export function bareName(key) {
+  return key.replace(/^(job|dataset):/, "");
+}
+
 /** A job or dataset with its partition, as the command line writes it. */
 export function label(name, partition) {
   return partition ? `${name}[${partition}]` : name;
 }
 
-function twoDigits(value) {
+export function capitalised(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** What someone has typed into a filter, each word in lower case. */
+export function wordsIn(text) {
+  return text.toLowerCase().split(/\s+/).filter(Boolean);
+}
+
+export function twoDigits(value) {
   return String(value).padStart(2, "0");
 }

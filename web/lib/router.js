@@ -3,6 +3,7 @@
 import { query } from "./api.js";
 import { h } from "./dom.js";
 import { loadSession, session } from "./session.js";
+import { delay } from "./timers.js";
 
 /** Browsers limit how often the address may be replaced, as dragging would. */
 const ADDRESS_DELAY_MS = 150;
@@ -88,7 +89,11 @@ export function startRouter(main, pages) {
     current?.leave();
     const page = (current = new Page());
     document.dispatchEvent(new Event("navigated"));
-    const module = await pages[page.path]().catch(() => ({ default: reloadOnceAnswered }));
+    const module = await pages[page.path]().catch((error) => {
+      // One that this browser cannot parse would be reloaded for ever.
+      if (error instanceof SyntaxError) throw error;
+      return { default: reloadOnceAnswered };
+    });
     if (page.signal.aborted) return;
     main.replaceChildren(page.root);
     if (!isFirst) main.focus();
@@ -114,7 +119,7 @@ async function reloadOnceAnswered({ root, signal }) {
   while (!signal.aborted) {
     const isAnswered = await loadSession().then(() => true, () => false);
     if (isAnswered && !signal.aborted) return location.reload();
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    await delay(RETRY_MS);
   }
 }
 

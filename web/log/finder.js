@@ -3,6 +3,7 @@
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { number } from "../lib/format.js";
+import { complain } from "../ui/blocks.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { toast } from "../ui/toast.js";
 import { patternFor } from "./rows.js";
@@ -99,7 +100,7 @@ export class Finder {
     } catch (error) {
       if (signal.aborted) return;
       this.#say("");
-      toast(error.message, { isError: true });
+      complain(error);
     }
   }
 

@@ -1,7 +1,9 @@
 // Fetching the pages of a log that a sheet needs, one request at a time.
 
 import { get } from "../lib/api.js";
+import { onResize } from "../lib/dom.js";
 import { on } from "../lib/live.js";
+import { delay } from "../lib/timers.js";
 
 const FOLLOW_MS = 120;
 /** While the end is out of sight, only the size is kept current. */
@@ -28,9 +30,7 @@ export class Reader {
   constructor(signal, runId, sheet, onChange) {
     [this.#signal, this.#runId, this.#sheet, this.#onChange] = [signal, runId, sheet, onChange];
     sheet.element.addEventListener("scroll", () => this.#moved(), { passive: true });
-    const resizing = new ResizeObserver(() => this.relaid());
-    resizing.observe(sheet.element);
-    signal.addEventListener("abort", () => resizing.disconnect());
+    onResize(sheet.element, () => this.relaid(), signal);
     document.addEventListener("visibilitychange", () => this.#wake(), { signal });
     on("events", ({ runs }) => runs.some(({ id }) => id === runId) && this.#askSoon(), signal);
     queueMicrotask(() => this.#keepLoading());
@@ -96,7 +96,7 @@ export class Reader {
         if (this.#signal.aborted) return;
         if (error.status === undefined) throw error;
         if (error.status < 400 || error.status >= 500) {
-          await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+          await delay(RETRY_MS);
           continue;
         }
         this.error = error;

@@ -168,8 +168,7 @@ class Viewer {
 }
 
 function press(keys, event) {
-  const isTaken = !isShortcut(event);
-  if (isTaken || !Object.hasOwn(keys, event.key)) return;
+  if (!isShortcut(event) || !Object.hasOwn(keys, event.key)) return;
   event.preventDefault();
   event.stopPropagation();
   keys[event.key]();

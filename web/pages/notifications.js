@@ -1,21 +1,21 @@
 // For an admin: who listens, and how delivering to each has gone.
 
-import { getAll, post, send, query } from "../lib/api.js";
+import { getAll, post, query, send } from "../lib/api.js";
 import { h, patch } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { watch } from "../lib/live.js";
 import { session } from "../lib/session.js";
 import { badge } from "../lib/states.js";
-import { facts, notice, refusal } from "../ui/blocks.js";
+import { complain, facts, notice, refusal } from "../ui/blocks.js";
 import { confirmed } from "../ui/dialog.js";
-import { prose, since, snippet, stampFacts } from "../ui/text.js";
+import { since, snippet, stampFacts } from "../ui/text.js";
 import { toast } from "../ui/toast.js";
 
 const ORDER = ["failed", "waiting", "ok"];
 const EXAMPLE = `sched subscribe 'slack://\${SLACK_TOKEN}/#data' --name data
 sched owner set finance --contact https://finance.example.com/hook`;
 
-export default function subscriptions(page) {
+export default function notifications(page) {
   page.setTitle("Notifications");
   if (session.role !== "admin") {
     page.root.append(notice("For admins", "Only an admin sees where notifications go."));
@@ -81,8 +81,4 @@ async function remove(name) {
   if (await confirmed(`Remove ${name}?`, "The messages that wait for it go too.", "Remove")) {
     await send("DELETE", `subscription${query({ name })}`).catch(complain);
   }
-}
-
-function complain(error) {
-  toast(prose(error.message), { isError: true });
 }

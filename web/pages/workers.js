@@ -5,9 +5,10 @@ import { h, patch } from "../lib/dom.js";
 import { counted, number } from "../lib/format.js";
 import { live, watch } from "../lib/live.js";
 import { badge } from "../lib/states.js";
+import { every } from "../lib/timers.js";
 import { card, notice, refusal } from "../ui/blocks.js";
+import { table } from "../ui/tables.js";
 import { prose, since, snippet } from "../ui/text.js";
-import { table } from "./details/tables.js";
 
 // A renewal makes no event.
 const REFRESH_MS = 2000;
@@ -20,8 +21,7 @@ export default function workers(page) {
       ["workers", "queues"].map((what) => getAll(what, {}, page.signal)));
     patch(page.root, all.length || live.scheduler.has_workers ? content(all, queues) : none());
   }, { onError: (error) => patch(page.root, refusal(error)) });
-  const timer = setInterval(() => document.hidden || refresh(), REFRESH_MS);
-  page.signal.addEventListener("abort", () => clearInterval(timer));
+  every(REFRESH_MS, () => document.hidden || refresh(), page.signal);
 }
 
 function content(all, queues) {

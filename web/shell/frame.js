@@ -9,7 +9,7 @@ import { isDark, onTheme, toggleTheme } from "../lib/theme.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { menu } from "../ui/menu.js";
 import { prose } from "../ui/text.js";
-import { openJump } from "./jump.js";
+import { openPalette } from "./palette.js";
 import { SECTIONS } from "./sections.js";
 import { listenForShortcuts, showShortcuts } from "./shortcuts.js";
 
@@ -17,7 +17,7 @@ const CONDITIONS = {
   up: { word: "Live", tone: "ok" },
   restored: {
     word: "Paused",
-    tone: "paused",
+    tone: "outdated",
     banner: "The workspace is paused since it was restored: jobs and notifications wait. " +
       "Go on with `sched resume --all`.",
   },
@@ -82,7 +82,7 @@ export function frame(body) {
       h("a.brand", { href: "/", "aria-label": `${session.workspace}: timeline` },
         h("img", { src: "/static/icon.svg", alt: "" }), h("span", session.workspace)),
       nav,
-      h("div.tools", jumpButton(), pulse, theme, account()),
+      h("div.tools", searchButton(), pulse, theme, account()),
     ),
     banner,
     main,
@@ -100,9 +100,9 @@ function tab({ title, paths }) {
   );
 }
 
-function jumpButton() {
-  return h("button.button.jump-button",
-    { onclick: openJump, "aria-label": "Search", "aria-keyshortcuts": "/ Control+K Meta+K" },
+function searchButton() {
+  return h("button.button.search-button",
+    { onclick: openPalette, "aria-label": "Search", "aria-keyshortcuts": "/ Control+K Meta+K" },
     icon("search"), h("span", "Search…"), h("kbd", "/"));
 }
 

@@ -13,7 +13,7 @@ const KEYS = [
   [["↑", "↓"], "choose"], [["↵"], "open"], [["⇧", "↵"], "all results"], [["esc"], "close"],
 ];
 
-export function openJump() {
+export function openPalette() {
   const open = document.querySelector("dialog.palette input");
   if (open) open.select();
   else if (!document.querySelector("dialog.picker")) new Palette().ask();

@@ -4,7 +4,7 @@ import { h, isShortcut } from "../lib/dom.js";
 import { currentPage, navigate } from "../lib/router.js";
 import { facts } from "../ui/blocks.js";
 import { showDialog } from "../ui/dialog.js";
-import { openJump } from "./jump.js";
+import { openPalette } from "./palette.js";
 import { SECTIONS } from "./sections.js";
 
 const CHORD_MS = 1500;
@@ -45,8 +45,8 @@ function goTo(key) {
 }
 
 function actionFor(event) {
-  if (event.key === "k" && (event.ctrlKey || event.metaKey)) return openJump;
+  if (event.key === "k" && (event.ctrlKey || event.metaKey)) return openPalette;
   if (!isShortcut(event)) return null;
   const filter = document.querySelector("[data-filter]");
-  return { "/": openJump, "?": showShortcuts, f: filter && (() => filter.focus()) }[event.key];
+  return { "/": openPalette, "?": showShortcuts, f: filter && (() => filter.focus()) }[event.key];
 }

@@ -5,10 +5,10 @@ import { h } from "../lib/dom.js";
 import { label } from "../lib/format.js";
 import { live } from "../lib/live.js";
 import { mayOperate } from "../lib/session.js";
+import { complain } from "./blocks.js";
 import { confirmed } from "./dialog.js";
 import { icon } from "./icons.js";
 import { backfillDialog, rerunDialog } from "./order-dialogs.js";
-import { prose } from "./text.js";
 import { toast } from "./toast.js";
 
 /**
@@ -99,6 +99,6 @@ async function act(path, asked, done) {
     const { changed } = await post(path, asked);
     toast(changed.length ? done : "There was nothing left to do.");
   } catch (error) {
-    toast(prose(error.message), { isError: true });
+    complain(error);
   }
 }

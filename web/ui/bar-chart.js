@@ -1,9 +1,10 @@
 // Bars in the order of time, with their median. Each leads somewhere.
 
-import { h, patch, s } from "../lib/dom.js";
+import { h, onResize, patch, s } from "../lib/dom.js";
 import { clock, day } from "../lib/format.js";
 import { navigate } from "../lib/router.js";
 import { glyph, toneOf } from "../lib/states.js";
+import { stepped } from "./chart-keys.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 
 const [HEIGHT_PX, TOP_PX, BOTTOM_PX, LEFT_PX] = [190, 20, 24, 62];
@@ -22,17 +23,11 @@ const ROUND_STEPS = {
 };
 
 /** Round values from zero to at least `most`, in at most four steps. */
-export function ticks(most, unit) {
+function roundLevels(most, unit) {
   const steps = ROUND_STEPS[unit];
   const largest = steps.at(-1);
   const step = steps.find((each) => 4 * each >= most) ?? largest * Math.ceil(most / 4 / largest);
   return Array.from({ length: Math.max(1, Math.ceil(most / step)) + 1 }, (_, i) => i * step);
-}
-
-export function median(values) {
-  const ordered = values.toSorted((a, b) => a - b);
-  const middle = (ordered.length - 1) / 2;
-  return ordered.length ? (ordered[Math.floor(middle)] + ordered[Math.ceil(middle)]) / 2 : null;
 }
 
 /**
@@ -55,9 +50,7 @@ export class BarChart {
       onclick: (event) => this.#open(this.#barAt(event)),
       onkeydown: (event) => this.#onKey(event),
     }, this.#picture, this.#spoken);
-    const resizing = new ResizeObserver(() => this.#draw());
-    resizing.observe(this.element);
-    signal.addEventListener("abort", () => resizing.disconnect());
+    onResize(this.element, () => this.#draw(), signal);
   }
 
   show(data) {
@@ -75,7 +68,7 @@ export class BarChart {
     const width = this.#picture.clientWidth;
     if (!this.#data?.bars.length || width <= LEFT_PX) return;
     const { bars, unit, format, typical } = this.#data;
-    const levels = ticks(Math.max(...bars.map((bar) => bar.value)), unit);
+    const levels = roundLevels(Math.max(...bars.map((bar) => bar.value)), unit);
     const y = (value) => BASE_PX - (Math.max(0, value) / levels.at(-1)) * (BASE_PX - TOP_PX);
     const across = (selector, value) =>
       s(selector, { x1: LEFT_PX, x2: width, y1: y(value), y2: y(value) });
@@ -120,12 +113,9 @@ export class BarChart {
 
   #onKey(event) {
     if (event.key === "Enter") this.#open(this.#active);
-    const step = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
-    if (!step) return;
-    event.preventDefault();
     const { bars } = this.#data;
-    const from = this.#active < 0 ? bars.length : this.#active;
-    const position = Math.max(0, Math.min(bars.length - 1, from + step));
+    const position = stepped(event, this.#active, bars.length);
+    if (position === null) return;
     const { left, top } = this.#picture.getBoundingClientRect();
     const clientX = left + LEFT_PX + position * this.#slotPx;
     this.#point(position, { clientX, clientY: top + BASE_PX });

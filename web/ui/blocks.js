@@ -1,7 +1,8 @@
 // The blocks that pages are made of.
 
-import { h } from "../lib/dom.js";
+import { h, patch } from "../lib/dom.js";
 import { prose, snippet } from "./text.js";
+import { toast } from "./toast.js";
 
 const FIRST_JOB = `echo "hello" > greeting.txt
 sched register shout -i greeting.txt -o loud.txt -- \\
@@ -10,6 +11,19 @@ sched register shout -i greeting.txt -o loud.txt -- \\
 /** A titled box. `extras` go at the right of its title. */
 export function card(title, extras, ...content) {
   return h("section.card", h("header", h("h2", title), h("div.extras", extras)), content);
+}
+
+/** A card whose parts are drawn later, and again. It is hidden while it has no content. */
+export function liveCard(title) {
+  const [extras, content] = [h("div.extras"), h("div.content")];
+  const element = h("section.card", { "aria-label": title, hidden: true },
+    h("header", h("h2", title), extras), content);
+  const draw = (extra, ...children) => {
+    patch(extras, extra);
+    patch(content, children);
+    element.hidden = !content.hasChildNodes();
+  };
+  return { element, draw };
 }
 
 /** Labels and values, leaving out the empty. */
@@ -26,6 +40,11 @@ export function notice(title, ...explanation) {
 export function refusal(error) {
   if (error.status === undefined) throw error;
   return notice(error.status === 404 ? "Not found" : "This cannot be shown", prose(error.message));
+}
+
+/** Say why an action was refused. */
+export function complain(error) {
+  toast(prose(error.message), { isError: true });
 }
 
 /** What a page shows until there is a job. */

@@ -10,10 +10,6 @@ const ORDER = ["failed", "broken", "warned", "passed"];
 const WORDS = { broken: "could not run" };
 const MOST_OF_RUN = 1000;
 
-export function isCheckNews(event) {
-  return event.kind.startsWith("check.");
-}
-
 /** One of `ORDER`. Only a check of severity error is ever "failed" or "broken". */
 export function stateOf({ outcome, severity }) {
   if (outcome === "passed") return outcome;
@@ -47,7 +43,7 @@ export async function resultsOfRun(run, signal) {
 export function checkName({ name, rule, severity }) {
   return [
     h(name === rule ? "code.check-name" : "span.check-name.name", name),
-    severity !== "error" && h("span.chip", severity),
+    severity !== "error" && h("span.chip", { title: "Its severity" }, severity),
   ];
 }
 

@@ -1,6 +1,6 @@
 // How one field of a definition changed, as lines that went and lines that came.
 
-import { h } from "../../lib/dom.js";
+import { h } from "../lib/dom.js";
 
 export function difference({ before, after }) {
   const [old, fresh] = [before, after].map(linesOf);

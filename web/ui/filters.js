@@ -1,7 +1,7 @@
 // Filters that live in the page's address.
 
 import { h, patch } from "../lib/dom.js";
-import { number } from "../lib/format.js";
+import { number, wordsIn } from "../lib/format.js";
 import { live } from "../lib/live.js";
 import { JOB_STATES, badge } from "../lib/states.js";
 import { icon } from "./icons.js";
@@ -73,7 +73,7 @@ export function jobFacets() {
 
 /** A test of such an item: every word is in its name, and it has one chosen value of each facet. */
 export function matcher(params) {
-  const words = (params.get("q") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
+  const words = wordsIn(params.get("q") ?? "");
   const [owners, tags, states] = ["owner", "tag", "state"].map((name) => params.getAll(name));
   const meets = (chosen, values) => !chosen.length || values.some((each) => chosen.includes(each));
   return (item) =>

@@ -4,22 +4,15 @@ import { h } from "../lib/dom.js";
 import { live } from "../lib/live.js";
 import { href } from "../lib/router.js";
 import { glyph } from "../lib/states.js";
+import { GROUP_KINDS, groupUrl } from "./groups.js";
 import { icon } from "./icons.js";
 
 /** The server takes no more. */
 export const LONGEST_QUERY = 500;
 
-const KINDS = {
-  dataset: { icon: "dataset", href: ({ name, column }) => href("/dataset", { name, column }) },
-  job: { icon: "job", href: ({ name }) => href("/job", { name }) },
-  term: { icon: "book", href: ({ name }) => href("/glossary", { term: name }) },
-  owner: { icon: "user", href: ({ name }) => href("/owner", { name }) },
-  namespace: { icon: "folder", href: ({ name }) => href("/namespace", { name }) },
-  tag: { icon: "tag", href: ({ name }) => href("/search", { tag: name }) },
-};
-
-export function hrefOf(hit) {
-  return KINDS[hit.kind].href(hit);
+export function hrefOf({ kind, name, column }) {
+  if (kind in GROUP_KINDS) return groupUrl(kind, name);
+  return kind === "tag" ? href("/search", { tag: name }) : href(`/${kind}`, { name, column });
 }
 
 /** With `isFull`, also its description, tags and terms, whatever matched. */
@@ -30,7 +23,7 @@ export function hitContent(hit, { isFull = false } = {}) {
   const state = hit.kind === "job" && live.jobs.get(hit.name)?.state;
   const labels = isFull ? [...hit.terms.map(label("book")), ...hit.tags.map(label("tag"))] : [];
   return [
-    kindIcon(KINDS[hit.kind].icon, hit.kind),
+    kindIcon(GROUP_KINDS[hit.kind]?.icon ?? hit.kind, hit.kind),
     h("span.hit-text",
       h("span.hit-title",
         h("span.hit-name", { title: hit.name }, marked(hit.name_parts)),

@@ -1,16 +1,16 @@
 // Banners for incidents and held data, and an incident's dialogs. A viewer gets no buttons.
 
 import { post } from "../lib/api.js";
-import { h, patch } from "../lib/dom.js";
-import { counted } from "../lib/format.js";
+import { h } from "../lib/dom.js";
+import { capitalised, counted } from "../lib/format.js";
 import { mayOperate } from "../lib/session.js";
 import { acceptDatasetButton } from "./actions.js";
-import { showDialog } from "./dialog.js";
+import { lineField, showForm, textField } from "./dialog.js";
 import { icon } from "./icons.js";
-import { datasetLink, prose, since } from "./text.js";
+import { datasetLink, since } from "./text.js";
 import { toast } from "./toast.js";
 
-const LONGEST_MESSAGE = 2000;
+const MESSAGE = { maxlength: 2000, autofocus: true };
 
 export function incidentBanner(incident, { upstream = false } = {}) {
   const { id, hold, message, opened_by: author, opened_at: at } = incident;
@@ -21,7 +21,7 @@ export function incidentBanner(incident, { upstream = false } = {}) {
       h("h2", `Incident ${id}${upstream ? " upstream," : ""} on `, placeOf(incident)),
       h("p.message", message),
       h("p.muted", "Opened by ", h("bdi", author), " ", since(at), ". ",
-        hold ? "Its descendants are blocked until it is resolved." : "It holds nothing.")),
+        hold ? "Its descendants are blocked until it is resolved." : "It blocks nothing.")),
     resolveButton(incident));
 }
 
@@ -30,7 +30,7 @@ export function checkBanner({ label, dataset, partition, reason }) {
     icon("alert"),
     h("div.grow",
       h("h2", "A check holds ", datasetLink(dataset, partition)),
-      h("p.message", reason[0].toUpperCase() + reason.slice(1)),
+      h("p.message", capitalised(reason)),
       h("p.muted", "Its descendants are blocked until it passes, or is accepted.")),
     acceptDatasetButton(dataset, partition));
 }
@@ -41,9 +41,9 @@ export function placeOf({ dataset, partitions }) {
 }
 
 export function resolveButton({ id, hold }) {
-  const resolve = () => ask(`Resolve incident ${id}`, "Resolve", [
+  const resolve = () => showForm(`Resolve incident ${id}`, "Resolve", [
     hold && h("p", "What it blocked runs once, if it has anything to do."),
-    textField("note", "What was done (optional)"),
+    textField("note", "What was done (optional)", MESSAGE),
   ], async (form) => {
     await post("incidents/resolve", { incident: id, note: form.get("note") });
     toast(`Resolved incident ${id}.`);
@@ -52,11 +52,11 @@ export function resolveButton({ id, hold }) {
 }
 
 export function openIncidentButton({ name, partitioning }) {
-  const open = () => ask(`Open an incident on ${name}`, "Open incident", [
-    textField("message", "What is wrong", { required: true }),
-    partitioning && h("label.stacked", "Only these partitions (optional)",
-      h("span.field", h("input", { name: "partition", placeholder: "2027-01-04, A..B or key=value" }))),
-    h("label.check", h("input", { type: "checkbox", name: "hold" }),
+  const open = () => showForm(`Open an incident on ${name}`, "Open incident", [
+    textField("message", "What is wrong", { ...MESSAGE, required: true }),
+    partitioning && lineField("partition", "Only these partitions (optional)",
+      { placeholder: "2027-01-04, A..B or key=value" }),
+    h("label.checkbox", h("input", { type: "checkbox", name: "hold" }),
       "Block its descendants until it is resolved"),
   ], async (form) => {
     const { id } = await post("incidents", {
@@ -68,31 +68,4 @@ export function openIncidentButton({ name, partitioning }) {
     toast(`Opened incident ${id}.`);
   });
   return mayOperate() && h("button.button", { onclick: open }, icon("alert"), "Open incident");
-}
-
-function textField(name, title, attributes = {}) {
-  return h("label.stacked", title,
-    h("textarea", { name, rows: 3, maxlength: LONGEST_MESSAGE, autofocus: true, ...attributes }));
-}
-
-function ask(title, verb, fields, send) {
-  const problem = h("p.problem", { role: "alert" });
-  const submit = h("button.button.primary", { type: "submit" }, verb);
-
-  async function onsubmit(event) {
-    event.preventDefault();
-    submit.disabled = true;
-    try {
-      await send(new FormData(event.target));
-      dialog.close();
-    } catch (error) {
-      patch(problem, prose(error.message));
-      submit.disabled = false;
-    }
-  }
-
-  const dialog = showDialog(title, h("form.incident-form", { onsubmit },
-    h("div.body", fields, problem),
-    h("footer",
-      h("button.button", { type: "button", onclick: () => dialog.close() }, "Back"), submit)));
 }

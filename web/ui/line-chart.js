@@ -1,8 +1,9 @@
 // A small plot of one or two values over time, on a scale that fits them.
 
-import { h, patch, s } from "../lib/dom.js";
+import { h, onResize, patch, s } from "../lib/dom.js";
 import { clock, day, moment } from "../lib/format.js";
 import { facts } from "./blocks.js";
+import { stepped } from "./chart-keys.js";
 import { hideTooltip, showTooltip } from "./tooltip.js";
 
 const [HEIGHT_PX, TOP_PX, BOTTOM_PX, SIDE_PX] = [112, 18, 34, 4];
@@ -29,9 +30,7 @@ export class LineChart {
       onblur: () => this.#point(-1),
       onkeydown: (event) => this.#onKey(event),
     }, this.#caption, this.#picture, this.#spoken);
-    const resizing = new ResizeObserver(() => this.#draw());
-    resizing.observe(this.element);
-    signal.addEventListener("abort", () => resizing.disconnect());
+    onResize(this.element, () => this.#draw(), signal);
   }
 
   show(data) {
@@ -98,12 +97,8 @@ export class LineChart {
   }
 
   #onKey(event) {
-    const step = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
-    if (!step) return;
-    event.preventDefault();
-    const { length } = this.#data.points;
-    const from = this.#active < 0 ? length : this.#active;
-    const position = Math.max(0, Math.min(length - 1, from + step));
+    const position = stepped(event, this.#active, this.#data.points.length);
+    if (position === null) return;
     const { left, top } = this.#picture.getBoundingClientRect();
     this.#point(position, { clientX: left + this.#x(position), clientY: top + BASE_PX });
     patch(this.#spoken, this.#details(position));
@@ -113,7 +108,7 @@ export class LineChart {
 function timeLabels(first, last, width) {
   const format = day(first) === day(last) ? clock : day;
   return [
-    s("text.when", { x: 0, y: HEIGHT_PX - 2 }, format(first)),
-    s("text.when", { x: width, y: HEIGHT_PX - 2, "text-anchor": "end" }, format(last)),
+    s("text", { x: 0, y: HEIGHT_PX - 2 }, format(first)),
+    s("text", { x: width, y: HEIGHT_PX - 2, "text-anchor": "end" }, format(last)),
   ];
 }

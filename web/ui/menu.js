@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 
-/** `content` is called each time that it opens. Escape and a click elsewhere close it. */
+/** `content` is called each time that it opens. Escape, a link and a click elsewhere close it. */
 export function menu(button, content) {
   const panel = h("div.menu", { popover: "auto" });
   button.popoverTargetElement = panel;
@@ -15,5 +15,6 @@ export function menu(button, content) {
       isOnLeft ? [`${box.left}px`, "auto"] : ["auto", `${innerWidth - box.right}px`];
     panel.style.inset = `${box.bottom + 4}px ${right} auto ${left}`;
   };
+  panel.onclick = ({ target }) => target.closest("a") && panel.hidePopover();
   return h("span.has-menu", button, panel);
 }

@@ -6,12 +6,18 @@ import { counted, day, label, number } from "../lib/format.js";
 import { live } from "../lib/live.js";
 import { href, navigate } from "../lib/router.js";
 import { now } from "../lib/session.js";
-import { showDialog } from "./dialog.js";
+import { lineField, showDialog } from "./dialog.js";
 import { prose } from "./text.js";
 
 const MOST_STEPS = 200;
 const DAY_MS = 86_400_000;
-const ACTIONS = { runs: "running", "may run": "queued", waits: "idle", skipped: "idle" };
+const DAY = /^\d{4}-\d\d-\d\d$/;
+const ACTIONS = {
+  runs: { tone: "running", summed: "will run" },
+  "may run": { tone: "queued", summed: "may run" },
+  waits: { tone: "idle", summed: "will wait" },
+  skipped: { tone: "idle", summed: "skipped" },
+};
 
 /** `asked` is the body of `POST rerun`. */
 export function rerunDialog(title, asked) {
@@ -24,9 +30,7 @@ export function backfillDialog(job, {
   to = day(now() - DAY_MS),
 } = {}) {
   const timeField = (name, title, value) =>
-    h("label", title, h("span.field", h("input", {
-      name, type: /^\d{4}-\d\d-\d\d$/.test(value) ? "date" : "text", required: true, value,
-    })));
+    lineField(name, title, { type: DAY.test(value) ? "date" : "text", required: true, value });
   const fields = [timeField("from", "From", from), timeField("to", "To", to)];
   orderDialog(`Backfill ${job}`, "Backfill", fields, (form) => ({
     job, from: form.get("from"), to: form.get("to"),
@@ -37,7 +41,7 @@ function orderDialog(title, verb, fields, askedFrom) {
   const path = verb.toLowerCase();
   const plan = h("div.plan", h("p.muted", "Working out what would run…"));
   const submit = h("button.button.primary", { type: "submit", disabled: true }, verb);
-  const force = h("label.check", h("input", { type: "checkbox", name: "force" }),
+  const force = h("label.checkbox", h("input", { type: "checkbox", name: "force" }),
     "Run descendants even if their inputs come out the same");
   const form = h("form", { onchange: preview, onsubmit: place },
     h("div.body", fields.length > 0 && h("div.row", fields), plan),
@@ -86,11 +90,10 @@ function stepsOf(steps) {
   const tally = Object.keys(ACTIONS)
     .map((action) => [action, steps.filter((step) => step.action === action).length])
     .filter(([, count]) => count)
-    .map(([action, count]) =>
-      `${number(count)} ${count === 1 ? action : action.replace(/s$/, "")}`);
+    .map(([action, count]) => `${number(count)} ${ACTIONS[action].summed}`);
   const rows = steps.slice(0, MOST_STEPS).map((step) =>
     h("tr",
-      h("td", h(`span.chip.tone-${ACTIONS[step.action]}`, step.action)),
+      h("td", h(`span.chip.tone-${ACTIONS[step.action].tone}`, step.action)),
       h("td.name", label(step.job, step.partition)),
       h("td.muted.optional", ownerOf(step)),
       h("td.muted.wraps", prose(step.reason)),

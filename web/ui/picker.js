@@ -2,6 +2,7 @@
 
 import { getAll } from "../lib/api.js";
 import { h, patch } from "../lib/dom.js";
+import { wordsIn } from "../lib/format.js";
 import { live } from "../lib/live.js";
 import { glyph } from "../lib/states.js";
 import { showBare } from "./dialog.js";
@@ -63,7 +64,7 @@ export function pickName(prompt) {
 
 /** Those with every word in their name. Whole names come first, then starts of a part. */
 function best(items, text) {
-  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = wordsIn(text);
   if (!words.length) return items.slice(0, MOST_SHOWN);
   const rank = (name) =>
     (name === words.join(" ") ? 0 : `/${name}`.includes(`/${words[0]}`) ? 1000 : 2000) +

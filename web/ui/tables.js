@@ -1,8 +1,8 @@
 // The small tables and lists inside cards.
 
-import { h } from "../../lib/dom.js";
-import { number } from "../../lib/format.js";
-import { iconButton } from "../../ui/icons.js";
+import { h } from "../lib/dom.js";
+import { number } from "../lib/format.js";
+import { iconButton } from "./icons.js";
 
 /** Each column is `[title, cell(item), classes]`, or false to leave it out. */
 export function table(columns, items) {

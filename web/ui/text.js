@@ -57,10 +57,10 @@ export function since(time) {
 /** Who made something and who changed it last, as rows for `facts`. */
 export function stampFacts(stamps) {
   if (!stamps) return [];
-  const { created_at: created, created_by: creator, changed_at: edited, changed_by: editor } = stamps;
+  const { created_at: created, changed_at: edited } = stamps;
   return [
-    ["Created", [since(created), ` by ${creator}`]],
-    ["Edited", edited !== created && [since(edited), ` by ${editor}`]],
+    ["Created", [since(created), ` by ${stamps.created_by}`]],
+    ["Edited", edited !== created && [since(edited), ` by ${stamps.changed_by}`]],
   ];
 }
 

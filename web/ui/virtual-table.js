@@ -1,6 +1,7 @@
 // A sortable table that keeps only the rows in view in the document.
 
-import { h, isModified, isTyping, patch } from "../lib/dom.js";
+import { h, isModified, isTyping, onResize, patch } from "../lib/dom.js";
+import { clamp } from "../lib/maths.js";
 import { navigate } from "../lib/router.js";
 import { icon } from "./icons.js";
 
@@ -29,18 +30,16 @@ export class VirtualTable {
   #frame = 0;
   #head = h("div.table-row.head", { role: "row", "aria-rowindex": 1 });
   #rows = h("div", { role: "rowgroup" });
-  #space = h("div.space", this.#rows);
+  #space = h("div", this.#rows);
 
   constructor(page, { label, columns, hrefOf }) {
     Object.assign(this, { page, columns, hrefOf });
     this.element = h("div.virtual-table", {
       role: "grid", tabindex: 0, "aria-label": label, onscroll: () => this.#drawSoon(),
     }, this.#head, this.#space);
-    const resizing = new ResizeObserver(() => this.#drawSoon());
-    resizing.observe(this.element);
+    onResize(this.element, () => this.#drawSoon(), page.signal);
     document.addEventListener("keydown", (event) => this.#onKey(event), { signal: page.signal });
     page.signal.addEventListener("abort", () => {
-      resizing.disconnect();
       places.set(this.#address, [this.element.scrollTop, this.#activeName]);
     });
   }
@@ -132,7 +131,7 @@ export class VirtualTable {
     }[event.key];
     if (!step) return;
     event.preventDefault();
-    this.#activate(Math.max(0, Math.min(this.#sorted.length - 1, position + step)));
+    this.#activate(clamp(position + step, 0, this.#sorted.length - 1));
   }
 
   #activate(position) {

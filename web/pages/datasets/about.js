@@ -3,9 +3,8 @@
 import { h } from "../../lib/dom.js";
 import { moment, number, size } from "../../lib/format.js";
 import { glyph } from "../../lib/states.js";
-import { facts } from "../../ui/blocks.js";
+import { facts, liveCard } from "../../ui/blocks.js";
 import { datasetLink, prose, since, snippet, stampFacts } from "../../ui/text.js";
-import { liveCard } from "../details/subject-page.js";
 
 export function aboutCard(subject) {
   const { element, draw } = liveCard("About");

@@ -1,16 +1,16 @@
 // What people have announced of a dataset and of those upstream, and announcing something.
 
 import { get, post } from "../../lib/api.js";
-import { h, patch } from "../../lib/dom.js";
+import { h } from "../../lib/dom.js";
 import { counted } from "../../lib/format.js";
+import { rewires } from "../../lib/news.js";
 import { mayOperate } from "../../lib/session.js";
-import { showDialog } from "../../ui/dialog.js";
+import { liveCard } from "../../ui/blocks.js";
+import { showForm, textField } from "../../ui/dialog.js";
 import { icon } from "../../ui/icons.js";
-import { datasetLink, prose, since } from "../../ui/text.js";
+import { folded } from "../../ui/tables.js";
+import { datasetLink, since } from "../../ui/text.js";
 import { toast } from "../../ui/toast.js";
-import { rewires } from "../details/hints.js";
-import { liveCard } from "../details/subject-page.js";
-import { folded } from "../details/tables.js";
 
 const MOST_SHOWN = 3;
 const MOST_CHARACTERS = 2000;
@@ -34,29 +34,13 @@ export function announceButton(dataset) {
 }
 
 function announceDialog(dataset) {
-  const field = h("textarea", {
-    rows: 4, maxlength: MOST_CHARACTERS, required: true, autofocus: true, "aria-label": "Message",
-  });
-  const problem = h("span.problem", { role: "alert" });
-
-  async function onsubmit(event) {
-    event.preventDefault();
-    try {
-      toast(outcome(await post("announce", { dataset, message: field.value })));
-      dialog.close();
-    } catch (error) {
-      patch(problem, prose(error.message));
-    }
-  }
-
-  const dialog = showDialog("Announce", h("form", { onsubmit },
-    h("div.body.description-editor",
-      h("p.muted", "It goes to the owners of ", h("b.which", dataset),
-        " and of all that is downstream, and shows on their datasets' pages."),
-      field, problem),
-    h("footer",
-      h("button.button", { type: "button", onclick: () => dialog.close() }, "Back"),
-      h("button.button.primary", "Announce"))));
+  showForm("Announce", "Announce", [
+    h("p.muted", "It goes to the owners of ", h("b.which", dataset),
+      " and of all that is downstream, and shows on their datasets' pages."),
+    textField("message", "Message",
+      { maxlength: MOST_CHARACTERS, required: true, autofocus: true }),
+  ], async (form) =>
+    toast(outcome(await post("announce", { dataset, message: form.get("message") }))));
 }
 
 function outcome({ told, without_contact: unreachable }) {

@@ -3,18 +3,18 @@
 import { get, getAll, post } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { label, moment } from "../../lib/format.js";
+import { isCheckNews } from "../../lib/news.js";
 import { mayOperate } from "../../lib/session.js";
 import { glyph, toneOf } from "../../lib/states.js";
-import { facts } from "../../ui/blocks.js";
+import { complain, facts, liveCard } from "../../ui/blocks.js";
 import {
-  acceptance, checkName, evidence, isCheckNews, outcomeBadge, rank, stateOf, tally,
+  acceptance, checkName, evidence, outcomeBadge, rank, stateOf, tally,
 } from "../../ui/checks.js";
 import { confirmed, showDialog } from "../../ui/dialog.js";
 import { icon } from "../../ui/icons.js";
+import { folded } from "../../ui/tables.js";
 import { prose, runLink, since, stampFacts } from "../../ui/text.js";
 import { toast } from "../../ui/toast.js";
-import { liveCard } from "../details/subject-page.js";
-import { folded } from "../details/tables.js";
 
 const [RECENT, MOST_IN_HISTORY, LEAST_SHOWN] = [12, 100, 8];
 const CAUSES = { change: "on a change", cron: "at its cron time", request: "on request" };
@@ -57,7 +57,8 @@ export function checksCard(subject) {
 
 function line(check, refresh) {
   const { last, failing_partitions: failing } = check;
-  const mayAccept = mayOperate() && check.compares && last?.outcome === "failed" && !last.accepted_by;
+  const mayAccept =
+    mayOperate() && check.compares && last?.outcome === "failed" && !last.accepted_by;
   const others = failing.filter((partition) => partition !== last?.partition);
   return h("div.check-line", { "data-key": check.name },
     glyph(last ? stateOf(last) : "waiting"),
@@ -119,8 +120,4 @@ function causeOf({ run, cause }) {
 
 function partitionOf({ partition }) {
   return partition && h("span.muted", `${partition}: `);
-}
-
-function complain(error) {
-  toast(prose(error.message), { isError: true });
 }

@@ -2,12 +2,12 @@
 
 import { post } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { counted, number } from "../../lib/format.js";
+import { counted, number, wordsIn } from "../../lib/format.js";
 import { href } from "../../lib/router.js";
 import { mayOperate } from "../../lib/session.js";
+import { liveCard } from "../../ui/blocks.js";
 import { icon, iconButton } from "../../ui/icons.js";
 import { descriptionEditor } from "../details/description-editor.js";
-import { liveCard } from "../details/subject-page.js";
 
 const FEWEST_FILTERED = 12;
 const MOST_AT_FIRST = 300;
@@ -124,7 +124,7 @@ function lineageLink(dataset, path) {
 }
 
 function matching(columns, text) {
-  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
+  const words = wordsIn(text);
   return columns.filter(({ path, type = "", description = "" }) => {
     const all = `${path} ${type} ${description}`.toLowerCase();
     return words.every((word) => all.includes(word));

@@ -4,10 +4,10 @@ import { post } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { label } from "../../lib/format.js";
 import { mayOperate } from "../../lib/session.js";
+import { complain } from "../../ui/blocks.js";
 import { confirmed } from "../../ui/dialog.js";
 import { icon } from "../../ui/icons.js";
 import { openIncidentButton } from "../../ui/incidents.js";
-import { prose } from "../../ui/text.js";
 import { toast } from "../../ui/toast.js";
 import { heading } from "../details/heading.js";
 import { announceButton } from "./announcements.js";
@@ -35,7 +35,7 @@ export function notifyButton(name, partition) {
     if (!(await confirmed(`Say that ${title} has changed?`, meaning, "Notify"))) return;
     await post("notify", { dataset: name, partition: partition ? [partition] : [] }).then(
       ({ changed }) => toast(`${title} ${changed.length ? "has a new version" : "is as it was"}.`),
-      (error) => toast(prose(error.message), { isError: true }),
+      complain,
     );
   }
 

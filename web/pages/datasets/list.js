@@ -4,12 +4,13 @@ import { getAll } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { size } from "../../lib/format.js";
 import { live, on, watch } from "../../lib/live.js";
+import { hintsAt, rewires } from "../../lib/news.js";
 import { href } from "../../lib/router.js";
 import { badge } from "../../lib/states.js";
+import { delay } from "../../lib/timers.js";
 import { firstJob, notice } from "../../ui/blocks.js";
 import { datasetLink, jobLink, prose, since } from "../../ui/text.js";
 import { commonColumns, listPage } from "../details/list-page.js";
-import { hintsAt, rewires } from "../details/hints.js";
 
 const STATES = ["unreadable", "late", "changing", "gone", "missing", "present", "imported"];
 /** With more changes than this, the whole list is loaded. */
@@ -34,7 +35,7 @@ export default function (page) {
 
   async function load() {
     if (!isAllStale && !stale.size) return;
-    await new Promise((resolve) => setTimeout(resolve, restUntil - performance.now()));
+    await delay(restUntil - performance.now());
     restUntil = performance.now() + REST_PER_CHANGE_MS * Math.min(stale.size, MOST_NAMED);
     const name = isAllStale || stale.size > MOST_NAMED ? [] : [...stale];
     isAllStale = false;

@@ -4,13 +4,13 @@ import { get } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { counted, number } from "../../lib/format.js";
 import { live, on } from "../../lib/live.js";
+import { rewires } from "../../lib/news.js";
 import { glyph } from "../../lib/states.js";
+import { liveCard } from "../../ui/blocks.js";
 import { icon } from "../../ui/icons.js";
+import { folded, group } from "../../ui/tables.js";
 import { datasetLink, jobLink, since } from "../../ui/text.js";
 import { neighbourLine } from "../details/imported.js";
-import { liveCard } from "../details/subject-page.js";
-import { folded, group } from "../details/tables.js";
-import { rewires } from "../details/hints.js";
 
 const MOST_OWNERS = 8;
 const MOST_LINES = 200;

@@ -1,6 +1,7 @@
 // One dataset, as a list of cards that know nothing of each other.
 
 import { post } from "../../lib/api.js";
+import { hintsAt, isSchemaNews, rewires } from "../../lib/news.js";
 import { CALENDAR_SHORTCUTS } from "../details/partitions.js";
 import { subjectPage } from "../details/subject-page.js";
 import { aboutCard, troubleCard } from "./about.js";
@@ -8,11 +9,10 @@ import { announcementsCard } from "./announcements.js";
 import { checksCard } from "./checks.js";
 import { columnsCard } from "./columns.js";
 import { datasetHeading } from "./heading.js";
-import { hintsAt, rewires } from "../details/hints.js";
 import { impactCard, importedCard, jobsCard } from "./neighbours.js";
 import { datasetPartitionsCard } from "./partitions.js";
-import { isOfSchemas, schemaHistoryCard } from "./schema-history.js";
 import { profileCard } from "./profile.js";
+import { schemaHistoryCard } from "./schema-history.js";
 import { traceCard } from "./trace.js";
 import { sizesCard, versionsCard } from "./versions.js";
 
@@ -28,7 +28,7 @@ export default function (page) {
     ],
     side: [aboutCard, jobsCard, impactCard],
     events: (event, dataset) =>
-      event.dataset === dataset.name || rewires(event) || isOfSchemas(event),
+      event.dataset === dataset.name || rewires(event) || isSchemaNews(event),
     jobs: (job, dataset) => dataset.readers.includes(job.name) && hintsAt(job, dataset),
   });
 }

@@ -4,9 +4,9 @@ import { get, post } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { counted, number } from "../../lib/format.js";
 import { mayOperate } from "../../lib/session.js";
+import { liveCard } from "../../ui/blocks.js";
+import { pager, table } from "../../ui/tables.js";
 import { prose, since } from "../../ui/text.js";
-import { liveCard } from "../details/subject-page.js";
-import { pager, table } from "../details/tables.js";
 import { amount, isAboutProfile, percent, profilePlots } from "./profile-plots.js";
 
 const PAGE_ROWS = 15;
@@ -27,7 +27,8 @@ export function profileCard(subject) {
   async function profileNow() {
     if (state.isBusy) return;
     change({ isBusy: true, refusal: null });
-    const refusal = await post("profile", { dataset: name }).then(() => null, (error) => error.message);
+    const refusal = await post("profile", { dataset: name })
+      .then(() => null, (error) => error.message);
     change({ isBusy: false, refusal });
   }
 
@@ -45,7 +46,9 @@ export function profileCard(subject) {
     const turn = (to) => to >= 0 && to < columns.length && (() => change({ first: to }));
     draw([
       profile && summary(profile),
-      pager(["Earlier columns", turn(first - PAGE_ROWS)], ["More columns", turn(first + PAGE_ROWS)]),
+      pager(
+        ["Earlier columns", turn(first - PAGE_ROWS)],
+        ["More columns", turn(first + PAGE_ROWS)]),
       mayTake && h("button.button", { onclick: profileNow, "aria-disabled": state.isBusy },
         state.isBusy ? "Profiling…" : "Profile now"),
     ],
@@ -55,7 +58,8 @@ export function profileCard(subject) {
     profile?.notes.map((note) => h("p.profile-note", prose(note))),
     profile
       ? columnsTable(profile, columns.slice(first, first + PAGE_ROWS), columns[at], choose)
-      : mayTake && !failure && h("p.empty", "None yet. It counts rows, nulls and distinct values."));
+      : mayTake && !failure &&
+        h("p.empty", "None yet. It counts rows, nulls and distinct values."));
     plots.show(profile, columns[at]);
   }
 
@@ -102,7 +106,8 @@ function nullShare(nulls, rows) {
 function rangeOf({ min, max }) {
   const isLong = [min, max].every((end) => /^\d{4}-.{5}T/.test(end)) &&
     min.slice(0, 10) !== max.slice(0, 10);
-  const end = (value) => (typeof value === "number" ? amount(value) : value.slice(0, isLong ? 10 : 19));
+  const end = (value) =>
+    (typeof value === "number" ? amount(value) : value.slice(0, isLong ? 10 : 19));
   return min != null &&
     h("span", { title: `${min} to ${max}` }, end(min), h("span.muted", " – "), end(max));
 }

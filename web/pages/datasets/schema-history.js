@@ -3,15 +3,14 @@
 import { get, post } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { counted, number } from "../../lib/format.js";
+import { isSchemaNews, rewires } from "../../lib/news.js";
 import { href } from "../../lib/router.js";
 import { mayOperate } from "../../lib/session.js";
+import { complain, liveCard } from "../../ui/blocks.js";
+import { groupLink } from "../../ui/groups.js";
 import { icon } from "../../ui/icons.js";
+import { folded, group, pager } from "../../ui/tables.js";
 import { datasetLink, jobLink, prose, since } from "../../ui/text.js";
-import { toast } from "../../ui/toast.js";
-import { rewires } from "../details/hints.js";
-import { liveCard } from "../details/subject-page.js";
-import { folded, group, pager } from "../details/tables.js";
-import { groupUrl } from "../directory/kinds.js";
 
 const PAGE_VERSIONS = 8;
 const MOST_CHANGES = 10;
@@ -30,8 +29,7 @@ export function schemaHistoryCard(subject) {
   }
 
   async function readAgain() {
-    await post("schema/refresh", { dataset }).catch(({ message }) =>
-      toast(prose(message), { isError: true }));
+    await post("schema/refresh", { dataset }).catch(complain);
     refresh();
   }
 
@@ -56,13 +54,8 @@ export function schemaHistoryCard(subject) {
       hasHistory && versions.map((each) => h("div.schema-version", { "data-key": each.version },
         line(each, each === opened, () => change({ schema: each === opened ? 0 : each.version })),
         each === opened && details(each, impact))));
-  }, { events: (event) => event.dataset === dataset || rewires(event) || isOfSchemas(event) });
+  }, { events: (event) => event.dataset === dataset || rewires(event) || isSchemaNews(event) });
   return element;
-}
-
-/** One event stands for all the datasets whose columns were read in one go. */
-export function isOfSchemas({ kind }) {
-  return kind === "schema.recorded" || kind === "schema.unreadable";
 }
 
 function failure(error, readAgain) {
@@ -106,12 +99,11 @@ function hurt({ columns, jobs, datasets, by_owner: byOwner, may_change: others }
     .map((name) => h("div.line", icon(glyph), h("span.grow", link(name))));
   const part = (noun, names, glyph, link) =>
     group(counted(names.length, noun), lines(names, glyph, link), 5);
-  const ownerLink = (name) => h("a.name", { href: groupUrl("owner", name) }, name);
   const isAnyHurt = jobs.length + datasets.length > 0;
   return h("section.schema-hurt", { "aria-label": "Affected downstream" },
     h("h3", isAnyHurt ? "Affected downstream" : "Nothing downstream is known to use them."),
     isAnyHurt && h("div.parts",
-      part("owner", Object.keys(byOwner), "user", ownerLink),
+      part("owner", Object.keys(byOwner), "user", (name) => groupLink("owner", name)),
       part("job", jobs, "job", (name) => jobLink(name)),
       part("dataset", datasets, "dataset", (name) => datasetLink(name)),
       part("column", columns, "column", (name) => columnLink(name, datasets))),

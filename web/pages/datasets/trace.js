@@ -4,10 +4,10 @@ import { get } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { counted, number } from "../../lib/format.js";
 import { href } from "../../lib/router.js";
+import { liveCard } from "../../ui/blocks.js";
 import { iconButton } from "../../ui/icons.js";
+import { group, table } from "../../ui/tables.js";
 import { prose, runLink } from "../../ui/text.js";
-import { liveCard } from "../details/subject-page.js";
-import { group, table } from "../details/tables.js";
 
 const MOST_ROWS = 100;
 

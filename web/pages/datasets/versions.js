@@ -3,12 +3,12 @@
 import { get, getPage } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { counted, moment, size } from "../../lib/format.js";
+import { median } from "../../lib/maths.js";
 import { href } from "../../lib/router.js";
-import { BarChart, median } from "../../ui/bar-chart.js";
-import { facts } from "../../ui/blocks.js";
+import { BarChart } from "../../ui/bar-chart.js";
+import { facts, liveCard } from "../../ui/blocks.js";
+import { pager, table } from "../../ui/tables.js";
 import { jobLink, runLink, since } from "../../ui/text.js";
-import { liveCard } from "../details/subject-page.js";
-import { pager, table } from "../details/tables.js";
 import { traceLink } from "./trace.js";
 
 const PAGE_ROWS = 15;

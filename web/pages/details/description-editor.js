@@ -3,7 +3,7 @@
 import { h, patch } from "../../lib/dom.js";
 import { prose } from "../../ui/text.js";
 
-/** `save` takes the new text, and may be refused. `close` follows it, or a cancellation. */
+/** `save` takes the new text, and may be refused. `close` follows it, or comes in its place. */
 export function descriptionEditor({ text, label = "Description", rows = 3, note, save, close }) {
   async function onsubmit(event) {
     event.preventDefault();
@@ -25,7 +25,7 @@ export function descriptionEditor({ text, label = "Description", rows = 3, note,
     h("textarea", { rows, "aria-label": label }, text),
     h("div.row",
       h("button.button.primary", "Save"),
-      h("button.button", { type: "button", onclick: close }, "Cancel"),
+      h("button.button", { type: "button", onclick: close }, "Discard"),
       note && h("span.muted", note),
       h("span.problem", { role: "alert" })));
 }

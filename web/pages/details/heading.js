@@ -5,9 +5,9 @@ import { h, patch } from "../../lib/dom.js";
 import { href } from "../../lib/router.js";
 import { mayOperate } from "../../lib/session.js";
 import { badge } from "../../lib/states.js";
+import { groupUrl } from "../../ui/groups.js";
 import { icon, iconButton } from "../../ui/icons.js";
 import { viewLinks } from "../../ui/text.js";
-import { groupUrl } from "../directory/kinds.js";
 import { descriptionEditor } from "./description-editor.js";
 
 /** Returns the element, and the function that draws it with a state and the buttons. */
@@ -20,7 +20,7 @@ export function heading(subject) {
     const { owner, tags, terms = [], imported } = subject.value;
     patch(top, h("h1.name", name), badge(state));
     const node = `${kind}:${name}`;
-    patch(buttons, viewLinks(!imported && { family: node }, { name: node }), actions);
+    patch(buttons, viewLinks(!imported && { related: node }, { name: node }), actions);
     patch(about,
       h("a", { href: list, title: `All ${kind}s` }, icon(kind), kind === "job" ? "Job" : "Dataset"),
       owner && h("a", { href: groupUrl("owner", owner), title: "Owner" }, icon("user"), owner),

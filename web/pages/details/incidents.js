@@ -4,8 +4,8 @@
 import { getAll } from "../../lib/api.js";
 import { h, patch } from "../../lib/dom.js";
 import { watch } from "../../lib/live.js";
+import { rewires } from "../../lib/news.js";
 import { checkBanner, incidentBanner } from "../../ui/incidents.js";
-import { rewires } from "./hints.js";
 
 /** Each partition has its own. The recovery page has the rest. */
 const MOST_HOLDS = 3;

@@ -4,7 +4,7 @@ import { getPage } from "../../lib/api.js";
 import { h, patch } from "../../lib/dom.js";
 import { badge } from "../../lib/states.js";
 import { icon } from "../../ui/icons.js";
-import { pager, table } from "./tables.js";
+import { pager, table } from "../../ui/tables.js";
 
 const PAGE_ROWS = 10;
 

@@ -1,12 +1,13 @@
 // Hours, days, ISO weeks and months, as partitions name them and as a calendar lays them out.
 // A period is the milliseconds of its start. They are wall-clock times, worked with as if in UTC.
 
+import { twoDigits } from "../../lib/format.js";
+
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
 const WEEK_MS = 7 * DAY_MS;
 
 const iso = (ms, length) => new Date(ms).toISOString().slice(0, length);
-const twoDigits = (value) => String(value).padStart(2, "0");
 const yearOf = (ms) => new Date(ms).getUTCFullYear();
 const monthOf = (ms) => new Date(ms).getUTCMonth();
 const weekday = (ms) => (new Date(ms).getUTCDay() + 6) % 7;

@@ -1,10 +1,10 @@
 // A page about one job or dataset: a heading, and two columns of cards that know only the subject.
 
 import { get } from "../../lib/api.js";
-import { h, patch } from "../../lib/dom.js";
+import { h } from "../../lib/dom.js";
 import { live, watch } from "../../lib/live.js";
+import { rewires } from "../../lib/news.js";
 import { firstJob, notice, refusal } from "../../ui/blocks.js";
-import { rewires } from "./hints.js";
 import { incidentBanners } from "./incidents.js";
 
 /** What each card is given. `value` is the latest answer of `GET job` or `GET dataset`. */
@@ -85,17 +85,4 @@ export function subjectPage(page, { kind, heading, main, side, events, jobs, exp
     jobs: (job) => subject && jobs(job, subject.value),
     onError: refuse,
   });
-}
-
-/** A card whose parts are drawn later, and again. It is hidden while it has no content. */
-export function liveCard(title) {
-  const [extras, content] = [h("div.extras"), h("div.content")];
-  const element = h("section.card", { "aria-label": title, hidden: true },
-    h("header", h("h2", title), extras), content);
-  const draw = (extra, ...children) => {
-    patch(extras, extra);
-    patch(content, children);
-    element.hidden = !content.hasChildNodes();
-  };
-  return { element, draw };
 }

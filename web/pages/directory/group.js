@@ -2,24 +2,25 @@
 
 import { get, getAll } from "../../lib/api.js";
 import { h, patch } from "../../lib/dom.js";
-import { counted } from "../../lib/format.js";
+import { counted, number } from "../../lib/format.js";
 import { watch } from "../../lib/live.js";
+import { regroups } from "../../lib/news.js";
 import { href } from "../../lib/router.js";
 import { mayOperate } from "../../lib/session.js";
 import { badge } from "../../lib/states.js";
 import { card, facts, refusal } from "../../ui/blocks.js";
+import { GROUP_KINDS, groupLink } from "../../ui/groups.js";
 import { icon } from "../../ui/icons.js";
+import { table } from "../../ui/tables.js";
 import { datasetLink, jobLink, stampFacts } from "../../ui/text.js";
-import { table } from "../details/tables.js";
-import { KINDS, groupLink, regroups } from "./kinds.js";
 import directoryPage from "./page.js";
 import { editTerm } from "./term-dialog.js";
 
 const MOST_SHOWN = 100;
 
 export default function (page) {
-  const kind = Object.keys(KINDS).find((each) => KINDS[each].path === page.path);
-  const name = page.params.get(KINDS[kind].parameter);
+  const kind = Object.keys(GROUP_KINDS).find((each) => GROUP_KINDS[each].path === page.path);
+  const name = page.params.get(GROUP_KINDS[kind].parameter);
   if (!name) return directoryPage(page);
   page.setTitle(name);
   watch(page.signal, async () => {
@@ -34,7 +35,7 @@ export default function (page) {
 }
 
 function heading(group) {
-  const { title, icon: iconName } = KINDS[group.kind];
+  const { title, icon: iconName } = GROUP_KINDS[group.kind];
   const editing = group.kind === "term" && mayOperate() &&
     h("button.button", { onclick: () => editTerm(group) }, icon("edit"), "Edit");
   return h("header.subject-heading",
@@ -50,7 +51,8 @@ function aboutCard(group) {
     ["Owner", groupLink("owner", group.owner)],
     ["Synonyms", group.synonyms.join(", ")],
     ["Contacts", group.contacts.map((contact) => h("div", contact))],
-    ["Holds", `${counted(group.datasets, "dataset")}, ${counted(group.jobs, "job")}`],
+    ["Datasets", number(group.datasets)],
+    ["Jobs", number(group.jobs)],
     ...stampFacts(group.stamps),
   ]));
 }
@@ -59,10 +61,12 @@ function membersCard(group, members, kind) {
   const own = members.filter((member) => member.kind === kind);
   if (!own.length) return kind === "dataset" && card("Datasets", null, h("p.empty", "None yet."));
   const link = kind === "job" ? jobLink : datasetLink;
-  const all = own.length > MOST_SHOWN && h("p.empty", h("a", { href: listUrl(group, kind) }, "See all"));
+  const all = own.length > MOST_SHOWN &&
+    h("p.empty", h("a", { href: listUrl(group, kind) }, "See all"));
+  const about = ({ description, gone }) => (gone ? badge("gone") : description);
   return card(kind === "job" ? "Jobs" : "Datasets", counted(own.length, kind), table([
     ["Name", ({ name }) => link(name), ".named"],
-    ["Description", ({ description, gone }) => (gone ? badge("gone") : description), ".clips.muted"],
+    own.some(about) && ["Description", about, ".clips.muted"],
     group.kind !== "owner" && ["Owner", ({ owner }) => groupLink("owner", owner)],
   ], own.slice(0, MOST_SHOWN)), all);
 }

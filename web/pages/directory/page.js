@@ -4,13 +4,14 @@ import { getAll } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { number } from "../../lib/format.js";
 import { watch } from "../../lib/live.js";
+import { regroups } from "../../lib/news.js";
 import { href } from "../../lib/router.js";
 import { mayOperate } from "../../lib/session.js";
+import { liveCard } from "../../ui/blocks.js";
 import { filterBar } from "../../ui/filters.js";
+import { groupLink } from "../../ui/groups.js";
+import { table } from "../../ui/tables.js";
 import { prose } from "../../ui/text.js";
-import { liveCard } from "../details/subject-page.js";
-import { table } from "../details/tables.js";
-import { groupLink, regroups } from "./kinds.js";
 import { editTerm } from "./term-dialog.js";
 
 const MOST_SHOWN = 200;
@@ -18,7 +19,8 @@ const MOST_SHOWN = 200;
 const SECTIONS = {
   term: {
     title: "Glossary", draw: terms,
-    empty: "Say what a word means with `sched glossary set`, and give it to a dataset with `--term`.",
+    empty: "Say what a word means with `sched glossary set`, " +
+      "and give it to a dataset with `sched dataset set NAME --term WORD`.",
   },
   owner: { title: "Owners", draw: owners, empty: "Every job has one, and so may a dataset." },
   namespace: {
@@ -69,17 +71,16 @@ function content({ draw, empty }, all, shown) {
 
 const name = ["Name", (group) => groupLink(group.kind, group.name), ".named"];
 const count = (title, key) => [title, (group) => number(group[key]), ".amount"];
+const counts = [count("Jobs", "jobs"), count("Datasets", "datasets")];
 
 function owners(groups) {
   const about = ({ description, contacts }) => description || contacts.join(", ");
-  return table([
-    name, ["About", about, ".clips.muted"], count("Jobs", "jobs"), count("Datasets", "datasets"),
-  ], groups);
+  return table([name, groups.some(about) && ["About", about, ".clips.muted"], ...counts], groups);
 }
 
 function namespaces(groups) {
-  const owner = ["Owner", (group) => groupLink("owner", group.owner), ".clips"];
-  return table([name, owner, count("Jobs", "jobs"), count("Datasets", "datasets")], groups);
+  const owner = (group) => groupLink("owner", group.owner);
+  return table([name, groups.some(owner) && ["Owner", owner, ".clips"], ...counts], groups);
 }
 
 function terms(groups) {

@@ -2,12 +2,12 @@
 
 import { get } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
+import { hintsAt } from "../../lib/news.js";
 import { glyph } from "../../lib/states.js";
+import { liveCard } from "../../ui/blocks.js";
 import { icon } from "../../ui/icons.js";
+import { group } from "../../ui/tables.js";
 import { datasetLink, since } from "../../ui/text.js";
-import { hintsAt } from "../details/hints.js";
-import { liveCard } from "../details/subject-page.js";
-import { group } from "../details/tables.js";
 
 /** The states of more would not fit an address. */
 const MOST_ASKED = 40;

@@ -2,13 +2,12 @@
 
 import { get } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { counted, moment } from "../../lib/format.js";
+import { capitalised, counted, moment } from "../../lib/format.js";
 import { now } from "../../lib/session.js";
-import { facts } from "../../ui/blocks.js";
+import { facts, liveCard } from "../../ui/blocks.js";
+import { difference } from "../../ui/difference.js";
+import { folded } from "../../ui/tables.js";
 import { since, snippet } from "../../ui/text.js";
-import { liveCard } from "../details/subject-page.js";
-import { folded } from "../details/tables.js";
-import { difference } from "./differences.js";
 
 const MOST_CHANGES = 4;
 const LONGEST_TIMER_MS = 86_400_000;
@@ -21,8 +20,8 @@ const RULES = {
 
 export function definitionCard(subject) {
   const { element, draw } = liveCard("Definition");
-  subject.follow((job) =>
-    draw(null, h("div.body.definition", job.command && snippet(job.command), facts(settingsOf(job)))));
+  subject.follow((job) => draw(null,
+    h("div.body.definition", job.command && snippet(job.command), facts(settingsOf(job)))));
   return element;
 }
 
@@ -92,7 +91,7 @@ export function scheduleCard(subject) {
       h("div.line.numeric", h("span.grow", moment(at)), h("span.muted", since(at))));
     const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
     draw(h("code", cron), h("div.group",
-      h("p", words[0].toUpperCase() + words.slice(1)),
+      h("p", capitalised(words)),
       lines.length > 0 && h("h3", `Next, in your time zone (${timeZone})`),
       lines));
     const waitMs = times.length ? Date.parse(times[0]) - now() : Infinity;

@@ -2,31 +2,24 @@
 
 import { get } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { counted, duration, moment, number, size } from "../../lib/format.js";
+import { counted, moment, number } from "../../lib/format.js";
+import { median } from "../../lib/maths.js";
 import { href } from "../../lib/router.js";
 import { badge, glyph } from "../../lib/states.js";
-import { BarChart, median } from "../../ui/bar-chart.js";
-import { facts } from "../../ui/blocks.js";
-import { liveCard } from "../details/subject-page.js";
+import { BarChart } from "../../ui/bar-chart.js";
+import { facts, liveCard } from "../../ui/blocks.js";
+import { FIGURE_TITLES, unitOf } from "../../ui/figures.js";
 import { isRunOf } from "./runs.js";
 
 const LENGTHS = [30, 100, 500];
 const USUAL_LENGTH = 100;
-const FORMATS = { ms: duration, bytes: size, count: (value) => number(Math.round(value)) };
+const TITLES = new Map([...FIGURE_TITLES, ["waited_s", "Waited"]]);
 
-const figure = (name, title, unit, scale = 1) =>
-  ({ name, title, unit, of: (run) => run.figures[name] * scale });
-/** Each gives NaN for a run that did not report it. */
-const MEASURES = [
-  { name: "duration", title: "Duration", unit: "ms", of: (run) => 1000 * run.duration_s },
-  { name: "waited", title: "Waiting time", unit: "ms", of: (run) => 1000 * run.waited_s },
-  figure("rows_read", "Rows read", "count"),
-  figure("rows_written", "Rows written", "count"),
-  figure("bytes_read", "Bytes read", "bytes"),
-  figure("bytes_written", "Bytes written", "bytes"),
-  figure("cpu_s", "CPU time", "ms", 1000),
-  figure("peak_memory_bytes", "Peak memory", "bytes"),
-];
+/** `of` gives NaN for a run that did not report it. The first is the duration. */
+const MEASURES = [...TITLES].map(([name, title]) => {
+  const { unit, scale, format } = unitOf(name);
+  return { name, title, unit, format, of: (run) => scale * (run[name] ?? run.figures[name]) };
+});
 
 export function durationsCard(subject) {
   const { page, name, signal } = subject;
@@ -42,7 +35,7 @@ export function durationsCard(subject) {
     const measure = offered.find((each) => each.name === page.params.get("measure")) ?? MEASURES[0];
     const measured = runs.filter((run) => Number.isFinite(measure.of(run)));
     const typical = median(measured.filter((run) => run.state === "succeeded").map(measure.of));
-    const format = FORMATS[measure.unit];
+    const { format } = measure;
     // One that is still running is not among them.
     const isLong = runs.length >= LENGTHS[0] - 1;
     draw(
@@ -101,8 +94,8 @@ function barOf(run, measure) {
         ["Partition", run.partition],
         ["Started", moment(run.started_at)],
         ["Attempt", run.attempt > 1 && run.attempt],
-        ...MEASURES.map(({ title, unit, of }) =>
-          [title, Number.isFinite(of(run)) && FORMATS[unit](of(run))]),
+        ...MEASURES.map(({ title, format, of }) =>
+          [title, Number.isFinite(of(run)) && format(of(run))]),
       ]),
     ],
   };

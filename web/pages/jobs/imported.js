@@ -5,10 +5,10 @@ import { h } from "../../lib/dom.js";
 import { badge } from "../../lib/states.js";
 import { card, facts } from "../../ui/blocks.js";
 import { icon } from "../../ui/icons.js";
+import { group } from "../../ui/tables.js";
 import { viewLinks } from "../../ui/text.js";
 import { neighbourLine } from "../details/imported.js";
 import { incidentBanners } from "../details/incidents.js";
-import { group } from "../details/tables.js";
 
 const MOST_LINES = 20;
 
@@ -28,7 +28,7 @@ function heading({ name, owner }, hasRuns) {
     h("div.identity",
       h("div.heading", h("h1.name", name), badge("imported")),
       h("div.row.about", h("span", icon("job"), "Job"), owner && h("span", icon("user"), owner))),
-    h("div.row.actions", viewLinks(hasRuns && { family: node }, { name: node })));
+    h("div.row.actions", viewLinks(hasRuns && { related: node }, { name: node })));
 }
 
 function dataCard({ upstream, downstream }) {

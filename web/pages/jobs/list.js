@@ -8,7 +8,7 @@ import { href } from "../../lib/router.js";
 import { mayOperate } from "../../lib/session.js";
 import { JOB_STATES, badge, glyph } from "../../lib/states.js";
 import { resumeWorkspaceButton } from "../../ui/actions.js";
-import { firstJob } from "../../ui/blocks.js";
+import { complain, firstJob } from "../../ui/blocks.js";
 import { confirmed } from "../../ui/dialog.js";
 import { icon } from "../../ui/icons.js";
 import { jobLink, prose, runLink, since } from "../../ui/text.js";
@@ -121,7 +121,7 @@ function bulkButton(action, jobs) {
     if (!(await confirmed(`${title}?`, explanation, verb))) return;
     await post(action, { job: names }).then(
       ({ changed }) => toast(`${done} ${counted(changed.length, "job")}.`),
-      (error) => toast(prose(error.message), { isError: true }),
+      complain,
     );
   }
 

@@ -8,9 +8,9 @@ import { badge } from "../../lib/states.js";
 import { jobActions } from "../../ui/actions.js";
 import { icon } from "../../ui/icons.js";
 import { backfillDialog } from "../../ui/order-dialogs.js";
+import { table } from "../../ui/tables.js";
 import { prose, runLink, since } from "../../ui/text.js";
 import { partitionsCard, pickedHeading } from "../details/partitions.js";
-import { table } from "../details/tables.js";
 import { runWithState } from "./runs.js";
 import { explanation } from "./why.js";
 

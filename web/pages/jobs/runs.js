@@ -5,9 +5,9 @@ import { h } from "../../lib/dom.js";
 import { took } from "../../lib/format.js";
 import { href } from "../../lib/router.js";
 import { glyph } from "../../lib/states.js";
+import { liveCard } from "../../ui/blocks.js";
+import { table } from "../../ui/tables.js";
 import { outcome, runLink, since } from "../../ui/text.js";
-import { liveCard } from "../details/subject-page.js";
-import { table } from "../details/tables.js";
 
 const MOST_RUNS = 10;
 

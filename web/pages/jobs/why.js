@@ -6,8 +6,8 @@ import { counted, number } from "../../lib/format.js";
 import { live } from "../../lib/live.js";
 import { href } from "../../lib/router.js";
 import { JOB_STATES, badge, glyph } from "../../lib/states.js";
+import { liveCard } from "../../ui/blocks.js";
 import { datasetLink, jobLink, prose, runLink, snippet, taskOf } from "../../ui/text.js";
-import { liveCard } from "../details/subject-page.js";
 
 const MOST_LOADED = 200;
 const MOST_SHOWN = 3;
@@ -79,7 +79,8 @@ function partitionLink({ job, partition }) {
 function blocker({ name, partition }) {
   const { state, owner } = live.jobs.get(name);
   return h("div.line.blocker",
-    h("span.muted", "At the root"), glyph(state), jobLink(name, partition), h("span.muted", owner));
+    h("span.muted", "At the root"), glyph(state), jobLink(name, partition),
+    h("span.muted.optional", owner));
 }
 
 function linked(reason, job) {

@@ -1,5 +1,6 @@
 // Which part of the graph is on the screen, and how large.
 
+import { clamp } from "../../lib/maths.js";
 import { CARD } from "./graph.js";
 
 /** From this zoom on, nodes are cards. Below it they are marks. */
@@ -64,7 +65,7 @@ export class Camera {
 
   zoomBy(factor, point) {
     const furthest = Math.min(this.#fitting.x, this.#fitting.y, CARD_ZOOM, this.zoom);
-    this.pin(this.toGraph(point), point, Math.max(furthest, Math.min(this.zoom * factor, CLOSEST)));
+    this.pin(this.toGraph(point), point, clamp(this.zoom * factor, furthest, CLOSEST));
   }
 
   fit(room) {

@@ -2,6 +2,7 @@
 
 import { get } from "../../lib/api.js";
 import { now } from "../../lib/session.js";
+import { delay } from "../../lib/timers.js";
 import { dateOf, timeIn, viewOf } from "./scene.js";
 
 const RANGE_STEP = 6;
@@ -162,8 +163,4 @@ export class Clock {
 
 function contains({ start, end }, time) {
   return time >= start && time <= end;
-}
-
-function delay(ms) {
-  return new Promise((resolve) => setTimeout(resolve, ms));
 }

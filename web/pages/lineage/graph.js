@@ -1,5 +1,7 @@
 // A drawing from the server as nodes and edges that know each other, in the canvas's own units.
 
+import { least } from "../../lib/maths.js";
+
 export const COLUMN = 240;
 export const CARD = { width: 184, height: 44 };
 
@@ -43,15 +45,6 @@ export class Graph {
       end.up.push(start);
     }
   }
-}
-
-export function least(items, measure) {
-  let [best, smallest] = [undefined, Infinity];
-  for (const item of items) {
-    const size = measure(item);
-    if (size < smallest) [best, smallest] = [item, size];
-  }
-  return best;
 }
 
 export function isWithin({ x, y }, { left, right, top, bottom }) {

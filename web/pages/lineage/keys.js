@@ -1,6 +1,6 @@
 // The page's keys.
 
-import { isTyping } from "../../lib/dom.js";
+import { isShortcut } from "../../lib/dom.js";
 import { Walker, entryOf } from "./walking.js";
 import { SIDES } from "./words.js";
 
@@ -38,7 +38,7 @@ export function listenForKeys(page, parts) {
 
   page.shortcuts = SHORTCUTS;
   document.addEventListener("keydown", (event) => {
-    if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!isShortcut(event)) return;
     const action = scene.graph && !document.querySelector(":popover-open") && actionFor(event);
     if (!action) return;
     event.preventDefault();

@@ -3,7 +3,7 @@
 import { h } from "../../lib/dom.js";
 import { number } from "../../lib/format.js";
 import { icon } from "../../ui/icons.js";
-import { folded } from "../details/tables.js";
+import { folded } from "../../ui/tables.js";
 import { labelOf } from "./words.js";
 
 const MOST_NEIGHBOURS = 4;
@@ -17,7 +17,7 @@ export function neighbourList(node, side, graph, onPick) {
   const row = ({ [far]: other, source }) =>
     h("button.neighbour", { title: other.name, onclick: () => onPick(other) },
       icon(other.kind), h("span.grow.name", labelOf(other)), h("span.muted", source));
-  return edges.length > 0 && h("div.neighbours", { "data-key": node.key },
+  return edges.length > 0 && h("div", { "data-key": node.key },
     folded(edges.slice(0, MOST_LISTED).map(row), MOST_NEIGHBOURS),
     edges.length > MOST_LISTED && h("p.muted", `and ${number(edges.length - MOST_LISTED)} more`));
 }

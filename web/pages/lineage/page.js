@@ -1,7 +1,7 @@
 // Lineage: the graph of jobs and datasets, now or as it was at any moment.
 
 import { h, patch } from "../../lib/dom.js";
-import { moment } from "../../lib/format.js";
+import { bareName, moment } from "../../lib/format.js";
 import { JOB_STATES } from "../../lib/states.js";
 import { firstJob, notice, refusal } from "../../ui/blocks.js";
 import { commonFacets, filterBar, matcher } from "../../ui/filters.js";
@@ -15,7 +15,7 @@ import { timeBar } from "./slider.js";
 import { Stage } from "./stage.js";
 import { Steering } from "./steering.js";
 import { census, scopeControls, zoomControls } from "./toolbar.js";
-import { bareName, spoken } from "./words.js";
+import { spoken } from "./words.js";
 
 const FILTERS = ["q", "owner", "tag", "state", "source"];
 

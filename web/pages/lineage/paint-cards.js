@@ -2,11 +2,11 @@
 // Those that are only imported have a broken outline.
 
 import { fitted } from "../../lib/canvas.js";
+import { bareName } from "../../lib/format.js";
 import { drawGlyph, toneOf } from "../../lib/states.js";
 import { colour, font } from "../../lib/theme.js";
 import { TWO_LINES_ZOOM } from "./camera.js";
 import { CARD, splitName } from "./graph.js";
-import { bareName } from "./words.js";
 
 const DOT = " · ";
 const HANDLE_PX = 16;
@@ -123,12 +123,16 @@ function titleOf(node) {
   return [node.column ?? (node.split ??= splitName(node.name)).title];
 }
 
-function subtitleOf({ kind, state, owner, number, imported, form, of, split: { folder } = {} }) {
+function subtitleOf({ kind, name, state, owner, number, imported, form, of, split }) {
   if (of) return [splitName(bareName(of)).title, owner].filter(Boolean);
   const version = kind === "dataset" && number && `v${number}`;
-  const place = folder && folder !== owner && `${folder}/`;
   const trouble = (state === "gone" || state === "late") && state;
-  return [trouble, owner, version, form ?? imported, place].filter(Boolean);
+  const { folder } = split;
+  // Files often keep their name from stage to stage, and only the folder tells them apart.
+  const isFile = kind === "dataset" && !name.includes("://");
+  const stage = isFile && folder && `${folder.split("/").at(-1)}/`;
+  const place = !isFile && folder && folder !== owner && `${folder}/`;
+  return [trouble, stage, owner, version, form ?? imported, place].filter(Boolean);
 }
 
 export function paintHandles(context, handles, isHovered) {

@@ -1,8 +1,9 @@
 // Drawing the edges: curves with arrowheads from near, and plain hairlines from afar.
 
+import { clamp, least } from "../../lib/maths.js";
 import { colour } from "../../lib/theme.js";
 import { CARD_ZOOM } from "./camera.js";
-import { CARD, COLUMN, isWithin, least } from "./graph.js";
+import { CARD, COLUMN, isWithin } from "./graph.js";
 
 /** Without a graphics card, curves and lines over a pixel wide cost many times a hairline. */
 const FEW = 350;
@@ -59,7 +60,7 @@ function distanceToRoute(point, route) {
 function distanceToLine({ x, y }, from, to) {
   const [dx, dy] = [to.x - from.x, to.y - from.y];
   const share = ((x - from.x) * dx + (y - from.y) * dy) / (dx * dx + dy * dy || 1);
-  const t = Math.max(0, Math.min(share, 1));
+  const t = clamp(share, 0, 1);
   return Math.hypot(x - from.x - t * dx, y - from.y - t * dy);
 }
 

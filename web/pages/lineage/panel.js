@@ -2,7 +2,7 @@
 
 import { get } from "../../lib/api.js";
 import { h, patch } from "../../lib/dom.js";
-import { moment, number, took } from "../../lib/format.js";
+import { bareName, moment, number, took } from "../../lib/format.js";
 import { live, watch } from "../../lib/live.js";
 import { href } from "../../lib/router.js";
 import { badge } from "../../lib/states.js";
@@ -12,7 +12,7 @@ import { icon, iconButton } from "../../ui/icons.js";
 import { jobLink, prose, runLink, since } from "../../ui/text.js";
 import { columnList, neighbourList } from "./neighbours.js";
 import { dateOf } from "./scene.js";
-import { SIDES, bareName, sizeOf, stateWords } from "./words.js";
+import { SIDES, sizeOf, stateWords } from "./words.js";
 
 const MOST_OWNERS = 8;
 
@@ -114,10 +114,11 @@ export class Panel {
     const isCentre = node === this.#scene.graph.centre;
     const key = node.of ?? node.key;
     const details = href(`/${key.split(":")[0]}`, { name: bareName(key) });
-    const hasRuns = node.state !== "imported" && !(node.imported && node.state === "gone") && !node.of;
+    const hasRuns =
+      node.state !== "imported" && !(node.imported && node.state === "gone") && !node.of;
     return [
       h("a.button", { href: details }, icon("open"), "Details"),
-      hasRuns && h("a.button", { href: href("/", { family: key }) }, icon("timeline"), "Timeline"),
+      hasRuns && h("a.button", { href: href("/", { related: key }) }, icon("timeline"), "Timeline"),
       !isCentre && h("button.button", { onclick }, icon("lineage"), "Focus"),
     ];
   }

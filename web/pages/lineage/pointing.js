@@ -3,6 +3,7 @@
 import { h } from "../../lib/dom.js";
 import { counted } from "../../lib/format.js";
 import { listenForGestures } from "../../lib/gestures.js";
+import { clamp } from "../../lib/maths.js";
 import { badge } from "../../lib/states.js";
 import { hideTooltip, showTooltip } from "../../ui/tooltip.js";
 import { SIDES, labelOf, stateWords } from "./words.js";
@@ -10,7 +11,7 @@ import { SIDES, labelOf, stateWords } from "./words.js";
 /** The zoom by which a turn of the wheel, or a pinch on a touchpad, is to be answered. */
 export function wheelFactor({ deltaY, deltaMode, ctrlKey }) {
   const px = deltaY * (deltaMode ? 30 : 1) * (ctrlKey ? 4 : 1);
-  return Math.exp(-Math.max(-160, Math.min(px, 160)) / 400);
+  return Math.exp(-clamp(px, -160, 160) / 400);
 }
 
 export function listenForPointing(stage, steering) {

@@ -2,8 +2,7 @@
 
 import { get, query } from "../../lib/api.js";
 import { live, on } from "../../lib/live.js";
-import { rewires } from "../details/hints.js";
-import { isExternalNews } from "../timeline/external.js";
+import { isExternalNews, rewires } from "../../lib/news.js";
 import { Graph } from "./graph.js";
 
 export const DEFAULT_DEPTH = 2;

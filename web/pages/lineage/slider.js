@@ -10,7 +10,7 @@ import { Track } from "./track.js";
 
 const TOOLTIP_RISE_PX = 46;
 const SPEEDS = [
-  ["", "Auto"], [1, "1 s/s"], [10, "10 s/s"], [60, "1 min/s"],
+  ["", "Auto speed"], [1, "1 s/s"], [10, "10 s/s"], [60, "1 min/s"],
   [600, "10 min/s"], [3600, "1 h/s"], [21_600, "6 h/s"], [86_400, "1 day/s"],
 ];
 

@@ -1,9 +1,9 @@
 // The canvas: what is on it, where the camera is, and how both move.
 
 import { Surface } from "../../lib/canvas.js";
+import { clamp, least } from "../../lib/maths.js";
 import { onTheme } from "../../lib/theme.js";
 import { CARD_ZOOM, Camera, TWO_LINES_ZOOM, middleOf } from "./camera.js";
-import { least } from "./graph.js";
 import { paintFlashes, paintGraph, paintHover, sightOf } from "./paint.js";
 import { Still } from "./still.js";
 import { distanceTo, targetAt } from "./targets.js";
@@ -134,7 +134,7 @@ export class Stage {
     const { x, y } = this.camera.toScreen(node.home);
     const inside = (px, size, length) => {
       const margin = Math.min(size / 2 + 24, length / 2);
-      return Math.max(margin, Math.min(px, length - margin));
+      return clamp(px, margin, length - margin);
     };
     const { box, zoom } = this.camera;
     const point = closely ? middleOf(room) : {

@@ -1,9 +1,9 @@
 // Choosing what is shown and what is selected. Every choice goes through the address.
 
+import { bareName } from "../../lib/format.js";
 import { pickName } from "../../ui/picker.js";
 import { familyOf } from "./graph.js";
 import { DEFAULT_DEPTH } from "./scene.js";
-import { bareName } from "./words.js";
 
 export const DEEPEST = 99;
 /** As many as the server takes. Beyond that, the oldest are collapsed. */

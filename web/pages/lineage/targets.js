@@ -1,7 +1,7 @@
 // What lies under a pointer.
 
+import { least } from "../../lib/maths.js";
 import { CARD_ZOOM } from "./camera.js";
-import { least } from "./graph.js";
 import { handlesOf } from "./paint-cards.js";
 import { edgeAt } from "./paint-edges.js";
 import { nodesIn, sightOf } from "./paint.js";

@@ -1,11 +1,11 @@
 // The controls above and on the graph: what it is drawn around, its legend, and zooming.
 
 import { h } from "../../lib/dom.js";
-import { number } from "../../lib/format.js";
+import { bareName, number } from "../../lib/format.js";
 import { JOB_STATES, badge } from "../../lib/states.js";
 import { icon, iconButton } from "../../ui/icons.js";
 import { DEEPEST } from "./steering.js";
-import { bareName, sizeOf } from "./words.js";
+import { sizeOf } from "./words.js";
 
 export function scopeControls(steering, graph) {
   const { name, column, depth } = steering;

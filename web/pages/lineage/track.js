@@ -5,8 +5,9 @@ import { Surface } from "../../lib/canvas.js";
 import { h } from "../../lib/dom.js";
 import { counted, moment } from "../../lib/format.js";
 import { on, watch } from "../../lib/live.js";
-import { ticks } from "../../lib/ticks.js";
+import { clamp } from "../../lib/maths.js";
 import { colour, font } from "../../lib/theme.js";
+import { ticks } from "../../lib/ticks.js";
 import { dateOf, viewOf } from "./scene.js";
 
 /** Half of the slider's thumb, whose middle gets no nearer to the ends. */
@@ -49,7 +50,7 @@ export class Track {
   timeAt(x) {
     const { start, end } = this.#clock.range;
     const share = (x - INSET_PX) / (this.surface.width - 2 * INSET_PX);
-    return start + Math.max(0, Math.min(share, 1)) * (end - start);
+    return start + clamp(share, 0, 1) * (end - start);
   }
 
   /** What happened about there, for a tooltip. */
@@ -70,7 +71,7 @@ export class Track {
   #refreshSoon() {
     if (!this.#clock.endsNow || !this.#activity) return;
     const { start, end, runs } = this.#activity;
-    const ageMs = Math.max(LEAST_AGE_MS, Math.min((end - start) / runs.length, MOST_AGE_MS));
+    const ageMs = clamp((end - start) / runs.length, LEAST_AGE_MS, MOST_AGE_MS);
     this.#timer ||= setTimeout(() => {
       this.#timer = 0;
       if (this.#page.signal.aborted) return;
@@ -83,7 +84,7 @@ export class Track {
   async #load() {
     const fetchRange = async (range) => {
       const fitting = Math.round(this.surface.element.clientWidth / STRETCH_PX);
-      const stretches = Math.max(FEWEST_STRETCHES, Math.min(fitting, MOST_STRETCHES));
+      const stretches = clamp(fitting, FEWEST_STRETCHES, MOST_STRETCHES);
       const span = range && { from: dateOf(range.start), to: dateOf(range.end) };
       const asked = { ...viewOf(this.#page.params), ...span, stretches };
       const found = await get("lineage/activity", asked, this.#page.signal);

@@ -1,6 +1,6 @@
 // Going from node to node with the arrow keys.
 
-import { least } from "./graph.js";
+import { least } from "../../lib/maths.js";
 
 /** More than any coordinate, for sorting by one axis and then by the other. */
 const FAR = 1e7;

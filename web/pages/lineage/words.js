@@ -4,10 +4,6 @@ import { counted, number } from "../../lib/format.js";
 
 export const SIDES = { up: "upstream", down: "downstream" };
 
-export function bareName(key) {
-  return key.replace(/^(job|dataset):/, "");
-}
-
 /** Short enough for a list: a table goes without its connection. */
 export function labelOf({ name }) {
   return name.replace(/^db:\/\/[^/]+\//, "");

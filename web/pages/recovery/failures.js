@@ -68,8 +68,7 @@ export function effectOf(blocks) {
   if (!blocks.size) return h("p.muted", "It blocks nothing.");
   const owners = [...blocks].sort(([, a], [, b]) => b.size - a.size);
   return [
-    h("h3", glyph("blocked"),
-      `Blocks ${counted(sizeOf(blocks), "task")} of ${counted(blocks.size, "owner")}`),
+    h("h3", glyph("blocked"), `Blocks ${inWords(blocks)}`),
     h("dl.facts", owners.map(([owner, tasks]) =>
       [h("dt", owner), h("dd", few([...tasks].map(taskLink)))])),
   ];
@@ -98,6 +97,13 @@ export function blocksOf(group) {
     for (const task of tasks) blocks.get(owner).add(task);
   }
   return blocks;
+}
+
+/** "3 jobs of 2 owners". As on the command line, they are tasks only if one is a partition. */
+export function inWords(blocks) {
+  const labels = [...blocks.values()].flatMap((tasks) => [...tasks]);
+  const noun = labels.some((label) => taskOf(label)?.partition) ? "task" : "job";
+  return `${counted(labels.length, noun)} of ${counted(blocks.size, "owner")}`;
 }
 
 function sizeOf(blocks) {

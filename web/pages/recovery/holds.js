@@ -1,7 +1,7 @@
 // Open incidents, and a card for each incident or failed check that holds data.
 
 import { h } from "../../lib/dom.js";
-import { counted } from "../../lib/format.js";
+import { capitalised, counted } from "../../lib/format.js";
 import { glyph } from "../../lib/states.js";
 import { acceptDatasetButton } from "../../ui/actions.js";
 import { incidentBanner, placeOf, resolveButton } from "../../ui/incidents.js";
@@ -30,7 +30,7 @@ function incidentCard(incident, hold) {
 }
 
 function checkCard(hold) {
-  return card(hold, hold.reason[0].toUpperCase() + hold.reason.slice(1),
+  return card(hold, capitalised(hold.reason),
     h("h2", "A check holds ", datasetLink(hold.dataset, hold.partition)),
     h("div.extras", acceptDatasetButton(hold.dataset, hold.partition)));
 }

@@ -10,7 +10,7 @@ import { firstJob, refusal } from "../../ui/blocks.js";
 import { icon } from "../../ui/icons.js";
 import { rerunDialog } from "../../ui/order-dialogs.js";
 import { attention } from "./attention.js";
-import { failureCards } from "./failures.js";
+import { blocksOf, failureCards, inWords } from "./failures.js";
 import { holdCards } from "./holds.js";
 import { progressCard } from "./progress.js";
 
@@ -94,11 +94,8 @@ function keepRefusal(error) {
 }
 
 function summaryOf(failures) {
-  const blocks = failures.flatMap((failure) => Object.entries(failure.blocks));
-  const blocked = new Set(blocks.flatMap(([, tasks]) => tasks)).size;
-  const owners = new Set(blocks.map(([owner]) => owner)).size;
-  const effect =
-    blocked ? `, blocking ${counted(blocked, "task")} of ${counted(owners, "owner")}` : "";
+  const blocks = blocksOf(failures);
+  const effect = blocks.size ? `, blocking ${inWords(blocks)}` : "";
   const rerunAll = () => rerunDialog("Rerun all that has failed", { failed: true });
   return [
     h("p.muted", `${counted(failures.length, "failure")}${effect}`),

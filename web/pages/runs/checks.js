@@ -3,7 +3,7 @@
 import { h } from "../../lib/dom.js";
 import { card } from "../../ui/blocks.js";
 import { resultLine, tally } from "../../ui/checks.js";
-import { folded } from "../details/tables.js";
+import { folded } from "../../ui/tables.js";
 
 const LEAST_SHOWN = 3;
 

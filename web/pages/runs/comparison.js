@@ -3,6 +3,7 @@
 import { h } from "../../lib/dom.js";
 import { label, number, size } from "../../lib/format.js";
 import { card } from "../../ui/blocks.js";
+import { difference } from "../../ui/difference.js";
 import { datasetLink, prose, runLink, since } from "../../ui/text.js";
 import { figureTable } from "./figures.js";
 
@@ -44,7 +45,7 @@ function chooser({ page, refresh }) {
 
 function differences({ definition, code, inputs, outputs }, run) {
   const parts = [
-    ["Definition", definition.map(fieldChange)],
+    ["Definition", definition.map((each) => h("div", h("b", each.field), difference(each)))],
     ["Code", code.map((script) => h("div", h("code", script), " differs"))],
     ["Inputs", inputs.map(versionChange)],
     // A run that has not succeeded has made no versions, which says nothing about its data.
@@ -52,11 +53,6 @@ function differences({ definition, code, inputs, outputs }, run) {
   ];
   return h("dl.facts.run-differences", parts.map(([title, items]) =>
     [h("dt", title), h("dd", items.length ? limited(items) : h("span.muted", "the same"))]));
-}
-
-function fieldChange({ field, before, after }) {
-  const text = (value) => (typeof value === "string" ? value : JSON.stringify(value ?? null));
-  return h("div", h("b", field), h("del.run-value", text(before)), h("ins.run-value", text(after)));
 }
 
 function versionChange({ before, after, files }) {

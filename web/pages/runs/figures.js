@@ -1,26 +1,18 @@
 // A run's figures in readable units, and their change from another run's.
 
 import { h } from "../../lib/dom.js";
-import { duration, number, size } from "../../lib/format.js";
+import { number } from "../../lib/format.js";
+import { FIGURE_TITLES, unitOf } from "../../ui/figures.js";
 
-const TITLES = new Map(Object.entries({
-  duration_s: "Duration",
-  cpu_s: "CPU time",
-  peak_memory_bytes: "Peak memory",
-  rows_read: "Rows read",
-  rows_written: "Rows written",
-  bytes_read: "Bytes read",
-  bytes_written: "Bytes written",
-}));
 /** A change by this factor, up or down, stands out. */
 const NOTABLE = 2;
 
 export function figureTable(run, other) {
   const [own, others] = [run, other].map((each) => new Map(Object.entries(each?.figures ?? {})));
-  const keys = [...new Set([...TITLES.keys(), ...own.keys(), ...others.keys()])]
+  const keys = [...new Set([...FIGURE_TITLES.keys(), ...own.keys(), ...others.keys()])]
     .filter((key) => own.has(key) || others.has(key));
   const row = (key) => h("tr",
-    h("th", { scope: "row" }, TITLES.get(key) ?? key),
+    h("th", { scope: "row" }, FIGURE_TITLES.get(key) ?? key),
     other && h("td.amount.muted", readable(key, others.get(key))),
     h("td.amount", readable(key, own.get(key))),
     other && h("td.amount", change(others.get(key), own.get(key))),
@@ -34,8 +26,8 @@ export function figureTable(run, other) {
 
 function readable(key, value) {
   if (typeof value !== "number") return value ?? "–";
-  if (value >= 0 && key.endsWith("_s")) return duration(1000 * value);
-  if (value >= 0 && key.includes("bytes")) return size(value);
+  const { unit, scale, format } = unitOf(key);
+  if (value >= 0 && unit !== "count") return format(scale * value);
   return Math.abs(value) < 1 ? String(Number(value.toPrecision(3))) : number(value);
 }
 

@@ -5,6 +5,7 @@ import { h, isShortcut, patch } from "../../lib/dom.js";
 import { counted, moment } from "../../lib/format.js";
 import { live, on, watch } from "../../lib/live.js";
 import { badge } from "../../lib/states.js";
+import { every } from "../../lib/timers.js";
 import { firstJob, notice, refusal } from "../../ui/blocks.js";
 import { filterBar, jobFacets } from "../../ui/filters.js";
 import { icon } from "../../ui/icons.js";
@@ -55,8 +56,7 @@ class RunList {
       const count = { j: 1, k: -1 }[event.key];
       if (count && isShortcut(event)) this.#table.step(count);
     }, { signal });
-    const ticking = setInterval(() => this.#show(), 1000);
-    signal.addEventListener("abort", () => clearInterval(ticking));
+    every(1000, () => this.#show(), signal);
   }
 
   /** Begin again, with the filters that the address has. */

@@ -6,6 +6,7 @@ import { label, took } from "../../lib/format.js";
 import { live, watch } from "../../lib/live.js";
 import { href, navigate } from "../../lib/router.js";
 import { mayOperate } from "../../lib/session.js";
+import { every } from "../../lib/timers.js";
 import { LOG_SHORTCUTS, logViewer } from "../../log/viewer.js";
 import { firstJob, notice, refusal } from "../../ui/blocks.js";
 import { resultsOfRun } from "../../ui/checks.js";
@@ -59,11 +60,10 @@ function listen(page, shown) {
     const other = !isTyping(event) && !event.metaKey && shown()?.[STEPS[event.key]];
     if (other) navigate(href("/run", { id: other }));
   }, { signal });
-  const ticking = setInterval(() => {
+  every(1000, () => {
     if (shown()?.run.state !== "running") return;
     page.root.querySelector(".run-took")?.replaceChildren(took(shown().run));
-  }, 1000);
-  signal.addEventListener("abort", () => clearInterval(ticking));
+  }, signal);
 }
 
 function concerns(event, { run, runs, next }) {

@@ -35,7 +35,7 @@ export function summaryCard({ run, runs, attempts, causes, effects }) {
     run.error && run.state !== "cancelled" && h("p.run-error", run.error),
     facts([
       ["Cause", prose(run.cause)],
-      ["Caused by", runList(makers, runs)],
+      ["Follows", runList(makers, runs)],
       ["Led to", runList(effects, runs)],
       ["Queued", [time(run.queued_at), waitedMs >= 1 && aside(`waited ${duration(waitedMs)}`)]],
       ["Started", [time(run.started_at), aside(since(run.started_at))]],

@@ -3,10 +3,11 @@
 import { Surface } from "../../lib/canvas.js";
 import { h, patch } from "../../lib/dom.js";
 import { on } from "../../lib/live.js";
+import { clamp } from "../../lib/maths.js";
 import { now } from "../../lib/session.js";
-import { dateName } from "../../lib/ticks.js";
 import { font } from "../../lib/theme.js";
-import { AXIS_PX, ROW_PX, clamp, isInSight } from "./geometry.js";
+import { dateName } from "../../lib/ticks.js";
+import { AXIS_PX, ROW_PX, isInSight } from "./geometry.js";
 import { Labels } from "./labels.js";
 import { Lanes } from "./lanes.js";
 import { LogMarks } from "./log-marks.js";

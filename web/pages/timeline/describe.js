@@ -30,7 +30,7 @@ export function barTip(bar) {
       ["Started", moment(bar.start)],
       ["Waited", bar.start - bar.queued >= 1 && duration(bar.start - bar.queued)],
       [bar.end ? "Took" : "So far", duration(endOf(bar) - bar.start)],
-      ["Made", bar.isUnchanged ? "nothing new" : made],
+      ["Wrote", bar.isUnchanged ? "nothing new" : made],
       ["And", more > 0 && `${number(more)} more`],
     ]));
 }

@@ -2,6 +2,7 @@
 
 import { get } from "../../lib/api.js";
 import { watch } from "../../lib/live.js";
+import { isExternalNews } from "../../lib/news.js";
 
 /** Their runs are numbered apart from ours, so here and in the address their ids are marked. */
 const MARK = "x";
@@ -22,10 +23,6 @@ export function runIdIn(text) {
 
 export function fetchExternalRun(id, signal) {
   return get(`external/runs/${id.slice(MARK.length)}`, {}, signal).then((run) => ({ ...run, id }));
-}
-
-export function isExternalNews({ kind }) {
-  return kind === "external.reported";
 }
 
 /** Their summaries by name, kept current. */

@@ -1,8 +1,8 @@
 // Choosing the window from the runs, so that the screen has something on it.
 
 import { live, watch } from "../../lib/live.js";
+import { isExternalNews } from "../../lib/news.js";
 import { now } from "../../lib/session.js";
-import { isExternalNews } from "./external.js";
 import { endOf } from "./geometry.js";
 
 /** The server ends its window at the present only if something ran lately. */

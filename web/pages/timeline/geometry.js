@@ -1,5 +1,6 @@
 // Where things are on the canvas, for painting and for pointing alike.
 
+import { clamp } from "../../lib/maths.js";
 import { now } from "../../lib/session.js";
 
 export const AXIS_PX = 30;
@@ -28,29 +29,10 @@ export function nearby(x, view) {
   return clamp(x, -OVERHANG_PX, view.widthPx + OVERHANG_PX);
 }
 
-export function clamp(value, low, high) {
-  return Math.min(Math.max(value, low), high);
-}
-
 export function endOf(bar) {
   return bar.end ?? Math.max(now(), bar.start);
 }
 
 export function isInSight(bar, view) {
   return bar.queued <= view.to && endOf(bar) >= view.timeAt(-OVERHANG_PX / 2);
-}
-
-/** The item with the least `distance`, if any is under `limit`. */
-export function nearest(items, distance, limit = Infinity) {
-  let best;
-  for (const item of items) {
-    const own = distance(item);
-    if (own < limit) [best, limit] = [item, own];
-  }
-  return best;
-}
-
-/** How far a value lies outside a range. */
-export function outside(value, low, high) {
-  return Math.max(low - value, value - high, 0);
 }

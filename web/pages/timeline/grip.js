@@ -1,7 +1,7 @@
 // The edge by which the panel is resized: its left, or its top where it is a sheet.
 
 import { h } from "../../lib/dom.js";
-import { clamp } from "./geometry.js";
+import { clamp } from "../../lib/maths.js";
 
 const [LEAST, MOST, KEY_STEP] = [20, 80, 4];
 const isSheet = matchMedia("(max-width: 720px)");

@@ -1,10 +1,11 @@
 // Moving between runs and lanes, and through time, from the keyboard.
 
-import { isTyping } from "../../lib/dom.js";
+import { isShortcut } from "../../lib/dom.js";
+import { clamp, least, outside } from "../../lib/maths.js";
 import { href, navigate } from "../../lib/router.js";
 import { spokenBar, spokenRow } from "./describe.js";
 import { isExternal } from "./external.js";
-import { clamp, endOf, isInSight, nearest, outside } from "./geometry.js";
+import { endOf, isInSight } from "./geometry.js";
 
 export const SHORTCUTS = [
   [["←", "→"], "The run before or after"],
@@ -45,8 +46,7 @@ export function listenForKeys(signal, chart, actions) {
     Enter: () => cursor.open(),
   };
   document.addEventListener("keydown", (event) => {
-    if (isTyping(event) || document.querySelector(":popover-open")) return;
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!isShortcut(event) || document.querySelector(":popover-open")) return;
     const isOnCanvas = event.target.matches("body, main, canvas");
     const action = anywhere[event.key] ?? (isOnCanvas && onCanvas[event.key]);
     if (!action) return;
@@ -77,7 +77,7 @@ class Cursor {
     if (!row) return;
     const time = selection.bar?.start ?? view.to;
     const inSight = this.#barsOf(row).filter((bar) => isInSight(bar, view));
-    const bar = nearest(inSight, (each) => outside(time, each.start, endOf(each)));
+    const bar = least(inSight, (each) => outside(time, each.start, endOf(each)));
     if (bar) this.#select(bar);
     else this.actions.announce(spokenRow(row));
     this.chart.cursor = row.key;

@@ -53,10 +53,9 @@ export class Labels {
 
 function jobLabel({ name, namespace, state, owner, reason, isExternal }) {
   const ownName = namespace ? name.slice(namespace.length + 1) : name;
-  const url = isExternal ? href("/lineage", { name: `job:${name}` }) : href("/job", { name });
   return h("div.lane-job",
     h("span", { title: `${state}: ${reason}` }, glyph(state)),
-    h("a.name", { href: url, title: name }, ownName),
+    h("a.name", { href: href("/job", { name }), title: name }, ownName),
     isExternal && h("span.lane-external", { title: "Run by another scheduler" }, "external"),
     h("span.owner.optional", { title: owner }, owner),
   );

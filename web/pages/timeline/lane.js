@@ -1,7 +1,7 @@
 // One job's bars and marks as they were loaded, and kept current from the stream.
 
 import { label } from "../../lib/format.js";
-import { isCheckNews } from "../../ui/checks.js";
+import { isCheckNews } from "../../lib/news.js";
 import { externalId } from "./external.js";
 
 const MOST_TRACKS = 5;
@@ -42,7 +42,8 @@ export class Lane {
 
   /** `window` is `{from, to, stepMs}`, and `lastEvent` the newest event that it reflects. */
   constructor({ job, reads, writes, bars, marks, external }, window, lastEvent) {
-    Object.assign(this, { job, window, lastEvent, isExternal: external, hasOutputs: writes.length > 0 });
+    Object.assign(this, { job, window, lastEvent, isExternal: external });
+    this.hasOutputs = writes.length > 0;
     this.datasets = new Set([...reads, ...writes]);
     this.marks = marks.map((mark) => ({ ...mark, at: millisecondsOf(mark.at) }));
     this.#bars = bars.map((bar) => barOf(external ? { ...bar, id: externalId(bar.id) } : bar, job));

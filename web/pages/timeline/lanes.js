@@ -2,8 +2,7 @@
 
 import { get } from "../../lib/api.js";
 import { on } from "../../lib/live.js";
-import { isCheckNews } from "../../ui/checks.js";
-import { isExternalNews } from "./external.js";
+import { isCheckNews, isExternalNews } from "../../lib/news.js";
 import { Lane, millisecondsOf } from "./lane.js";
 
 /** Runs that end within about so many pixels of each other merge. */

@@ -24,7 +24,7 @@ const ENTRIES = [
   ["Failed", 29, run({ state: "failed", failed: 1 })],
   ["Lost", 29, run({ state: "lost", failed: 1 })],
   ["Cancelled", 29, run({ state: "cancelled", failed: 1 })],
-  ["Waiting", 19, run({ start: 15, end: 18 })],
+  ["Queued", 19, run({ start: 15, end: 18 })],
   ["Retry", 19, run({ queued: 15, start: 15, end: 18, retried: { end: -1 } })],
   ["Many runs", 9, run({ count: 2, end: 8 })],
   ["Outside change", 9, mark("dataset.changed", 4, 10)],

@@ -29,7 +29,7 @@ class Timeline {
   #spoken = h("p.spoken", { "aria-live": "polite" });
   #corner = h("span.row");
   #empty = h("div.timeline-empty");
-  /** What the address asks for that has to wait for the family or the chain. */
+  /** What the address asks for that has to wait for the related jobs or the chain. */
   #pending = null;
 
   actions = {

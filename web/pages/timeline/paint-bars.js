@@ -1,9 +1,10 @@
 // A lane's runs. Each state has a pattern and a sign of its own, as well as a colour.
 
 import { duration, number } from "../../lib/format.js";
+import { clamp } from "../../lib/maths.js";
 import { drawGlyph, toneOf } from "../../lib/states.js";
 import { colour } from "../../lib/theme.js";
-import { boxOf, clamp, endOf, isInSight, nearby } from "./geometry.js";
+import { boxOf, endOf, isInSight, nearby } from "./geometry.js";
 
 /** A bar narrower or lower than this has no room for an outline, and is solid. */
 const OUTLINED_PX = 6;

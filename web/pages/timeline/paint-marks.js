@@ -1,8 +1,8 @@
 // What happened to a lane apart from its runs, and what is to come.
 
+import { now } from "../../lib/session.js";
 import { drawGlyph } from "../../lib/states.js";
 import { colour } from "../../lib/theme.js";
-import { now } from "../../lib/session.js";
 import { ROW_PX } from "./geometry.js";
 
 const MIDDLE_PX = ROW_PX / 2;
@@ -97,7 +97,8 @@ function shield(token, radius, isAlarming = false) {
     context.quadraticCurveTo(x + radius, y + radius / 2, x, y + 1.2 * radius);
     context.quadraticCurveTo(x - radius, y + radius / 2, x - radius, y - radius);
     context.closePath();
-    Object.assign(context, { lineWidth: 2, strokeStyle: colour("surface"), fillStyle: colour(token) });
+    Object.assign(context, { lineWidth: 2, strokeStyle: colour("surface") });
+    context.fillStyle = colour(token);
     context.stroke();
     context.fill();
     context.fillStyle = colour("surface");

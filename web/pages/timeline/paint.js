@@ -1,8 +1,8 @@
 // One frame of the canvas, from the back to the front.
 
 import { now } from "../../lib/session.js";
-import { ticks } from "../../lib/ticks.js";
 import { colour } from "../../lib/theme.js";
+import { ticks } from "../../lib/ticks.js";
 import { AXIS_PX, ROW_PX, boxOf } from "./geometry.js";
 import { paintBars } from "./paint-bars.js";
 import { paintChain, paintRing } from "./paint-chain.js";

@@ -4,15 +4,17 @@ import { get } from "../../lib/api.js";
 import { h, patch } from "../../lib/dom.js";
 import { counted, duration, moment, took } from "../../lib/format.js";
 import { watch } from "../../lib/live.js";
+import { isExternalNews } from "../../lib/news.js";
 import { href } from "../../lib/router.js";
 import { mayOperate } from "../../lib/session.js";
 import { badge, glyph } from "../../lib/states.js";
+import { every } from "../../lib/timers.js";
 import { runActions } from "../../ui/actions.js";
 import { facts, refusal } from "../../ui/blocks.js";
 import { resultLine, resultsOfRun, tally } from "../../ui/checks.js";
 import { icon, iconButton } from "../../ui/icons.js";
 import { datasetLink, jobLink, prose, runLink } from "../../ui/text.js";
-import { fetchExternalRun, isExternal, isExternalNews } from "./external.js";
+import { fetchExternalRun, isExternal } from "./external.js";
 import { grip } from "./grip.js";
 
 const MOST_RELATIVES = 4;
@@ -50,8 +52,7 @@ export class Panel {
     const onError = (error) => this.#refuse(error);
     const events = isExternal(id) ? isExternalNews : (event) => event.run === id;
     watch(signal, load, { events, onError });
-    const ticking = setInterval(() => this.#run?.state === "running" && this.update(), 1000);
-    signal.addEventListener("abort", () => clearInterval(ticking));
+    every(1000, () => this.#run?.state === "running" && this.update(), signal);
   }
 
   async goTo(offset) {
@@ -91,7 +92,7 @@ export class Panel {
   #showExternal(run) {
     patch(this.#summary,
       h("header",
-        h("h2", nodeLink("job", run.job)),
+        h("h2", jobLink(run.job)),
         iconButton("fit", "Zoom to it", this.#actions.fit),
         this.#closeButton()),
       h("p.row", badge(run.state), h("span.chip", "external")),
@@ -162,7 +163,8 @@ export class Panel {
 }
 
 async function fetchRun(id, signal) {
-  const [run, checks] = await Promise.all([get(`runs/${id}`, {}, signal), resultsOfRun(id, signal)]);
+  const [run, checks] =
+    await Promise.all([get(`runs/${id}`, {}, signal), resultsOfRun(id, signal)]);
   return { ...run, checks };
 }
 
@@ -184,13 +186,8 @@ function written({ dataset, partition, version, run: maker }, run) {
   return h("div", datasetLink(dataset, partition), h("span.muted", words));
 }
 
-/** What is not declared here has no page of its own. */
-function nodeLink(kind, name) {
-  return h("a.name", { href: href("/lineage", { name: `${kind}:${name}` }) }, name);
-}
-
 function datasetList(names) {
-  const shown = names.slice(0, MOST_RELATIVES).map((name) => h("div", nodeLink("dataset", name)));
+  const shown = names.slice(0, MOST_RELATIVES).map((name) => h("div", datasetLink(name)));
   const more = names.length - shown.length;
   return more > 0 ? [...shown, h("span.muted", `and ${more} more`)] : shown;
 }

@@ -1,10 +1,11 @@
 // Panning, zooming, hovering and clicking.
 
 import { listenForGestures } from "../../lib/gestures.js";
+import { clamp, least, outside } from "../../lib/maths.js";
 import { href, navigate } from "../../lib/router.js";
 import { hideTooltip, showTooltip } from "../../ui/tooltip.js";
 import { barTip, logTip, markTip } from "./describe.js";
-import { AXIS_PX, ROW_PX, boxOf, clamp, isInSight, nearest, outside } from "./geometry.js";
+import { AXIS_PX, ROW_PX, boxOf, isInSight } from "./geometry.js";
 import { logMarkX } from "./paint-bars.js";
 import { gravityOf, kindOf, marksInSight } from "./paint-marks.js";
 
@@ -88,11 +89,11 @@ function hit(scene, { x, y }, reachPx) {
   const toMark = (mark) =>
     Math.max(Math.hypot(view.xOf(mark.at) - x, place.y + kindOf(mark).y - y) - 3, 0.1) -
     (mark.dataset ? gravityOf(mark) : 0);
-  const bar = nearest(bars, toBar, reachPx);
-  const mark = nearest(marksInSight(lane?.marks ?? [], view), toMark, bar ? toBar(bar) : reachPx);
+  const bar = least(bars, toBar, reachPx);
+  const mark = least(marksInSight(lane?.marks ?? [], view), toMark, bar ? toBar(bar) : reachPx);
   if (mark || !bar) return { mark, checked: mark?.run && lane.find(mark.run) };
   const box = boxOf(bar, view, place.y);
   // An error is the likelier aim, so it wins over a plain line that is a little nearer.
   const toLine = (line) => Math.abs(logMarkX(line, box, view) - x) - 2 * (line.level === "error");
-  return { bar, line: nearest(scene.logMarksOf(bar, box), toLine, LOG_REACH_PX) };
+  return { bar, line: least(scene.logMarksOf(bar, box), toLine, LOG_REACH_PX) };
 }

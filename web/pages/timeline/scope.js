@@ -1,4 +1,4 @@
-// Which jobs have lanes: those that pass the filters and belong to the family, or the chain's.
+// Which jobs have lanes: those that pass the filters and are related to a name, or the chain's.
 
 import { get } from "../../lib/api.js";
 import { live, watch } from "../../lib/live.js";
@@ -7,13 +7,13 @@ import { ExternalJobs } from "./external.js";
 import { Rows } from "./rows.js";
 
 export class Scope {
-  /** Why the family cannot be shown. */
+  /** Why the related jobs cannot be shown. */
   error = null;
   #page;
   #selection;
   #onChange;
   #external;
-  #family = { name: null, jobs: null, leaving: new AbortController() };
+  #related = { name: null, jobs: null, leaving: new AbortController() };
 
   constructor(page, selection, onChange) {
     this.#page = page;
@@ -41,30 +41,30 @@ export class Scope {
   }
 
   get isLoading() {
-    return this.#external.isLoading || Boolean(this.#family.name && !this.#family.jobs);
+    return this.#external.isLoading || Boolean(this.#related.name && !this.#related.jobs);
   }
 
   rows() {
     const { params } = this.#page;
     const all = this.jobs;
-    this.#followFamily(params.get("family"));
+    this.#followRelated(params.get("related"));
     if (this.isChainOnly) return new Rows(all.filter((job) => this.#selection.jobs.has(job.name)));
-    const { name, jobs } = this.#family;
-    const related = name ? all.filter((job) => jobs?.has(job.name)) : all;
+    const { name, jobs } = this.#related;
+    const inScope = name ? all.filter((job) => jobs?.has(job.name)) : all;
     const runners = params.getAll("by");
-    const chosen = related.filter((job) => !runners.length || runners.includes(runnerOf(job)));
+    const chosen = inScope.filter((job) => !runners.length || runners.includes(runnerOf(job)));
     return new Rows(chosen.filter(matcher(params)), new Set(params.getAll("collapsed")));
   }
 
-  #followFamily(name) {
-    if (name === this.#family.name) return;
-    this.#family.leaving.abort();
-    this.#family = { name, jobs: null, leaving: new AbortController() };
+  #followRelated(name) {
+    if (name === this.#related.name) return;
+    this.#related.leaving.abort();
+    this.#related = { name, jobs: null, leaving: new AbortController() };
     this.error = null;
     if (!name) return;
-    const signal = AbortSignal.any([this.#page.signal, this.#family.leaving.signal]);
+    const signal = AbortSignal.any([this.#page.signal, this.#related.leaving.signal]);
     const settle = (nodes, error) => {
-      this.#family.jobs = new Set(nodes.flatMap((node) => (node.kind === "job" ? node.name : [])));
+      this.#related.jobs = new Set(nodes.flatMap((node) => (node.kind === "job" ? node.name : [])));
       this.error = error;
       this.#onChange();
     };

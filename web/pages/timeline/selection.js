@@ -2,7 +2,8 @@
 
 import { get } from "../../lib/api.js";
 import { on, watch } from "../../lib/live.js";
-import { fetchExternalRun, isExternal, isExternalNews } from "./external.js";
+import { isExternalNews } from "../../lib/news.js";
+import { fetchExternalRun, isExternal } from "./external.js";
 import { barOf, millisecondsOf } from "./lane.js";
 
 export class Selection {

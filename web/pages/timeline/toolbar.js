@@ -1,6 +1,7 @@
 // The filters, and the buttons that move through time.
 
 import { h, patch } from "../../lib/dom.js";
+import { bareName } from "../../lib/format.js";
 import { JOB_STATES, badge } from "../../lib/states.js";
 import { commonFacets, filterBar } from "../../ui/filters.js";
 import { icon, iconButton } from "../../ui/icons.js";
@@ -17,14 +18,15 @@ export function toolbar(page, view, scope, actions) {
   const onChange = actions.refilter;
   const runners = () => [...Map.groupBy(scope.jobs, runnerOf)].map(([by, all]) => [by, all.length]);
   const facets = [
-    ...commonFacets(() => scope.jobs, JOB_STATES), { name: "by", title: "Run by", options: runners },
+    ...commonFacets(() => scope.jobs, JOB_STATES),
+    { name: "by", title: "Run by", options: runners },
   ];
   const filters = filterBar(page, { placeholder: "Filter jobs", facets, onChange });
   const runnerButton = [...filters.element.querySelectorAll(".facet")].at(-1);
-  const family = familyFilter(page, onChange);
+  const related = relatedFilter(page, onChange);
   const controls = timeControls(view, actions);
   const failures = h("span");
-  filters.element.lastChild.before(family.element, failures);
+  filters.element.lastChild.before(related.element, failures);
 
   function showTrouble() {
     page.setParams({ state: TROUBLE }, { push: true });
@@ -37,36 +39,37 @@ export function toolbar(page, view, scope, actions) {
     // Among many lanes, those that matter most are seldom in sight.
     const count = page.params.has("state") ? 0 : scope.jobs.filter((j) => j.counts?.failed).length;
     const about = { onclick: showTrouble, title: "Show only what has failed or is blocked" };
-    patch(failures, count > 0 && h("button.button.quiet", about, badge("failed", `${count} failed`)));
+    patch(failures,
+      count > 0 && h("button.button.quiet", about, badge("failed", `${count} failed`)));
   }
 
   return {
     element: h("div.toolbar", filters.element, controls.element),
-    syncFilters: () => [filters, family].forEach((each) => each.sync()),
+    syncFilters: () => [filters, related].forEach((each) => each.sync()),
     syncView: controls.sync,
     syncScope,
   };
 }
 
-function familyFilter(page, onChange) {
-  const element = h("span.timeline-family");
+function relatedFilter(page, onChange) {
+  const element = h("span.timeline-related");
 
-  function set(family) {
-    page.setParams({ family }, { push: true });
+  function set(related) {
+    page.setParams({ related }, { push: true });
     onChange();
   }
 
   async function pick() {
-    const picked = await pickName("Show the family of a dataset or job");
+    const picked = await pickName("Show the jobs upstream and downstream of a job or dataset");
     if (picked) set(`${picked.kind}:${picked.name}`);
   }
 
   function sync() {
-    const name = page.params.get("family")?.replace(/^(job|dataset):/, "");
+    const name = bareName(page.params.get("related") ?? "");
     patch(element,
       h(name ? "button.button.facet.active" : "button.button.facet", { onclick: pick },
-        "Family", name && h("b", { title: name }, name), icon("down")),
-      name && iconButton("close", "Show every family", () => set(null)));
+        name ? "Related to" : "Related", name && h("b", { title: name }, name), icon("down")),
+      name && iconButton("close", "Show unrelated jobs too", () => set(null)));
   }
 
   return { element, sync };

@@ -1,7 +1,7 @@
 // The window of time that is shown, and how it moves.
 
+import { clamp } from "../../lib/maths.js";
 import { now } from "../../lib/session.js";
-import { clamp } from "./geometry.js";
 
 const SHORTEST_MS = 10;
 const LONGEST_MS = 5 * 366 * 86_400_000;
