@@ -118,7 +118,8 @@ def _write_visits(folder: Path) -> None:
         views = range(random.randint(200, 400))
         rows = (f"v{random.randrange(150)},{random.choice(_PAGES)}\n" for _ in views)
         if age != _AGE_OF_MISSING_DAY:
-            (folder / f"{today - timedelta(days=age)}.csv").write_text("".join(rows))
+            day = folder / f"{today - timedelta(days=age)}.csv"
+            day.write_text("visitor,page\n" + "".join(rows))
 
 
 def _serve(root: Path, port: int | None) -> NoReturn:

@@ -5,7 +5,9 @@ info() { say 32 INFO "$1"; }
 warn() { say 33 WARN "$1"; }
 error() { say '1;31' ERROR "$1" >&2; }
 
-rows_in() { awk 'END { print NR }' "$@"; }
+rows_of() { tail -n +2 "$1"; }
+rows_in() { awk 'END { print NR - (FILENAME ~ /\.csv$/) }' "$1"; }
+with_header() { echo "$1"; cat; }
 report() { echo "$1=$2" >> "$SCHED_REPORT"; }
 
 # Runs take their time only while the demo's scheduler lives, so none lingers after Ctrl-C.

@@ -1,6 +1,7 @@
-# Writes date,visitors,views.
+# Counts one day's visitors and views.
 . etl/common.sh
 progress 3 "counting $SCHED_DATE"
-awk -F, -v date="$SCHED_DATE" '{ views += $2 } END { print date "," NR "," views }' \
-  "$SCHED_INPUT" > "$SCHED_OUTPUT"
+rows_of "$SCHED_INPUT" |
+  awk -F, -v date="$SCHED_DATE" '{ views += $2 } END { print date "," NR "," views }' |
+  with_header date,visitors,views > "$SCHED_OUTPUT"
 finish

@@ -1,4 +1,4 @@
-# Writes currency,euros. The bank is down for as long as outside/bank_is_down exists.
+# Fetches the rates. The bank is down for as long as outside/bank_is_down exists.
 . etl/common.sh
 info "asking the bank for $(rows_in "$SCHED_INPUT") rates"
 if [ -e outside/bank_is_down ]; then
@@ -9,5 +9,6 @@ if [ -e outside/bank_is_down ]; then
 fi
 progress 6 downloading
 awk 'BEGIN { euros["GBP"] = 1.17; euros["USD"] = 0.92; euros["CHF"] = 1.05 }
-  { print $1 "," ($1 in euros ? euros[$1] : 1) }' "$SCHED_INPUT" > "$SCHED_OUTPUT"
+  { print $1 "," ($1 in euros ? euros[$1] : 1) }' "$SCHED_INPUT" |
+  with_header currency,euros > "$SCHED_OUTPUT"
 finish

@@ -1,11 +1,12 @@
-# Writes id,product,quantity,price,currency for each order.
+# Adds the new orders, and keeps the latest 2,000.
 . etl/common.sh
 count=$((RANDOM % 150 + 50))
 info "the shop has $count new orders"
 progress 5 fetching
 touch "$SCHED_OUTPUT"
 {
-  tail -n $((2000 - count)) "$SCHED_OUTPUT"
+  echo id,product,quantity,price,currency
+  rows_of "$SCHED_OUTPUT" | tail -n $((2000 - count))
   awk -v count="$count" -v run="$SCHED_RUN_ID" 'BEGIN {
     srand(run)
     split("kettle teapot grinder mug scale filter tray flask", products)
