@@ -18,7 +18,8 @@ from scheduler.core.definitions import Job
 from scheduler.core.places import ROOT
 from scheduler.datasets.recipes import DEFINITION, Recipes
 from scheduler.execution.logs.files import LogFiles
-from scheduler.operations.workspace import STATE_FOLDER, Workspace
+from scheduler.operations.workspace import Workspace
+from scheduler.state_folder import STATE_FOLDER
 from scheduler.store import tables as t
 from scheduler.store.belonging import STORE_FILE
 

@@ -15,6 +15,7 @@ from scheduler.core.directory import Namespace, Owner, Term
 from scheduler.core.errors import RefusedError
 from scheduler.core.fields import Field, Located, Shape
 from scheduler.core.incidents import HoldingIncident
+from scheduler.core.partitions import family_of
 from scheduler.core.subscriptions import Subscription
 from scheduler.core.workers import DEFAULT_QUEUE
 
@@ -307,6 +308,11 @@ class Catalog(Struct, frozen=True):
     def items(self, kind: ItemKind) -> dict[str, Any]:
         section: dict[str, Any] = getattr(self, SECTIONS[kind])
         return section
+
+    def named_by_jobs(self) -> set[str]:
+        """The datasets that some job reads or writes."""
+        jobs = (definition.job for definition in self.jobs.values())
+        return {family_of(text) for job in jobs for text in (*job.reads, *job.outputs)}
 
     def namespace_owner(self, name: str) -> str:
         spaces = map(self.namespaces.get, namespaces_of(name)) if self.namespaces else ()

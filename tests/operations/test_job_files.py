@@ -1,3 +1,5 @@
+import errno
+import os
 import unicodedata
 
 import pytest
@@ -171,3 +173,24 @@ def test_an_export_applies_as_no_change_wherever_it_is_written(office, folder):
     actions = office.apply(exported.encode(), paths=[f"{folder}/exported.yaml"])
     names = ["full", "007", "etl/raw/a.csv", "kafka://unread", "db"]
     assert actions == dict.fromkeys(names, "unchanged")
+
+
+def test_files_may_share_a_definition_that_they_agree_on(office):
+    shared = "datasets: {f: {settle: 1m}}\nconnections: {c: {}}\npools: {db: 1}\n"
+    office.apply(f"{shared}---\n{shared}")
+    assert sorted(change.name for change in office.changes) == ["c", "db", "f"]
+
+
+def test_a_folder_that_cannot_be_read_does_not_have_its_jobs_pruned(office, monkeypatch):
+    office.write("jobs/a.yaml", "jobs: {a: {command: x}}")
+    office.write("jobs/locked/b.yaml", "jobs: {b: {command: x}}")
+    office.apply(paths=["jobs"])
+    scandir = os.scandir
+
+    def as_another_user(path):  # permissions would not stop root
+        if str(path).endswith("locked"):
+            raise PermissionError(errno.EACCES, "Permission denied", path)
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", as_another_user)
+    assert "locked: Permission denied" in office.refusal(paths=["jobs"], prune=True)

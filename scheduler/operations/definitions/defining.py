@@ -11,7 +11,6 @@ from scheduler.core import fields
 from scheduler.core.definitions import SECTIONS, Catalog, Definition, ItemKind, job_name
 from scheduler.core.errors import RefusedError, at
 from scheduler.core.findings import Finding
-from scheduler.core.partitions import family_of
 from scheduler.core.reasons import command
 from scheduler.core.records import TaskKey
 from scheduler.core.requests import Baseline
@@ -174,8 +173,7 @@ def remove_datasets(workspace: Workspace, names: Sequence[str]) -> list[Change]:
             catalog.remove_dataset(tx, name)
     workspace.ring()
     note = "Only its settings are gone, since a job names it."
-    used = {text for d in current.jobs.values() for text in (*d.job.reads, *d.job.outputs)}
-    kept = set(map(family_of, used))
+    kept = current.named_by_jobs()
     return [Change("dataset", n, "removed", notes=[note] if n in kept else []) for n in meant]
 
 

@@ -31,6 +31,11 @@ class Written:
     origin: str | None = None
 
 
+class DefinedTwiceError(RefusedError):
+    def __init__(self, place: str, first_place: str) -> None:
+        super().__init__(f"{place} is already defined at {first_place}. Keep one.")
+
+
 @dataclass
 class Draft:
     jobs: list[Written] = field(default_factory=list)

@@ -152,7 +152,9 @@ class _Source:
         pools = self._section(sections, "pools", "NAME: 2")
         for name, slots in pools.items():
             with at(f'{self._label}:{pools.lines[name]}: pool "{name}"'):
-                draft.pools[name] = read_pool_size(slots or "")
+                size = read_pool_size(slots or "")
+                if (first := draft.pools.setdefault(name, size)) != size:
+                    raise RefusedError(f"it is already defined as {first}. Keep one.")
         for kind, key in definitions.SECTIONS.items():
             draft.items += ((kind, written) for written in self._items(kind, sections, key))
 
@@ -228,8 +230,13 @@ def _files(here: Path, given: str, may_be_empty: bool) -> Iterator[tuple[Path, s
     if not top.is_dir():
         yield top, given
         return
+
+    def refuse(error: OSError) -> None:
+        # Passing a folder over would leave its jobs out, and have --prune remove them.
+        raise RefusedError(f"{error.filename}: {error.strerror}. Make it readable, or move it.")
+
     found = []
-    for folder, folders, leaves in os.walk(top):
+    for folder, folders, leaves in os.walk(top, onerror=refuse):
         folders[:] = [
             each
             for each in folders

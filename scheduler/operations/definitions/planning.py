@@ -1,7 +1,8 @@
 """What taking a draft would change. Nothing is stored here."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -19,6 +20,7 @@ from scheduler.operations.definitions.connection_drafts import check_aliases, re
 from scheduler.operations.definitions.dataset_drafts import read_dataset
 from scheduler.operations.definitions.drafts import (
     Change,
+    DefinedTwiceError,
     Difference,
     Draft,
     Plan,
@@ -41,7 +43,9 @@ def plan(workspace: Workspace, draft: Draft, before: Catalog) -> Plan:
     after = before.copy()
     after.pools.update(draft.pools)
     result = Plan(before, after)
-    result.changes += [read_connection(written, result) for written in draft.connections]
+    result.changes += _once_each(
+        draft.connections, partial(read_connection, result=result), after.connections
+    )
     check_aliases(draft.connections, after.connections)
     used = {text for d in before.jobs.values() for text in (*d.job.reads, *d.job.outputs)}
     known = Spellings([*used, *map(family_of, used), *before.datasets], after.connections)
@@ -51,9 +55,7 @@ def plan(workspace: Workspace, draft: Draft, before: Catalog) -> Plan:
     for written in draft.jobs:
         definition, actions = _read_job(written, result, known, workspace.author, env)
         if first := drafted.get(definition.name):
-            raise RefusedError(
-                f"{written.place(None)} is already defined at {first.place(None)}. Keep one."
-            )
+            raise DefinedTwiceError(written.place(None), first.place(None))
         _check_pool(written, definition.job, after.pools)
         _check_connection(written, definition.job, after.connections)
         drafted[definition.name], after.jobs[definition.name] = written, definition
@@ -62,7 +64,9 @@ def plan(workspace: Workspace, draft: Draft, before: Catalog) -> Plan:
     for name, old in before.jobs.items():
         if name not in drafted and draft.prunes(old.origin):
             del after.jobs[name]
-    dataset_changes = [read_dataset(written, result, known) for written in draft.datasets]
+    dataset_changes = _once_each(
+        draft.datasets, partial(read_dataset, result=result, known=known), after.datasets
+    )
     if drafted or draft.connections:
         result.changes += _job_changes(workspace, result, drafted)
     result.changes += [Change("job", n, "removed") for n in before.jobs if n not in after.jobs]
@@ -70,6 +74,21 @@ def plan(workspace: Workspace, draft: Draft, before: Catalog) -> Plan:
     result.changes += [_pool_change(name, before, after) for name in draft.pools]
     result.changes += item_changes(workspace, draft, result, known, ("check", "subscription"))
     return result
+
+
+def _once_each(
+    entries: list[Written], read: Callable[[Written], Change], outcomes: Mapping[str, object]
+) -> list[Change]:
+    """Files that share a dataset or a connection may each define it, but only in the same way."""
+    firsts: dict[str, tuple[Written, object]] = {}
+    changes = {}
+    for written in entries:
+        change = read(written)
+        first, outcome = firsts.setdefault(change.name, (written, outcomes[change.name]))
+        if outcome != outcomes[change.name]:
+            raise DefinedTwiceError(written.place(None), first.place(None))
+        changes[change.name] = change
+    return list(changes.values())
 
 
 def _local_env() -> dict[str, str]:

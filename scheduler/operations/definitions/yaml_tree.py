@@ -74,6 +74,7 @@ def read_text(path: Path, label: str) -> str:
             data = file.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
             raise RefusedError(f"{label}: the file is over 64 MB. Split it into several.")
+        # YAML has JSON's rule for telling UTF-8, UTF-16 and UTF-32 apart.
         return data.decode(json.detect_encoding(data))
     except OSError as error:
         raise RefusedError(f"{label}: {error.strerror}. Check the path.") from None

@@ -15,7 +15,6 @@ from scheduler.core.definitions import Catalog
 from scheduler.core.errors import NotFoundError
 from scheduler.core.findings import Link, Queried
 from scheduler.core.graph import Graph
-from scheduler.core.partitions import family_of
 from scheduler.datasets.aliases import Spellings
 from scheduler.engine.loading import graph_of
 from scheduler.lineage import messages
@@ -147,7 +146,7 @@ class Eras:
         """Oldest first. Their times never fall, even where the clock was set back."""
         with self.store.read() as connection:
             # Any other dataset comes into the graph with the first job that names it.
-            alone = self._catalog.datasets.keys() - _named_by_jobs(self._catalog)
+            alone = self._catalog.datasets.keys() - self._catalog.named_by_jobs()
             declared = past_definitions.declarations(connection, alone)
             made = sorted(past_definitions.job_changes(connection) + declared)
         times = accumulate((change.at for change in made), max)
@@ -175,7 +174,7 @@ class Eras:
         with self.store.read() as connection:
             jobs = past_definitions.jobs_after(connection, event)
         catalog = replace(self._catalog, jobs=jobs)
-        known = _named_by_jobs(catalog) | declared
+        known = catalog.named_by_jobs() | declared
         settings = {name: each for name, each in catalog.datasets.items() if name in known}
         catalog = replace(catalog, datasets=settings)
         return Era(self, catalog, graph_of(catalog, self.root), at)
@@ -198,8 +197,3 @@ def _changes_in(found: Found) -> set[Change]:
     ended = {Change(0, each.until, "unlinked", each.end.name) for each in found.links if each.until}
     gone = {Change(0, each.gone_at, "gone", each.node.name) for each in found.nodes if each.gone_at}
     return seen | linked | ended | gone
-
-
-def _named_by_jobs(catalog: Catalog) -> set[str]:
-    jobs = (definition.job for definition in catalog.jobs.values())
-    return {family_of(text) for job in jobs for text in (*job.reads, *job.outputs)}

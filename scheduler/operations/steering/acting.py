@@ -14,7 +14,7 @@ from scheduler.core.names import Kind, parse
 from scheduler.core.partitions import template_of
 from scheduler.core.reasons import command
 from scheduler.core.records import TaskKey, version_key
-from scheduler.core.selections import select
+from scheduler.core.selections import select_in
 from scheduler.core.tasks import Task
 from scheduler.operations.access import needs
 from scheduler.operations.naming import (
@@ -175,13 +175,10 @@ def _notified(
     graph: Graph, root: str, text: str, overlapping: Sequence[str], partitions: Sequence[str]
 ) -> list[str]:
     """The version keys of all that shares data with a name, or with those partitions of it."""
-    templates = list(filter(None, map(template_of, [text, *overlapping])))
+    keyed = next(filter(template_of, [text, *overlapping]), text)
     named = [graph.links.get(text) or parse(text, root)]
     with at(f'dataset "{text}": --partition'):
-        template = templates[0] if templates else None
-        selection = select(
-            partitions, bool(template and template.grain), template.free if template else ()
-        )
+        template, selection = template_of(keyed), select_in(keyed, partitions)
         if template and selection:
             spelled = selection.spelled_out(template.grain, UTC)
             named = [template.name_of(partition, root) for partition in spelled]

@@ -9,10 +9,10 @@ from scheduler.core import requests as r
 from scheduler.core.board import Board
 from scheduler.core.clearances import due
 from scheduler.core.errors import RefusedError, at
-from scheduler.core.partitions import parse_partition, template_of
+from scheduler.core.partitions import parse_partition
 from scheduler.core.reasons import command
 from scheduler.core.records import version_key
-from scheduler.core.selections import select
+from scheduler.core.selections import select_in
 from scheduler.core.tasks import Hold
 from scheduler.operations.access import needs
 from scheduler.operations.naming import find_datasets
@@ -71,11 +71,8 @@ def waive(workspace: Workspace, written: str, partitions: Sequence[str]) -> r.An
     """Take a dataset that its checks hold, or have yet to pass, as it stands."""
     board = snapshot(workspace, autonomous=False, glance=False).board
     name, _ = find_datasets(workspace, board.graph, written)
-    template = template_of(name)
     with at(f'dataset "{name}": --partition'):
-        selection = select(
-            partitions, bool(template and template.grain), template.free if template else ()
-        )
+        selection = select_in(name, partitions)
     held = {(hold.dataset, hold.partition) for hold in board.holds.all if hold.incident is None}
     if name in board.wiring.datasets and due(board.wiring.datasets[name]):
         held.add((name, ""))

@@ -73,8 +73,7 @@ class Checks(Kind[Check]):
 
     def notes(self, items: Mapping[str, Check], plan: Plan) -> dict[str, list[str]]:
         """The first check of a dataset that nothing else names may have a typo in it."""
-        jobs = (definition.job for definition in plan.after.jobs.values())
-        used = {family_of(text) for job in jobs for text in (*job.reads, *job.outputs)}
+        used = plan.after.named_by_jobs()
         firsts = {check.dataset: name for name, check in reversed([*items.items()])}
         return {
             name: [f"{dataset} is a new dataset. {nearest(dataset, used, '')}".strip()]

@@ -6,12 +6,19 @@ from typing import Any
 from msgspec.structs import replace
 
 from scheduler.core.definitions import ITEM_TYPES, ItemKind
-from scheduler.core.errors import NotFoundError, RefusedError, at, nearest
+from scheduler.core.errors import NotFoundError, at, nearest
 from scheduler.datasets.aliases import Spellings
 from scheduler.operations.catalog.checks.kind import Checks
 from scheduler.operations.catalog.directory.kinds import Namespaces, Terms
 from scheduler.operations.catalog.items.kind import Kind
-from scheduler.operations.definitions.drafts import Change, Draft, Plan, Written, read_fields
+from scheduler.operations.definitions.drafts import (
+    Change,
+    DefinedTwiceError,
+    Draft,
+    Plan,
+    Written,
+    read_fields,
+)
 from scheduler.operations.notifications.kinds import Owners, Subscriptions
 from scheduler.operations.workspace import Workspace
 
@@ -32,9 +39,7 @@ def item_changes(
     for kind, written in (each for each in draft.items if each[0] in kinds):
         change = _read(workspace, kind, written, plan, known)
         if (first := drafted.setdefault((kind, change.name), written)) is not written:
-            raise RefusedError(
-                f"{written.place(None)} is already defined at {first.place(None)}. Keep one."
-            )
+            raise DefinedTwiceError(written.place(None), first.place(None))
         changes.append(change)
     yield from _with_notes(changes, plan, kinds)
     origins = plan.before.origins.items()
