@@ -5,22 +5,19 @@ from collections.abc import Collection
 
 #: A command to type and a user's own text are matched too, so that no flag is found inside them.
 _QUOTED_OR_FLAG = re.compile(r'`[^`]*`|"[^"]*"|(?<![\w-])--([a-z][a-z-]*)')
-#: The flags that are not spelled like their field: that field, and what to write.
-_SPELLED_OTHERWISE = {
-    "unset": ("name", "null"),
-    "user": ("system", '"system": false'),
-    "text-column": ("columns", '"columns": {"text": …}'),
-    "time-column": ("columns", '"columns": {"time": …}'),
-}
 
 
 def with_fields(refusal: str, fields: Collection[str]) -> str:
     """Each flag that stands for one of these fields, as that field."""
+    return _QUOTED_OR_FLAG.sub(lambda match: _field(match[1] or "", fields) or match[0], refusal)
 
-    def respelled(match: re.Match[str]) -> str:
-        flag = match[1] or ""
-        name = flag.replace("-", "_")
-        field, spelling = _SPELLED_OTHERWISE.get(flag, (name, f'"{name}"'))
-        return spelling if field in fields else match[0]
 
-    return _QUOTED_OR_FLAG.sub(respelled, refusal)
+def _field(flag: str, fields: Collection[str]) -> str | None:
+    if flag == "unset" and fields:
+        return "null"
+    if flag == "user" and "system" in fields:
+        return '"system": false'
+    if flag.endswith("-column") and "columns" in fields:
+        return f'"columns.{flag.removesuffix("-column")}"'
+    name = flag.replace("-", "_")
+    return f'"{name}"' if name in fields else None
