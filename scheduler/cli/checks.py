@@ -10,7 +10,7 @@ from scheduler.cli import context, options, output
 from scheduler.cli.changes import present
 from scheduler.core.checks import Check
 from scheduler.core.reasons import command
-from scheduler.core.units import listed, printable
+from scheduler.core.units import labelled, listed, printable
 from scheduler.operations.catalog.checks.managing import CheckListing
 from scheduler.server.api import checks
 from scheduler.server.api.parameters import ALL, HistoryPaging, Paging
@@ -135,7 +135,7 @@ def _state(result: ResultRecord) -> str:
 
 
 def _subject(result: ResultRecord) -> str:
-    return f"{result.name} on {output.label(result.dataset, result.partition)}"
+    return f"{result.name} on {labelled(result.dataset, result.partition)}"
 
 
 def _row(check: CheckListing) -> tuple[str, ...]:

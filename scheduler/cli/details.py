@@ -12,7 +12,7 @@ from scheduler.cli.lists import present_runs
 from scheduler.core.dataset_settings import DatasetSettings
 from scheduler.core.definitions import Job
 from scheduler.core.fields import fields_of
-from scheduler.core.units import format_elapsed, format_size, listed
+from scheduler.core.units import format_elapsed, format_size, labelled, listed
 from scheduler.execution.logs.reader import Stretch, chunks_of, parts_from, timed_lines
 from scheduler.operations.definitions.drafts import Difference
 from scheduler.operations.lineage.imported import ImportedJob, Neighbour
@@ -111,7 +111,7 @@ def diff_command(first: str, second: str, as_json: bool) -> None:
         output.json(comparison)
         return
     a, b = comparison.runs
-    before, after = (f"{run.id} of {output.label(run.job, run.partition)}" for run in (a, b))
+    before, after = (f"{run.id} of {labelled(run.job, run.partition)}" for run in (a, b))
     output.say(output.bold(f"Run {before} -> run {after}"))
     figures = [
         Difference(d.field, _figure(d.field, d.before), _figure(d.field, d.after))
@@ -130,7 +130,7 @@ def diff_command(first: str, second: str, as_json: bool) -> None:
 
 
 def _job(job: JobDetails) -> None:
-    label = output.bold(output.label(job.name, job.partition))
+    label = output.bold(labelled(job.name, job.partition))
     output.say(f"Job {label} {output.is_in(job.state)}. {job.reason}")
     given = (
         (key, getattr(job, key))
@@ -189,7 +189,7 @@ def _neighbours(upstream: Sequence[Neighbour], downstream: Sequence[Neighbour]) 
 
 
 def _run(run: dict[str, Any]) -> None:
-    label = output.bold(output.label(run["job"], run["partition"]))
+    label = output.bold(labelled(run["job"], run["partition"]))
     output.say(f"Run {run['id']} of {label}: {output.coloured(run['state'])}")
     output.facts(
         [

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from scheduler.cli import output
-from scheduler.core.units import counted, listed, printable
+from scheduler.core.units import counted, labelled, listed, printable
 from scheduler.operations.reports.states import RootFailure
 from scheduler.operations.steering.holding import RootHold
 
@@ -45,7 +45,7 @@ def present_holds(holds: Sequence[RootHold]) -> None:
 
 def _present_one(failure: RootFailure, with_log: bool) -> None:
     title = output.coloured(
-        "failed", output.bold(f"{output.label(failure.job, failure.partition)} failed")
+        "failed", output.bold(f"{labelled(failure.job, failure.partition)} failed")
     )
     output.say(f"{title} (run {failure.run}, owner {printable(failure.owner)}): {failure.error}")
     if with_log:

@@ -9,7 +9,7 @@ import click
 
 from scheduler.cli import context, options, output
 from scheduler.core.reasons import STATES
-from scheduler.core.units import format_elapsed, format_size, listed, printable
+from scheduler.core.units import format_elapsed, format_size, labelled, listed, printable
 from scheduler.operations.naming import Filter
 from scheduler.operations.reports import dataset_listings
 from scheduler.operations.reports.dataset_listings import DatasetListing
@@ -152,7 +152,7 @@ def _when(job: JobListing) -> str:
 def present_runs(found: Sequence[RunRecord]) -> None:
     rows = (
         (
-            *(run.id, output.label(run.job, run.partition), run.state, output.when(run.started_at)),
+            *(run.id, labelled(run.job, run.partition), run.state, output.when(run.started_at)),
             run.ended_at and format_elapsed((run.ended_at - run.started_at).total_seconds()),
             run.error or run.cause,
         )
@@ -168,7 +168,7 @@ def present_events(events: Sequence[Event]) -> None:
 
 def _event_line(event: Event) -> str:
     kind = output.coloured(event.kind.partition(".")[2], f"{event.kind:17}")
-    subject = output.label(event.job or event.dataset, event.partition)
+    subject = labelled(event.job or event.dataset or "", event.partition)
     if event.job and event.run:
         subject += f" (run {event.run})"
     text = event.text + (f" by {event.author}" if event.author else "")

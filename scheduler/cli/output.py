@@ -76,10 +76,6 @@ def bold(text: str) -> str:
     return click.style(text, bold=True)
 
 
-def label(name: str | None, partition: str | None) -> str:
-    return f"{name}[{partition}]" if partition else name or ""
-
-
 def when(moment: datetime | None) -> str:
     return moment.astimezone().strftime("%Y-%m-%d %H:%M:%S") if moment else ""
 

@@ -6,7 +6,7 @@ import click
 
 from scheduler.cli import context, options, output
 from scheduler.core.profiles import ColumnProfile, Profile, Value, column_list
-from scheduler.core.units import counted, format_elapsed, printable
+from scheduler.core.units import counted, format_elapsed, labelled, printable
 from scheduler.server.api import profiles
 from scheduler.server.api.parameters import HistoryPaging
 
@@ -51,7 +51,7 @@ def profile_command(
 
 
 def _show(profile: Profile) -> None:
-    name = output.bold(printable(output.label(profile.dataset, profile.partition)))
+    name = output.bold(printable(labelled(profile.dataset, profile.partition)))
     output.say(
         f"{name}: {counted(profile.rows or 0, 'row')}, in {format_elapsed(profile.duration_s)}"
     )

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from scheduler.cli import output
-from scheduler.core.units import format_elapsed, listed
+from scheduler.core.units import format_elapsed, labelled, listed
 from scheduler.operations.steering.progress import Extent
 from scheduler.store.history import Event
 
@@ -80,7 +80,7 @@ class Progress:
         # Fresh data runs the same jobs meanwhile, and is no part of a backfill's progress.
         if self._backfill and event.run not in self._running and self._backfill not in event.text:
             return None
-        label = output.label(event.job, event.partition)
+        label = labelled(event.job or "", event.partition)
         if verb == "started":
             self._running[event.run] = label
             return None

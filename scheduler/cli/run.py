@@ -12,6 +12,7 @@ from scheduler.cli.changes import present
 from scheduler.cli.progress import Progress
 from scheduler.core.reasons import command
 from scheduler.core.requests import Answer
+from scheduler.core.units import labelled
 from scheduler.engine.settings import Settings
 from scheduler.operations.definitions.drafts import Change
 from scheduler.operations.reports import states
@@ -131,7 +132,7 @@ def _carry_out(
 
 
 def _rehearsal(steps: Sequence[Step], changes: Sequence[Change]) -> None:
-    rows = ((step.action, output.label(step.job, step.partition), step.reason) for step in steps)
+    rows = ((step.action, labelled(step.job, step.partition), step.reason) for step in steps)
     output.table(("ACTION", "JOB", "WHY"), rows, empty="Nothing would run.")
     if changes:
         output.say("Dry run, so the edits are not stored.")
@@ -200,7 +201,7 @@ def _sum_up(
     skipped, waiting = ([each for each in left if each.skipped is flag] for flag in (True, False))
     for each in (*skipped[:_MOST_SKIPPED_SHOWN], *waiting[:_MOST_LEFTOVERS_SHOWN]):
         state = "skipped" if each.skipped or each.state == "ok" else each.state
-        label = output.label(each.job, each.partition)
+        label = labelled(each.job, each.partition)
         output.say(f"{output.coloured(state, f'{state:9}')}  {label}  {each.reason}")
     if more := len(skipped[_MOST_SKIPPED_SHOWN:] + waiting[_MOST_LEFTOVERS_SHOWN:]):
         # A partition that was named and has no input is in no other list.

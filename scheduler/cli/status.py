@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from scheduler.cli import context, failures, options, output
 from scheduler.core.reasons import STATES
-from scheduler.core.units import listed
+from scheduler.core.units import labelled, listed
 from scheduler.operations.catalog.freshness.reporting import Freshness
 from scheduler.operations.naming import Filter
 from scheduler.operations.reports import states
@@ -43,7 +43,7 @@ def status_command(
         output.say()
     failures.present_holds(report.holds)
     has_roots = report.failures or report.holds
-    roots = {output.label(failure.job, failure.partition) for failure in report.failures}
+    roots = {labelled(failure.job, failure.partition) for failure in report.failures}
     rows = report.tasks
     if len(rows) > _MOST_ROWS and not (only.states or partitions):
         rows = [

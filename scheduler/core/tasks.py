@@ -21,6 +21,7 @@ from scheduler.core.records import (
     Versions,
     version_key,
 )
+from scheduler.core.units import labelled
 
 if TYPE_CHECKING:
     from scheduler.core.decisions import Decision
@@ -242,7 +243,7 @@ class Task:
 
     @property
     def label(self) -> str:
-        return f"{self.name}[{self.key.partition}]" if self.key.partition else self.name
+        return labelled(self.name, self.key.partition)
 
     @property
     def is_paused(self) -> bool:

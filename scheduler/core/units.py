@@ -79,3 +79,8 @@ def counted(count: int, noun: str) -> str:
 
 def utf8_size(text: str) -> int:
     return len(text.encode(errors="replace"))
+
+
+def labelled(name: str, partition: str | None) -> str:
+    """A job or a dataset with one of its partitions, as users read it everywhere."""
+    return f"{name}[{partition}]" if partition else name

@@ -69,6 +69,15 @@ def plain_job_name(written: str) -> str:
     return unicodedata.normalize("NFC", written.removeprefix("job:"))
 
 
+def plain_dataset_name(written: str) -> str:
+    return written.removeprefix("dataset:")
+
+
+def as_dataset(written: str) -> str:
+    """Spelled so that it is never taken for a job of the same name."""
+    return f"dataset:{plain_dataset_name(written)}"
+
+
 def find_job(catalog: Catalog, written: str) -> Definition:
     name = plain_job_name(written)
     if name not in catalog.jobs:
@@ -106,7 +115,7 @@ def find_datasets(workspace: Workspace, graph: Graph, written: str) -> tuple[str
     """A dataset's canonical name, and the declared datasets that share data with it."""
     if found := _datasets(workspace, graph, written):
         return found
-    written = written.removeprefix("dataset:")
+    written = plain_dataset_name(written)
     remedy = nearest(written, graph.names, "`sched datasets` lists them.")
     raise NotFoundError(f'there is no dataset "{written}". {remedy}')
 
@@ -127,14 +136,14 @@ def find_either(workspace: Workspace, graph: Graph, written: str) -> tuple[str, 
         return "job", name
     if not written.startswith("job:") and (found := _datasets(workspace, graph, written)):
         return "dataset", found[0]
-    name = name.removeprefix("dataset:")
+    name = plain_dataset_name(name)
     remedy = nearest(name, [*graph.jobs, *graph.names], "See `sched jobs` and `sched datasets`.")
     raise NotFoundError(f'there is no job or dataset "{name}". {remedy}')
 
 
 def _readings(workspace: Workspace, written: str, known: Container[str]) -> list[str]:
     """Listings show names from the workspace's root, so those work from any folder."""
-    root, name = str(workspace.root), written.removeprefix("dataset:")
+    root, name = str(workspace.root), plain_dataset_name(written)
     return [family_of(Folder(at, root).dataset(name, known)) for at in (str(workspace.here), root)]
 
 

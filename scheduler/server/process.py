@@ -2,13 +2,13 @@
 
 import socket
 import subprocess
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from scheduler.core.errors import RefusedError
+from scheduler.resources import module_command
 
 _RESTART_DELAY_S = 1.0
 _STALL_MS = 120_000
@@ -51,7 +51,7 @@ class _Child:
 
     def _start(self) -> subprocess.Popen[bytes]:
         # -P: a module in the user's folder must not stand in for one of ours.
-        argv = [sys.executable, "-P", "-m", "scheduler.server", str(self._descriptor)]
+        argv = module_command("scheduler.server", str(self._descriptor))
         return subprocess.Popen(
             [*argv, *self._arguments],
             stdin=subprocess.PIPE,

@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, CompoundSelect, Connection, Row, Select, s
 from scheduler.core.definitions import Job
 from scheduler.core.names import is_uri
 from scheduler.core.records import Figures, Recipe
+from scheduler.core.units import labelled
 from scheduler.store import claims
 from scheduler.store import tables as t
 from scheduler.store.portable import among, streamed, unindexed
@@ -37,7 +38,7 @@ class VersionRecord(Struct, frozen=True):
 
     @property
     def label(self) -> str:
-        return f"{self.dataset}[{self.partition}]" if self.partition else self.dataset
+        return labelled(self.dataset, self.partition)
 
 
 class RunRecord(Struct, frozen=True):

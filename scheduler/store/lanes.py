@@ -18,6 +18,7 @@ from sqlalchemy import (
     union_all,
 )
 
+from scheduler.core.units import labelled
 from scheduler.store import tables as t
 from scheduler.store.history import moment
 from scheduler.store.portable import Truncated, among, picked, unindexed
@@ -128,7 +129,7 @@ def outside_changes(
     query = query.join(t.versions, is_last).order_by(groups.c.id, groups.c.number)
     found: dict[str, list[Mark]] = defaultdict(list)
     for name, count, partition, at in connection.execute(query):
-        label = f"{name}[{partition}]" if partition else name
+        label = labelled(name, partition)
         found[name].append(Mark("dataset.changed", moment(at), label, count))
     return found
 

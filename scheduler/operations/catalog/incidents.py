@@ -18,7 +18,7 @@ from scheduler.lineage.shapes import Node
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.lookup import dataset_named
 from scheduler.operations.lineage import imported
-from scheduler.operations.naming import find_datasets
+from scheduler.operations.naming import find_datasets, plain_dataset_name
 from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog, incidents, memory
 from scheduler.store.incidents import Incident
@@ -91,7 +91,7 @@ def _words(what: str, text: str) -> str:
 
 def _dataset_meant(workspace: Workspace, written: str) -> str:
     """Also through a symlink."""
-    written = written.removeprefix("dataset:")
+    written = plain_dataset_name(written)
     try:
         return dataset_named(workspace, written)
     except NotFoundError:
@@ -129,7 +129,7 @@ def _open_number(workspace: Workspace, number: int) -> int:
 
 def _open_on(workspace: Workspace, written: str) -> list[int]:
     """One on other data, though it overlaps, is resolved only by its own name or number."""
-    found, name = listing(workspace), written.removeprefix("dataset:")
+    found, name = listing(workspace), plain_dataset_name(written)
     # Its dataset may have left the graph since.
     if name not in {incident.dataset for incident in found}:
         name = _dataset_meant(workspace, written)

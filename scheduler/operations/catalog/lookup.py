@@ -2,13 +2,13 @@
 
 from scheduler.lineage.shapes import NodeListing
 from scheduler.operations.lineage import imported
-from scheduler.operations.naming import find_datasets
+from scheduler.operations.naming import as_dataset, find_datasets
 from scheduler.operations.workspace import Workspace
 
 
 def in_lineage(workspace: Workspace, written: str) -> NodeListing | None:
     """Never a job of that name. None if nothing was imported."""
-    return imported.find(workspace, f"dataset:{written.removeprefix('dataset:')}")
+    return imported.find(workspace, as_dataset(written))
 
 
 def dataset_named(workspace: Workspace, written: str) -> str:

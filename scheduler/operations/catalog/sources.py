@@ -11,6 +11,7 @@ from scheduler.datasets.files import stat_or_none
 from scheduler.lineage.shapes import Node
 from scheduler.operations.catalog.lookup import dataset_named
 from scheduler.operations.lineage import imported
+from scheduler.operations.naming import plain_dataset_name
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
 
@@ -30,7 +31,7 @@ def find_source(
 
 def find_name(workspace: Workspace, written: str) -> tuple[str, str]:
     """A dataset, declared or not. The name of one partition gives its family, and itself."""
-    written, root = written.removeprefix("dataset:"), str(workspace.root)
+    written, root = plain_dataset_name(written), str(workspace.root)
     catalog, graph = workspace.definitions()
     text = family_of(Folder(str(workspace.here), root).dataset(written, graph.names))
     if names.is_uri(text):

@@ -17,11 +17,12 @@ from scheduler.operations.catalog.dataset_settings import check_reading
 from scheduler.operations.catalog.directory.kinds import notes_on_terms
 from scheduler.operations.catalog.protobuf.links import check_link
 from scheduler.operations.definitions.drafts import Change, Plan, Written, differences, read_fields
+from scheduler.operations.naming import plain_dataset_name
 
 
 def read_dataset(written: Written, result: Plan, known: Spellings) -> Change:
     with at(written.place(None)):
-        text = written.folder.dataset(written.name.removeprefix("dataset:"), known)
+        text = written.folder.dataset(plain_dataset_name(written.name), known)
         name = known.of(family_of(text))
     old = result.before.datasets.get(name, DatasetSettings())
     values = read_fields(written, known, DatasetSettings)

@@ -16,7 +16,7 @@ from scheduler.lineage.messages import messages_of
 from scheduler.lineage.shapes import Node, NodeListing
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.schemas import registry
-from scheduler.operations.naming import plain_job_name
+from scheduler.operations.naming import plain_dataset_name, plain_job_name
 from scheduler.operations.workspace import Workspace
 from scheduler.store import findings
 
@@ -96,7 +96,7 @@ def find(workspace: Workspace, written: str) -> NodeListing | None:
 
 def in_full(workspace: Workspace, written: str) -> str:
     """`sales.orders` as the table that it means when looked up, so that it makes no new file."""
-    name = written.removeprefix("dataset:")
+    name = plain_dataset_name(written)
     if "/" in name or not workspace.state_dir.is_dir() or os.path.exists(workspace.here / name):
         return written
     try:

@@ -8,7 +8,7 @@ from scheduler.core.units import listed
 from scheduler.lineage.found import Renaming
 from scheduler.lineage.graph import LineageGraph
 from scheduler.lineage.shapes import Node
-from scheduler.operations.naming import find_either, plain_job_name
+from scheduler.operations.naming import find_either, plain_dataset_name, plain_job_name
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
 
@@ -17,7 +17,7 @@ def find_node(
     workspace: Workspace, declared: Graph, graph: LineageGraph, renaming: Renaming, written: str
 ) -> Node:
     """Of a job and a dataset with one name, the job is meant. A table may go by its last parts."""
-    name = plain_job_name(written).removeprefix("dataset:")
+    name = plain_dataset_name(plain_job_name(written))
     if not written.startswith("dataset:") and Node("job", name) in graph:
         return Node("job", name)
     if not written.startswith("job:"):

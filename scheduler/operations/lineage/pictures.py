@@ -16,7 +16,7 @@ from scheduler.lineage.shapes import Lineage, Node
 from scheduler.operations.access import needs
 from scheduler.operations.lineage import tracing
 from scheduler.operations.lineage.eras import Era, Eras, Recent, eras_of
-from scheduler.operations.naming import plain_job_name
+from scheduler.operations.naming import plain_dataset_name, plain_job_name
 from scheduler.operations.pruning import horizon
 from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog
@@ -154,7 +154,7 @@ def _was_ever_known(workspace: Workspace, name: str) -> bool:
     with workspace.store.read() as connection:
         if catalog.job_ids_named(connection, plain_job_name(name)):
             return True
-    bare = plain_job_name(name).removeprefix("dataset:")
+    bare = plain_dataset_name(plain_job_name(name))
     found = (each.node.name for each in eras_of(workspace).found.nodes)
     return bare in workspace.derived(_dataset_ids) or bare in found
 

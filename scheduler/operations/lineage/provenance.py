@@ -4,9 +4,10 @@ from sqlalchemy import Connection
 
 from scheduler.core.errors import NotFoundError, RefusedError
 from scheduler.core.reasons import command
+from scheduler.core.units import labelled
 from scheduler.lineage.shapes import Edge, Lineage, Node, NodeListing
 from scheduler.operations.lineage.eras import Era, era_at
-from scheduler.operations.naming import find_declared
+from scheduler.operations.naming import as_dataset, find_declared
 from scheduler.operations.pruning import horizon
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history, provenance
@@ -20,7 +21,7 @@ def made_from(
 ) -> tuple[Lineage, Node]:
     """With no `number`, of the latest version. `depth` counts runs."""
     era = era_at(workspace, None)
-    dataset = era.find(workspace, f"dataset:{written.removeprefix('dataset:')}")
+    dataset = era.find(workspace, as_dataset(written))
     if dataset in era.graph and era.graph.listing(dataset).imported:
         raise RefusedError(f"{dataset.name} is known only from imports. Drop --version.")
     name = find_declared(workspace, era.declared, dataset.name)
@@ -69,7 +70,7 @@ def _node(version: VersionRecord) -> Node:
 
 
 def _run_node(run: RunRecord) -> Node:
-    task = f"{run.job}[{run.partition}]" if run.partition else run.job
+    task = labelled(run.job, run.partition)
     return Node("run", f"run {run.id} of {task}")
 
 

@@ -18,7 +18,7 @@ from scheduler.operations.access import needs
 from scheduler.operations.catalog.schemas import registry
 from scheduler.operations.lineage import provenance
 from scheduler.operations.lineage.eras import Era, era_at
-from scheduler.operations.naming import find_job
+from scheduler.operations.naming import as_dataset, find_job
 from scheduler.operations.snapshot import snapshot
 from scheduler.operations.steering import choosing
 from scheduler.operations.workspace import Workspace
@@ -94,7 +94,7 @@ def _column(
     """A misspelt column would seem to feed nothing. So it is refused if the schema lacks it, or
     with no schema, if it is much like one that is known.
     """
-    graph, start = era.around(workspace, f"dataset:{name.removeprefix('dataset:')}")
+    graph, start = era.around(workspace, as_dataset(name))
     columns = era.columns(at)
     schema = [field.path for field in registry.fields_of(workspace, start.name)]
     known = {each.casefold(): each for each in (*columns.columns_of(start), *schema)}
@@ -172,7 +172,7 @@ def _nests(outer: str, inner: str) -> bool:
 def columns(workspace: Workspace, name: str, at: datetime | None) -> list[str]:
     """Those of a dataset that its schema or any lineage names."""
     era = era_at(workspace, at)
-    _, start = era.around(workspace, f"dataset:{name.removeprefix('dataset:')}")
+    _, start = era.around(workspace, as_dataset(name))
     return [field.path for field in fields_of(workspace, start, at)]
 
 

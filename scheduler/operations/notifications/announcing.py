@@ -9,6 +9,7 @@ from scheduler.core.errors import RefusedError
 from scheduler.core.units import printable
 from scheduler.lineage.shapes import Node
 from scheduler.operations.access import needs
+from scheduler.operations.naming import as_dataset
 from scheduler.operations.notifications.composing import Composer
 from scheduler.operations.notifications.receivers import receivers
 from scheduler.operations.workspace import Workspace
@@ -74,5 +75,5 @@ def note_view(workspace: Workspace, dataset: str) -> None:
 def _find(workspace: Workspace, written: str) -> Node:
     from scheduler.operations.lineage.eras import era_at  # slow to import
 
-    name = f"dataset:{written.removeprefix('dataset:')}"
+    name = as_dataset(written)
     return era_at(workspace, None).around(workspace, name)[1]

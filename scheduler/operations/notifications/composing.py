@@ -14,7 +14,7 @@ from scheduler.core.notifications import Message, Share
 from scheduler.core.partitions import family_of
 from scheduler.core.reasons import command
 from scheduler.core.tasks import reach
-from scheduler.core.units import printable
+from scheduler.core.units import labelled, printable
 from scheduler.lineage.owners import owners_of
 from scheduler.lineage.shapes import Node
 from scheduler.notifications.wording import MOST_NAMES
@@ -65,7 +65,7 @@ class Composer:
         is_stuck = meaning.event == "failed" and job is not None and not job.streaming
         blocked = self._blocked(event.job, event.dataset) if is_stuck or held else []
         name = subjects[0].name if subjects else ""
-        label = f"{name}[{event.partition}]" if event.partition else name
+        label = labelled(name, event.partition)
         by = f", by {event.author}" if event.author and meaning.tone == "plain" else ""
         return Message(
             *(event.id, meaning.event, event.at, printable(f"{label} {meaning.title}{by}")),

@@ -13,7 +13,7 @@ from scheduler.operations.access import needs
 from scheduler.operations.definitions.spelled_structs import with_given_fields
 from scheduler.operations.lineage import imported
 from scheduler.operations.lineage.imported import Neighbour
-from scheduler.operations.naming import find_declared
+from scheduler.operations.naming import as_dataset, find_declared
 from scheduler.operations.reports import (
     dataset_listings,
     partition_sets,
@@ -51,7 +51,7 @@ class DatasetDetails(_WithSettings, frozen=True, kw_only=True):  # type: ignore[
 
 @needs("viewer")
 def dataset(workspace: Workspace, written: str) -> DatasetDetails:
-    meant = imported.find(workspace, f"dataset:{written.removeprefix('dataset:')}")
+    meant = imported.find(workspace, as_dataset(written))
     if meant and meant.imported:
         listing = workspace.traced(dataset_listings.imported_listings)[meant.name]
         return _details(workspace, listing, {"versions": []})

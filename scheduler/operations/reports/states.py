@@ -15,7 +15,7 @@ from scheduler.core.reasons import State
 from scheduler.core.rosters import Roster
 from scheduler.core.selections import MOST_ASKED_ABOUT
 from scheduler.core.tasks import QUIET, Task
-from scheduler.core.units import listed
+from scheduler.core.units import labelled, listed
 from scheduler.execution.logs.reader import Log
 from scheduler.operations.access import needs
 from scheduler.operations.naming import Filter, find_job
@@ -44,7 +44,7 @@ class TaskStatus(Struct, frozen=True, gc=False):
 
     @property
     def label(self) -> str:
-        return f"{self.job}[{self.partition}]" if self.partition else self.job
+        return labelled(self.job, self.partition)
 
 
 class RootFailure(Struct, frozen=True):

@@ -16,6 +16,7 @@ from scheduler.core.reasons import command
 from scheduler.core.records import TaskKey, version_key
 from scheduler.core.selections import select_in
 from scheduler.core.tasks import Task
+from scheduler.core.units import labelled
 from scheduler.operations.access import needs
 from scheduler.operations.naming import (
     Filter,
@@ -78,7 +79,7 @@ def set_paused(
                 catalog.set_paused(tx, old, new)
                 changed.append(new)
                 parts = sorted({*old.paused_partitions} ^ {*new.paused_partitions})
-                labels += [f"{new.name}[{part}]" for part in parts] if partitions else [new.name]
+                labels += [labelled(new.name, part) for part in parts] if partitions else [new.name]
     workspace.ring()
     following.stop_unwanted_streams(workspace, changed if paused else ())
     return labels

@@ -19,6 +19,7 @@ from scheduler.datasets.aliases import Spellings
 from scheduler.operations.catalog.items.kind import Kind, plain_name
 from scheduler.operations.definitions.drafts import Plan, Written
 from scheduler.operations.definitions.yaml_tree import Entries
+from scheduler.operations.naming import plain_dataset_name
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
 from scheduler.store import catalog, check_results, items
@@ -55,7 +56,7 @@ class Checks(Kind[Check]):
         self, workspace: Workspace, written: Written, item: Check, plan: Plan, known: Spellings
     ) -> tuple[str, Check]:
         def proper(text: str) -> str:
-            found = written.folder.dataset(text.removeprefix("dataset:"), known)
+            found = written.folder.dataset(plain_dataset_name(text), known)
             return known.of(family_of(found))
 
         if not (item.dataset and item.rule):
