@@ -22,7 +22,7 @@ from scheduler.operations.access import Caller
 from scheduler.operations.definitions import defining
 from scheduler.operations.definitions.drafts import Draft
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog, journal, requests
+from scheduler.store import declared, journal, requests
 from scheduler.store.database import Transaction
 
 #: By name: fields as in a job file.
@@ -42,7 +42,7 @@ class Playback:
             self.board: Board = load_board(
                 self._store,
                 connection,
-                self.workspace.definitions(),
+                self.workspace.definitions_and_graph(),
                 str(root),
                 slots=slots,
                 autonomous=True,
@@ -85,8 +85,8 @@ class Playback:
         self._commit()
         yield self.workspace.used_by(Caller(author, "admin"))
         with self._store.read() as connection:
-            self._dataset_ids = catalog.dataset_ids(connection)
-        definitions, graph = self.workspace.definitions()
+            self._dataset_ids = declared.dataset_ids(connection)
+        definitions, graph = self.workspace.definitions_and_graph()
         self.board.define(definitions, graph)
         self._recipes.forget_definitions()
         expressions = {each.job.cron for each in definitions.jobs.values() if each.job.cron}

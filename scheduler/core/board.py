@@ -14,7 +14,7 @@ from scheduler.core.agenda import Agenda
 from scheduler.core.changes import Changes
 from scheduler.core.checks import CheckResult
 from scheduler.core.clearances import Clearances
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.graph import Graph
 from scheduler.core.holds import Holds
 from scheduler.core.journal import Accepted, Deferred, Ended, Journal, Started
@@ -52,7 +52,7 @@ class Board:
 
     def __init__(
         self,
-        catalog: Catalog,
+        definitions: Definitions,
         graph: Graph,
         memory: Memory,
         recall: Recall,
@@ -72,15 +72,15 @@ class Board:
         self.wiring = Wiring(memory, recall, root, self._admit, self._cover)
         self.data = Changes(self)
         self._unadopted = memory.runs
-        self.define(catalog, graph)
+        self.define(definitions, graph)
 
     @property
     def tasks(self) -> Mapping[TaskKey, Task]:
         return self.wiring.tasks
 
-    def define(self, catalog: Catalog, graph: Graph) -> None:
+    def define(self, definitions: Definitions, graph: Graph) -> None:
         """Take new definitions. Running commands go on under the ones that they started with."""
-        self.catalog, self.graph = catalog, graph
+        self.definitions, self.graph = definitions, graph
         self._failed: dict[Task, None] = {}
         self.holds, self.clearances = Holds(self), Clearances(self)
         self.agenda = Agenda(
@@ -90,11 +90,11 @@ class Board:
             self.clearances.awaited_by,
             autonomous=self.autonomous,
         )
-        for task in self.wiring.define(catalog, graph):
+        for task in self.wiring.define(definitions, graph):
             self._retire(task)
         while self._unadopted:
             self.adopt(self._unadopted.pop())
-        self.queue.reset(catalog.pools)
+        self.queue.reset(definitions.pools)
         for roster in self.wiring.rosters.values():
             if roster.layout.is_partitioned:
                 self._find_partitions(roster)
@@ -106,7 +106,7 @@ class Board:
         assert not self.journal
         assert not self.scopes
         self.wiring.clear_partitions()
-        self.define(self.catalog, self.graph)
+        self.define(self.definitions, self.graph)
 
     def advance(self, now: float) -> None:
         """Bring every decision up to date."""

@@ -45,7 +45,7 @@ class Check(Struct, frozen=True, omit_defaults=True):
 
     @property
     def key(self) -> str:
-        """Its name in `Catalog.checks`."""
+        """Its name in `Definitions.checks`."""
         return f"{self.name} on {self.dataset}"
 
     @property

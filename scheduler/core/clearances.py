@@ -32,7 +32,7 @@ class Clearances:
         self.idle: dict[Dataset, None] = {}
         #: When each `error` check that could not run is tried again.
         self.retries: dict[Dataset, float] = {}
-        self.coverage = Coverage(board.catalog.checks.values(), board.graph, board.root)
+        self.coverage = Coverage(board.definitions.checks.values(), board.graph, board.root)
         self._checks, self._guards = self.coverage.checks, self.coverage.guards
 
     def cover(self, dataset: Dataset) -> None:
@@ -147,7 +147,7 @@ class Clearances:
         label = f"{len(flaws)} checks on {dataset.name.text}" if flaws[1:] else first
         more = f" (and {counted(len(flaws) - 1, 'more check')})" if flaws[1:] else ""
         verb = "failed" if mark.outcome == "failed" else "could not run"
-        name = f"dataset:{text}" if text in self._board.catalog.jobs else text
+        name = f"dataset:{text}" if text in self._board.definitions.jobs else text
         advice = "Fix the data, or take it as it stands"
         remedy = command("accept", name, *(("--partition", part) if part else ()))
         if clearance.version != dataset.number:

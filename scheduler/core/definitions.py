@@ -287,8 +287,8 @@ class Restored(Struct, frozen=True):
     resumed: frozenset[int] = frozenset()
 
 
-class Catalog(Struct, frozen=True):
-    """All current definitions."""
+class Definitions(Struct, frozen=True):
+    """All that is defined at present, or the part of it around some jobs."""
 
     jobs: dict[str, Definition] = {}
     datasets: dict[str, DatasetSettings] = {}
@@ -318,11 +318,11 @@ class Catalog(Struct, frozen=True):
         spaces = map(self.namespaces.get, namespaces_of(name)) if self.namespaces else ()
         return next((space.owner for space in spaces if space and space.owner), "")
 
-    def copy(self) -> "Catalog":
-        return Catalog(*map(copy, astuple(self)))
+    def copy(self) -> "Definitions":
+        return Definitions(*map(copy, astuple(self)))
 
 
-#: Each kind of item, and its section in a job file and in the catalog.
+#: Each kind of item, and its section in a job file and in `Definitions`.
 SECTIONS: dict[ItemKind, str] = {
     "owner": "owners",
     "namespace": "namespaces",

@@ -38,7 +38,7 @@ class Holds:
 
     def place_incidents(self) -> None:
         graph, root = self._board.graph, self._board.root
-        for incident in self._board.catalog.incidents.values():
+        for incident in self._board.definitions.incidents.values():
             own = spellings_of(incident.dataset, incident.partitions, graph, root)
             below = [
                 name for text in incident.reaches for name in spellings_of(text, (), graph, root)

@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping
 
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.passwords import VARIABLE, without_passwords
 
 #: A receiver's URL may name these, and commands still need them.
 _NO_SECRETS = {"HOME", "HOSTNAME", "LOGNAME", "PATH", "USER"}
 
 
-def inherited(environ: Mapping[str, str], catalog: Catalog) -> dict[str, str]:
+def inherited(environ: Mapping[str, str], definitions: Definitions) -> dict[str, str]:
     """All but the scheduler's settings, every job's secrets, and those of receivers."""
-    withheld = {name for d in catalog.jobs.values() for name in d.job.secrets}
-    urls = [url for owner in catalog.owners.values() for url in owner.contacts]
-    urls += [each.url for each in catalog.subscriptions.values() if each.url]
+    withheld = {name for d in definitions.jobs.values() for name in d.job.secrets}
+    urls = [url for owner in definitions.owners.values() for url in owner.contacts]
+    urls += [each.url for each in definitions.subscriptions.values() if each.url]
     withheld |= {name for url in urls for name in VARIABLE.findall(url)} - _NO_SECRETS
     withheld |= {"VIRTUAL_ENV", "PWD", "OLDPWD"}
     return {k: v for k, v in without_settings(environ).items() if k not in withheld}

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from scheduler.core.dataset_settings import DatasetSettings
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.families import Family
 from scheduler.core.graph import Graph
 from scheduler.core.names import Name
@@ -50,17 +50,17 @@ class Wiring:
         self._on_task = on_task
         self._on_dataset = on_dataset
 
-    def define(self, catalog: Catalog, graph: Graph) -> list[Task]:
+    def define(self, definitions: Definitions, graph: Graph) -> list[Task]:
         """Link everything afresh. Returns the tasks that are no longer defined."""
-        self.graph, self._catalog = graph, catalog
+        self.graph, self._definitions = graph, definitions
         self._trie: Trie[Dataset] = Trie()
         #: By declared dataset: the partitioned jobs that read it, how, and whether as a trigger.
         self.partitioned_readers: dict[str, list[tuple[Roster, str, bool]]] = defaultdict(list)
-        self._define_datasets(catalog)
+        self._define_datasets(definitions)
         before, self.tasks, rosters = self.tasks, {}, self.rosters
         self.rosters = {}
         for rank, name in enumerate(graph.order):
-            definition = catalog.jobs[name]
+            definition = definitions.jobs[name]
             memory = self._memory.jobs.setdefault(definition.job_id, JobMemory())
             if roster := rosters.get(definition.job_id):
                 roster.define(definition, rank)
@@ -95,7 +95,7 @@ class Wiring:
         return len(self.tasks) + sum(len(family.datasets) for family in self.families.values())
 
     def roster_named(self, name: str) -> Roster:
-        return self.rosters[self._catalog.jobs[name].job_id]
+        return self.rosters[self._definitions.jobs[name].job_id]
 
     def declared(self, text: str) -> Dataset:
         """The dataset of this name, or for a partitioned one, the head of its family."""
@@ -145,11 +145,11 @@ class Wiring:
     def overlapping(self, *names: Name) -> list[Dataset]:
         return self._trie.overlapping(*names)
 
-    def _define_datasets(self, catalog: Catalog) -> None:
+    def _define_datasets(self, definitions: Definitions) -> None:
         datasets, families, self.datasets, self.families = self.datasets, self.families, {}, {}
         for text, name in self.graph.names.items():
             memory = self._memory.datasets.setdefault(text, DatasetMemory())
-            settings = catalog.datasets.get(text, _NO_SETTINGS)
+            settings = definitions.datasets.get(text, _NO_SETTINGS)
             if template := template_of(text):
                 head = Dataset(name, memory)
                 family = families.get(text) or Family(head, template, self._recall, self._root)

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from scheduler.core.board import Board
 from scheduler.core.dataset_settings import DatasetSettings
-from scheduler.core.definitions import Catalog, Job
+from scheduler.core.definitions import Definitions, Job
 from scheduler.core.graph import Graph, UnsoundError, names_in
 from scheduler.core.layout import Layout
 from scheduler.core.names import Name
@@ -20,21 +20,21 @@ from scheduler.store import memory
 from scheduler.store.database import Store
 
 
-def linked_graph(jobs: Mapping[str, Job], catalog: Catalog, root: str) -> Graph:
+def linked_graph(jobs: Mapping[str, Job], definitions: Definitions, root: str) -> Graph:
     """The graph as symlinks and aliases now lead. Refuses a cycle."""
-    names = names_in(jobs.values(), catalog.datasets, root)
-    links = Resolver().links(names.values()) | table_links(names.values(), catalog.connections)
+    names = names_in(jobs.values(), definitions.datasets, root)
+    links = Resolver().links(names.values()) | table_links(names.values(), definitions.connections)
     return Graph(jobs, names, links)
 
 
-def graph_of(catalog: Catalog, root: str) -> Graph:
-    jobs = {name: definition.job for name, definition in catalog.jobs.items()}
+def graph_of(definitions: Definitions, root: str) -> Graph:
+    jobs = {name: definition.job for name, definition in definitions.jobs.items()}
     try:
-        graph = linked_graph(jobs, catalog, root)
+        graph = linked_graph(jobs, definitions, root)
     except UnsoundError:
         # A symlink has since closed a cycle. The names as they were declared form none.
-        graph = Graph(jobs, names_in(jobs.values(), catalog.datasets, root), {})
-    sensed = sensors_of(catalog, graph, root)
+        graph = Graph(jobs, names_in(jobs.values(), definitions.datasets, root), {})
+    sensed = sensors_of(definitions, graph, root)
     graph.unseen = {
         text
         for text in graph.names
@@ -45,7 +45,7 @@ def graph_of(catalog: Catalog, root: str) -> Graph:
     return graph
 
 
-def sensors_of(catalog: Catalog, graph: Graph, root: str) -> dict[str, Sensor]:
+def sensors_of(definitions: Definitions, graph: Graph, root: str) -> dict[str, Sensor]:
     """The datasets that are polled."""
     remote = [text for text, name in graph.names.items() if not name.is_local]
     if not remote:
@@ -53,22 +53,22 @@ def sensors_of(catalog: Catalog, graph: Graph, root: str) -> dict[str, Sensor]:
     from scheduler.datasets.sensors import is_remote_files  # slow to import
 
     read = {text for job in graph.jobs.values() for text in job.reads}
-    read |= _kept_fresh(catalog)
-    tables = tables_to_poll(catalog, graph)
+    read |= _kept_fresh(definitions)
+    tables = tables_to_poll(definitions, graph)
     sensors = {}
     for text in remote:
-        settings = catalog.datasets.get(text, DatasetSettings())
+        settings = definitions.datasets.get(text, DatasetSettings())
         is_wanted = text in (read if is_remote_files(graph.names[text]) else tables)
         if is_wanted or settings.probe or settings.probe_sql:
-            sensors[text] = sensor_of(text, catalog, graph, root)
+            sensors[text] = sensor_of(text, definitions, graph, root)
     return {text: sensor for text, sensor in sensors.items() if sensor}
 
 
-def sensor_of(text: str, catalog: Catalog, graph: Graph, root: str) -> Sensor | None:
+def sensor_of(text: str, definitions: Definitions, graph: Graph, root: str) -> Sensor | None:
     from scheduler.datasets.sensors import sensor_for
 
-    settings = catalog.datasets.get(text, DatasetSettings())
-    return sensor_for(polled_as(text, graph), settings, catalog.connections, root)
+    settings = definitions.datasets.get(text, DatasetSettings())
+    return sensor_for(polled_as(text, graph), settings, definitions.connections, root)
 
 
 def polled_as(text: str, graph: Graph) -> Name:
@@ -79,7 +79,7 @@ def polled_as(text: str, graph: Graph) -> Name:
     return name if is_remote_files(name) else graph.links.get(text, name)
 
 
-def tables_to_poll(catalog: Catalog, graph: Graph) -> set[str]:
+def tables_to_poll(definitions: Definitions, graph: Graph) -> set[str]:
     """Those that start a job or can be late, and of whose changes no job's success tells.
 
     A job's write is a change in any case, and must not be seen a second time. But one to a whole
@@ -87,7 +87,7 @@ def tables_to_poll(catalog: Catalog, graph: Graph) -> set[str]:
     """
     starting = {
         family_of(text)
-        for definition in catalog.jobs.values()
+        for definition in definitions.jobs.values()
         for text in definition.job.inputs
         if definition.job.rule != "cron" or Layout(definition.job).is_partitioned
     }
@@ -97,18 +97,18 @@ def tables_to_poll(catalog: Catalog, graph: Graph) -> set[str]:
         outputs = [output for output in written if output in graph.overlaps[text]]
         return any(map(template_of, outputs)) if template_of(text) else bool(outputs)
 
-    wanted = starting | _kept_fresh(catalog)
+    wanted = starting | _kept_fresh(definitions)
     return {text for text in wanted if not graph.names[text].is_local and not is_told(text)}
 
 
-def _kept_fresh(catalog: Catalog) -> set[str]:
-    return {text for text, settings in catalog.datasets.items() if settings.fresh_within_s}
+def _kept_fresh(definitions: Definitions) -> set[str]:
+    return {text for text, settings in definitions.datasets.items() if settings.fresh_within_s}
 
 
 def load_board(
     store: Store,
     connection: Connection,
-    definitions: tuple[Catalog, Graph],
+    definitions: tuple[Definitions, Graph],
     root: str,
     *,
     slots: int,
@@ -123,10 +123,10 @@ def load_board(
 
 def take_in_tables(board: Board) -> None:
     """What the definitions imply of databases, and the core cannot work out for itself."""
-    if board.catalog.connections:
+    if board.definitions.connections:
         from scheduler.datasets.databases.single_writers import DatabaseFiles
 
-        files = DatabaseFiles(board.catalog.connections, board.graph, board.root)
+        files = DatabaseFiles(board.definitions.connections, board.graph, board.root)
         board.queue.take_turns_at(files.opened_by)
     # A table that nothing can see counts as existing.
     for text in sorted(board.graph.unseen):

@@ -24,7 +24,7 @@ from scheduler.engine.requests.handler import RequestHandler
 from scheduler.engine.running.executors import executor_for
 from scheduler.engine.running.runner import Runner
 from scheduler.engine.settings import Settings
-from scheduler.store import catalog, journal, memory, requests
+from scheduler.store import declared, journal, memory, requests
 from scheduler.store.database import Transaction, counters_in
 
 if TYPE_CHECKING:
@@ -108,16 +108,16 @@ class Engine:
             memory.set_leader(tx, self._leader)
             if mode == "up":
                 tx.event("scheduler.started", f"process {os.getpid()}")
-                catalog.reschedule_after(tx, tx.now + CORRECTION_S)
+                declared.reschedule_after(tx, tx.now + CORRECTION_S)
             self._definition_event = tx.last_definition_event
         with self._store.read() as connection:
             root, slots = str(self._state_dir.parent), self._leader.slots
-            current = catalog.load(connection)
+            current = declared.load(connection)
             definitions = current, graph_of(current, root)
             board = self._board = load_board(
                 self._store, connection, definitions, root, slots=slots, autonomous=mode == "up"
             )
-            self._dataset_ids = catalog.dataset_ids(connection)
+            self._dataset_ids = declared.dataset_ids(connection)
         self._observer = self._keep_watch() if mode == "up" else Observer(board, self._background)
         self._checker = Checker(board, self._store, self._background)
         self._source_checks = SourceChecks(board, self._observer, self._checker)
@@ -199,8 +199,8 @@ class Engine:
         if as_of_event == self._definition_event:
             return
         self._definition_event = as_of_event
-        self._dataset_ids = catalog.dataset_ids(connection)
-        definitions = catalog.load(connection)
+        self._dataset_ids = declared.dataset_ids(connection)
+        definitions = declared.load(connection)
         self._board.define(definitions, graph_of(definitions, self._board.root))
         take_in_tables(self._board)
         self._follow_definitions()

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping
 from functools import cache
 
-from scheduler.core.definitions import Catalog, Definition, Job
+from scheduler.core.definitions import Definition, Definitions, Job
 from scheduler.core.inheritance import inherited, store_password
 from scheduler.core.passwords import without_passwords
 from scheduler.datasets.connections import expanded, secrets_in
@@ -22,19 +22,24 @@ OWN_SCHED = '"$SCHED_PYTHON" -P -m scheduler'
 
 class Environment:
     def __init__(
-        self, catalog: Catalog, root: str, environ: Mapping[str, str], *, is_worker: bool = False
+        self,
+        definitions: Definitions,
+        root: str,
+        environ: Mapping[str, str],
+        *,
+        is_worker: bool = False,
     ) -> None:
-        self._catalog = catalog
+        self._definitions = definitions
         self._root = root
         self._environ = environ
         self._is_worker = is_worker
         #: Any job can see the variables that a connection names, so they are masked in all logs.
         self._passwords = _own_passwords(environ)
-        for connection in catalog.connections.values():
+        for connection in definitions.connections.values():
             self._passwords += secrets_in(connection.url or "", environ)
 
     def inherited(self) -> dict[str, str]:
-        return inherited(self._environ, self._catalog)
+        return inherited(self._environ, self._definitions)
 
     def launch_for(self, assignment: Assignment) -> Launch:
         root, definition, job = self._root, assignment.definition, assignment.definition.job
@@ -83,7 +88,7 @@ class Environment:
         return {name: self._environ[name] for name in job.secrets}
 
     def _connection(self, job: Job) -> dict[str, str]:
-        connection = self._catalog.connections.get(job.connection or "")
+        connection = self._definitions.connections.get(job.connection or "")
         if connection is None or connection.url is None:
             return {}
         try:

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.findings import Sighted
 from scheduler.core.graph import Graph
 from scheduler.core.names import parse
@@ -37,10 +37,10 @@ class Hop(NamedTuple):
 class LineageGraph:
     """Declared lineage, and on top of it what was found. Threads may share it: it never changes."""
 
-    def __init__(self, catalog: Catalog, declared: Graph, found: Found, root: str) -> None:
+    def __init__(self, definitions: Definitions, declared: Graph, found: Found, root: str) -> None:
         import networkx as nx  # large, and a server may never be asked for lineage
 
-        self._catalog = catalog
+        self._definitions = definitions
         self._declared = declared
         self._root = root
         self._graph: nx.DiGraph[Node] = nx.DiGraph()
@@ -51,7 +51,7 @@ class LineageGraph:
             self._add_job(name)
         self._sighted: dict[Node, Sighted] = {}
         self._found_names: Trie[str] = Trie()
-        self._add_found(with_messages(found, catalog))
+        self._add_found(with_messages(found, definitions))
 
     def __contains__(self, node: Node) -> bool:
         return self.drawn_as(node) in self._graph
@@ -131,7 +131,7 @@ class LineageGraph:
         return len(set(above) - shown), len(set(below) - shown)
 
     def tags_of(self, node: Node) -> tuple[str, ...]:
-        defined = self._declared.jobs if node.kind == "job" else self._catalog.datasets
+        defined = self._declared.jobs if node.kind == "job" else self._definitions.datasets
         return defined[node.name].tags if node.name in defined else ()
 
     def impact(self, start: Node, *, upwards: bool = False) -> Impact:
@@ -193,9 +193,9 @@ class LineageGraph:
 
     def _owners_of(self, dataset: str) -> list[str]:
         """An owner may have been declared under any of its spellings."""
-        settings = self._catalog.datasets
+        settings = self._definitions.datasets
         owned = (t for t in self._spellings.all_of(dataset) if t in settings and settings[t].owner)
-        return owners_of(next(owned, dataset), self._catalog, self._declared)
+        return owners_of(next(owned, dataset), self._definitions, self._declared)
 
     def _add_job(self, name: str) -> None:
         job, node = self._declared.jobs[name], Node("job", name)

@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.findings import SCHEMA_FROM, End, Link, SchemaField, Sighted
 from scheduler.lineage.found import Found
 
 
-def messages_of(catalog: Catalog) -> dict[str, str]:
+def messages_of(definitions: Definitions) -> dict[str, str]:
     """By the dataset that each defines."""
-    return {name: each.schema_from for name, each in catalog.datasets.items() if each.schema_from}
+    return {
+        name: each.schema_from for name, each in definitions.datasets.items() if each.schema_from
+    }
 
 
-def with_messages(found: Found, catalog: Catalog) -> Found:
+def with_messages(found: Found, definitions: Definitions) -> Found:
     """A message that is not imported yet is there all the same."""
-    links = [_link(message, table) for table, message in messages_of(catalog).items()]
+    links = [_link(message, table) for table, message in messages_of(definitions).items()]
     nodes = [Sighted(end, "proto", None, 0) for link in links for end in (link.start, link.end)]
     return Found([*found.links, *links], [*found.nodes, *nodes])
 

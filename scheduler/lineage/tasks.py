@@ -23,7 +23,7 @@ def around(board: Board, start: list[Task], *, up: bool, down: bool, depth: int 
         inputs = [d for d in task.reads if task in above or (d in written and task not in start)]
         outputs = [d for d in task.footprint if d in read or (task in below and _is_named(d, task))]
         for dataset in (*inputs, *outputs):
-            owners = owners_of(dataset.declared, board.catalog, board.graph)
+            owners = owners_of(dataset.declared, board.definitions, board.graph)
             nodes[_node(dataset)] = owners[0] if owners else None
         edges += [_edge(_node(d), job, "input" if task.feeds.get(d) else "uses") for d in inputs]
         edges += [

@@ -10,7 +10,7 @@ from posixpath import join
 from sqlalchemy import Connection
 
 from scheduler.core import names
-from scheduler.core.definitions import Catalog, Definition, namespaces_of
+from scheduler.core.definitions import Definition, Definitions, namespaces_of
 from scheduler.core.errors import NotFoundError, RefusedError, nearest
 from scheduler.core.graph import Graph
 from scheduler.core.partitions import family_of
@@ -19,7 +19,7 @@ from scheduler.datasets.aliases import Spellings
 from scheduler.operations.neighbourhood import Detours, Neighbourhood, TooWideError
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog as stored
+from scheduler.store import declared
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,9 @@ class Filter:
     def admits_state(self, state: str) -> bool:
         return not self.states or state in self.states
 
-    def check(self, catalog: Catalog) -> None:
+    def check(self, definitions: Definitions) -> None:
         """Refuse a value that no job has, where acting on nothing could pass for success."""
-        jobs = catalog.jobs.values()
+        jobs = definitions.jobs.values()
         spaces = {space for d in jobs for space in accumulate(d.name.split("/")[:-1], join)}
         for kind, given, known in (
             ("owner", self.owners, {d.job.owner for d in jobs}),
@@ -78,22 +78,22 @@ def as_dataset(written: str) -> str:
     return f"dataset:{plain_dataset_name(written)}"
 
 
-def find_job(catalog: Catalog, written: str) -> Definition:
+def find_job(definitions: Definitions, written: str) -> Definition:
     name = plain_job_name(written)
-    if name not in catalog.jobs:
-        remedy = nearest(name, catalog.jobs, "`sched jobs` lists them.")
-        if writers := [d.name for d in catalog.jobs.values() if name in d.job.outputs]:
+    if name not in definitions.jobs:
+        remedy = nearest(name, definitions.jobs, "`sched jobs` lists them.")
+        if writers := [d.name for d in definitions.jobs.values() if name in d.job.outputs]:
             remedy = f'That is a dataset. Name the job that writes it, "{writers[0]}".'
         raise NotFoundError(f'there is no job "{name}". {remedy}')
-    return catalog.jobs[name]
+    return definitions.jobs[name]
 
 
 def find_jobs(connection: Connection, written: Sequence[str]) -> list[Definition]:
     """Each once. The other jobs are read only to suggest one for a name that is wrong."""
     meant = {*map(plain_job_name, written)}
-    job_ids = stored.current_job_ids(connection, meant)
+    job_ids = declared.current_job_ids(connection, meant)
     are_all_there = len(job_ids) == len(meant)
-    known = stored.load_part(connection, job_ids) if are_all_there else stored.load(connection)
+    known = declared.load_part(connection, job_ids) if are_all_there else declared.load(connection)
     return list({d.name: d for d in (find_job(known, name) for name in written)}.values())
 
 
@@ -104,10 +104,10 @@ def around_datasets(workspace: Workspace, written: Sequence[str]) -> Workspace:
     with suppress(TooWideError, RefusedError):  # a suggestion needs every name
         near = Neighbourhood(workspace, workspace.derived(Detours))
         near.surround(text for name in written for text in _readings(workspace, name, ()))
-        first = workspace.supposing(near.catalog())
+        first = workspace.supposing(near.definitions())
         found = [find_datasets(first, first.graph(), name) for name in written]
         near.surround(each for text, overlapping in found for each in (text, *overlapping))
-        return workspace.supposing(near.catalog())
+        return workspace.supposing(near.definitions())
     return workspace
 
 
@@ -150,7 +150,7 @@ def _readings(workspace: Workspace, written: str, known: Container[str]) -> list
 def _datasets(workspace: Workspace, graph: Graph, written: str) -> tuple[str, list[str]] | None:
     root, texts = str(workspace.root), _readings(workspace, written, graph.names)
     if names.is_uri(texts[0]):
-        texts = [Spellings(graph.names, workspace.catalog().connections).of(texts[0])]
+        texts = [Spellings(graph.names, workspace.definitions().connections).of(texts[0])]
     for text in texts:
         if text in graph.names:
             return text, graph.overlaps[text]

@@ -1,6 +1,6 @@
 """Reading only the definitions around a few jobs or datasets, so that size does not matter.
 
-What is read is a catalog like any other, and the code that works on the whole one works on it.
+The code that works on all definitions works on such a part of them, unchanged.
 """
 
 from bisect import bisect_left
@@ -10,13 +10,13 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import Connection
 
 from scheduler.core import places
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.names import parse
 from scheduler.core.partitions import family_of
 from scheduler.datasets.aliases import origins_of, proper_name
 from scheduler.datasets.links import Resolver
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog, mentions
+from scheduler.store import declared, mentions
 from scheduler.store.mentions import Mention
 
 #: Jobs and datasets together. Past this many, it is quicker to read all definitions at once.
@@ -24,7 +24,7 @@ MOST_MEMBERS = 400
 
 
 class TooWideError(Exception):
-    """The caller should work on the whole catalog instead."""
+    """The caller should work on all definitions instead."""
 
 
 class Detours:
@@ -39,7 +39,7 @@ class Detours:
         #: By the place that they lead to, their stored places.
         self._stored: dict[str, list[str]] = defaultdict(list)
         with workspace.store.read() as connection:
-            self._connections = catalog.connections(connection)
+            self._connections = declared.connections(connection)
             for stored, real in (*self._symlinked(connection), *self._aliased(connection)):
                 self._stored[real].append(stored)
         self._ends = sorted(self._stored)
@@ -87,14 +87,14 @@ class Neighbourhood:
     def __len__(self) -> int:
         return len(self._job_ids) + len(self._datasets)
 
-    def catalog(self) -> Catalog:
+    def definitions(self) -> Definitions:
         with self._store.read() as connection:
-            return catalog.load_part(connection, self._job_ids, self._datasets)
+            return declared.load_part(connection, self._job_ids, self._datasets)
 
     def add_jobs(self, names: Iterable[str]) -> None:
         """Those of them that exist."""
         with self._store.read() as connection:
-            self._job_ids.update(catalog.current_job_ids(connection, names))
+            self._job_ids.update(declared.current_job_ids(connection, names))
 
     def surround(self, texts: Iterable[str]) -> None:
         """Add every name that may share data with these, and every job that writes one.

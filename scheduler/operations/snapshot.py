@@ -78,7 +78,11 @@ def snapshot(workspace: Workspace, *, autonomous: bool = True, glance: bool = Tr
     With `glance`, and no scheduler watching, files that have changed since the last are seen.
     """
     record_ended_runs(workspace)
-    is_led, store, definitions = workspace.is_led(), workspace.store, workspace.definitions()
+    is_led, store, definitions = (
+        workspace.is_led(),
+        workspace.store,
+        workspace.definitions_and_graph(),
+    )
     with store.read() as connection:
         last = memory.leader(connection)
         leader = last if is_led else None
@@ -133,7 +137,9 @@ def _decide(workspace: Workspace, taken: Snapshot, stored: list[Request]) -> Non
 
 
 def _read_code(workspace: Workspace, board: Board, tasks: Iterable[Task]) -> None:
-    with workspace.memo.held(Recipes, id(board.catalog), lambda: Recipes(board.root)) as recipes:
+    with workspace.memo.held(
+        Recipes, id(board.definitions), lambda: Recipes(board.root)
+    ) as recipes:
         for task in tasks:
             task.recipe = recipes.of(task.job) if task.memory.success and task.is_latest else None
 

@@ -66,7 +66,7 @@ def listed(workspace: Workspace) -> list[WorkerRecord]:
 @needs("viewer")
 def queues(workspace: Workspace) -> list[QueueRecord]:
     """Those that a job or a worker names."""
-    jobs = Counter(definition.job.queue for definition in workspace.catalog().jobs.values())
+    jobs = Counter(definition.job.queue for definition in workspace.definitions().jobs.values())
     every, found = listed(workspace), []
     for name in sorted({*jobs, *(queue for each in every for queue in each.queues)}):
         slots = [each.slots for each in every if each.state == "ready" and name in each.queues]

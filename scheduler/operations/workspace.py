@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from sqlalchemy import Connection
 
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.errors import RefusedError
 from scheduler.core.graph import Graph
 from scheduler.core.records import Leader
@@ -22,7 +22,7 @@ from scheduler.operations.access import Caller
 from scheduler.operations.memo import Memo
 from scheduler.operations.opening import Opener
 from scheduler.state_folder import STATE_FOLDER, nearest_root
-from scheduler.store import catalog, memory
+from scheduler.store import declared, memory
 from scheduler.store.database import Store
 
 T = TypeVar("T")
@@ -34,7 +34,7 @@ class Workspace:
     #: The folder that relative paths are read from.
     here: Path
     memo: Memo = field(default_factory=Memo)
-    _supposed: Catalog | None = field(default=None, init=False)
+    _supposed: Definitions | None = field(default=None, init=False)
 
     @classmethod
     def find(cls, here: Path, named: Path | None = None) -> "Workspace | None":
@@ -124,24 +124,26 @@ class Workspace:
         other.store = lead.store
         return other
 
-    def supposing(self, definitions: Catalog) -> "Workspace":
+    def supposing(self, definitions: Definitions) -> "Workspace":
         """As it would be with these definitions. Only for reading: its store is the real one."""
         other = self.used_by(self.caller)
         other.memo, other._supposed = Memo(), definitions
         return other
 
-    def catalog(self) -> Catalog:
-        return self._supposed or self.derived(_catalog)
+    def definitions(self) -> Definitions:
+        return self._supposed or self.derived(_definitions)
 
     def graph(self) -> Graph:
-        return self.definitions()[1]
+        return self.definitions_and_graph()[1]
 
     def has_graph_at_hand(self) -> bool:
-        return bool(self.memo.peek(_definitions, self.store.counters().last_definition_event))
+        return bool(
+            self.memo.peek(_definitions_and_graph, self.store.counters().last_definition_event)
+        )
 
-    def definitions(self) -> tuple[Catalog, Graph]:
+    def definitions_and_graph(self) -> tuple[Definitions, Graph]:
         """The two as of one moment."""
-        return self.derived(_definitions)
+        return self.derived(_definitions_and_graph)
 
     def derived(self, make: Callable[["Workspace"], T]) -> T:
         """What follows from the definitions alone. It is shared, so it must not be changed."""
@@ -169,11 +171,11 @@ class Workspace:
         self.leadership.ring()
 
 
-def _catalog(workspace: Workspace) -> Catalog:
+def _definitions(workspace: Workspace) -> Definitions:
     with workspace.store.read() as connection:
-        return catalog.load(connection)
+        return declared.load(connection)
 
 
-def _definitions(workspace: Workspace) -> tuple[Catalog, Graph]:
-    current = workspace.catalog()
+def _definitions_and_graph(workspace: Workspace) -> tuple[Definitions, Graph]:
+    current = workspace.definitions()
     return current, graph_of(current, str(workspace.root))

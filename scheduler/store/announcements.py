@@ -7,7 +7,7 @@ from msgspec import Struct
 from sqlalchemy import Connection, insert, select
 
 from scheduler.core.partitions import family_of
-from scheduler.store import catalog
+from scheduler.store import declared
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
 from scheduler.store.dataset_reads import id_of
@@ -57,6 +57,6 @@ def add_view(tx: Transaction, dataset: str) -> None:
 
 
 def _event(tx: Transaction, kind: str, dataset: str, text: str) -> int:
-    catalog.add_datasets(tx, [dataset])
+    declared.add_datasets(tx, [dataset])
     dataset_id = tx.connection.scalar(select(id_of(family_of(dataset))))
     return tx.event(kind, text, dataset_id=dataset_id)

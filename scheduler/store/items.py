@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from sqlalchemy import Connection, delete, select, update
 
-from scheduler.core.definitions import ITEM_TYPES, Catalog, ItemKind
+from scheduler.core.definitions import ITEM_TYPES, Definitions, ItemKind
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
 from scheduler.store.history import moment
@@ -26,17 +26,19 @@ class Stamps(Struct, frozen=True):
     changed_by: str
 
 
-def load_into(catalog: Catalog, connection: Connection, kinds: Collection[ItemKind]) -> None:
+def load_into(
+    definitions: Definitions, connection: Connection, kinds: Collection[ItemKind]
+) -> None:
     query = select(*_ITEM["kind", "name", "fields", "origin"]).order_by(_ITEM.kind, _ITEM.name)
     for kind, name, fields, origin in connection.execute(query.where(_ITEM.kind.in_(list(kinds)))):
-        catalog.items(kind)[name] = msgspec.convert(fields, ITEM_TYPES[kind])
+        definitions.items(kind)[name] = msgspec.convert(fields, ITEM_TYPES[kind])
         if origin:
-            catalog.origins[kind, name] = origin
+            definitions.origins[kind, name] = origin
 
 
-def put(tx: Transaction, kind: ItemKind, name: str, catalog: Catalog, text: str) -> None:
-    row = {"kind": kind, "name": name, "origin": catalog.origins.get((kind, name))}
-    row["fields"] = msgspec.to_builtins(catalog.items(kind)[name])
+def put(tx: Transaction, kind: ItemKind, name: str, definitions: Definitions, text: str) -> None:
+    row = {"kind": kind, "name": name, "origin": definitions.origins.get((kind, name))}
+    row["fields"] = msgspec.to_builtins(definitions.items(kind)[name])
     _PUT.write(tx.connection, [row | dict(zip(_STAMPS, 2 * (tx.now, tx.author), strict=True))])
     tx.definition_event(f"{kind}.set", f"{kind} {name}: {text}")
 

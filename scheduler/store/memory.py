@@ -33,8 +33,8 @@ from scheduler.core.records import (
     version_key,
 )
 from scheduler.store import tables as t
-from scheduler.store.catalog import DEFINITIONS
 from scheduler.store.database import Store, Transaction
+from scheduler.store.declared import DEFINITIONS
 
 _LIVE = t.runs.c.ended_at.is_(None)
 _STATE = t.dataset_states.c

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select, text
 
 from scheduler.core.definitions import Definition
 from scheduler.store import tables as t
-from scheduler.store.catalog import DEFINITIONS
+from scheduler.store.declared import DEFINITIONS
 
 
 class Change(NamedTuple):

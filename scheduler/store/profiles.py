@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Row, delete, func, insert, select
 
 from scheduler.core.profiles import ColumnProfile, Note, Profile
 from scheduler.core.units import printable
-from scheduler.store import catalog
+from scheduler.store import declared
 from scheduler.store import tables as t
 from scheduler.store.database import Transaction
 from scheduler.store.dataset_reads import id_of
@@ -22,7 +22,7 @@ _PROFILE, _COLUMN, _DATASET = t.profiles.c, t.profile_columns.c, t.datasets.c
 
 
 def dataset_id(tx: Transaction, name: str) -> int:
-    catalog.add_datasets(tx, [name])
+    declared.add_datasets(tx, [name])
     return tx.connection.execute(select(id_of(name))).scalar_one()
 
 

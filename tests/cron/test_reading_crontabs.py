@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.errors import RefusedError
 from scheduler.operations.cron import crontab
 from scheduler.operations.cron.crontab_commands import name_for
@@ -25,7 +25,7 @@ class Importer:
     def read(self, text, path="jobs.cron", **how):
         content = text if isinstance(text, bytes) else f"{text}\n".encode()
         draft, self.report = crontab.read(self.workspace, content, Path(path), **how)
-        plan = planning.plan(self.workspace, draft, Catalog())
+        plan = planning.plan(self.workspace, draft, Definitions())
         return [definition.job for definition in plan.after.jobs.values()]
 
     def run(self, text):

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from scheduler.core.board import Board
-from scheduler.core.definitions import Catalog, Definition, Job
+from scheduler.core.definitions import Definition, Definitions, Job
 from scheduler.core.queue import PATIENCE_S
 from scheduler.core.records import Memory
 from scheduler.datasets.writing import Writes
@@ -19,9 +19,9 @@ from scheduler.engine.observing.file_observer import FileObserver
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, closing cannot be seen")
 def test_a_task_that_has_waited_long_does_not_start_on_an_upload_that_has_just_begun(tmp_path):
     root, now = str(tmp_path.resolve()), time.time()
-    catalog = Catalog({"load": Definition(1, 1, "load", Job(command=":", inputs=("raw",)))})
-    graph = graph_of(catalog, root)
-    board = Board(catalog, graph, Memory(), recall=None, root=root, slots=1, autonomous=True)
+    definitions = Definitions({"load": Definition(1, 1, "load", Job(command=":", inputs=("raw",)))})
+    graph = graph_of(definitions, root)
+    board = Board(definitions, graph, Memory(), recall=None, root=root, slots=1, autonomous=True)
     raw = board.wiring.datasets["raw"]
     (tmp_path / "raw").write_text("whole")
     with closing(Background()) as background, open(tmp_path / "raw", "ab", buffering=0) as upload:

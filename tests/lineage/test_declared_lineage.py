@@ -1,5 +1,5 @@
 from scheduler.core.dataset_settings import DatasetSettings
-from scheduler.core.definitions import Catalog, Job
+from scheduler.core.definitions import Definitions, Job
 from scheduler.core.graph import Graph, names_in
 from scheduler.lineage import formats
 from scheduler.lineage.found import Found
@@ -14,7 +14,7 @@ def job(reads="", writes="", owner="data", **fields):
 
 def lineage_of(jobs, datasets=None):
     declared = Graph(jobs, names_in(jobs.values(), (), "/work"), {})
-    return LineageGraph(Catalog(datasets=datasets or {}), declared, Found([], []), "/work")
+    return LineageGraph(Definitions(datasets=datasets or {}), declared, Found([], []), "/work")
 
 
 def names(lineage):

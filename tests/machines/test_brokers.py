@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from scheduler.core.definitions import Catalog, Definition, Job
+from scheduler.core.definitions import Definition, Definitions, Job
 from scheduler.core.errors import RefusedError
 from scheduler.core.inheritance import inherited
 from scheduler.engine.settings import load_settings
@@ -69,9 +69,9 @@ def test_a_results_times_do_not_depend_on_the_workers_clock(monkeypatch):
 
 
 def test_a_job_does_not_inherit_the_variable_that_holds_the_stores_password():
-    assert inherited(STORE | {"PGPASSWORD": "a"}, Catalog()) == {}
+    assert inherited(STORE | {"PGPASSWORD": "a"}, Definitions()) == {}
     with_its_own = {"SCHED_DATABASE_URL": "postgresql://sched:b@db.invalid/x", "PGPASSWORD": "a"}
-    assert inherited(with_its_own, Catalog()) == {"PGPASSWORD": "a"}
+    assert inherited(with_its_own, Definitions()) == {"PGPASSWORD": "a"}
 
 
 @pytest.mark.parametrize(

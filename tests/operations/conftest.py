@@ -43,11 +43,11 @@ class Office:
 
     def stored(self):
         with self.workspace.store.read() as connection:
-            return self.workspace.catalog(), history.last_event_id(connection)
+            return self.workspace.definitions(), history.last_event_id(connection)
 
     @property
     def jobs(self):
-        return {name: each.job for name, each in self.workspace.catalog().jobs.items()}
+        return {name: each.job for name, each in self.workspace.definitions().jobs.items()}
 
 
 @pytest.fixture

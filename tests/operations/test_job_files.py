@@ -156,7 +156,7 @@ def test_applying_never_lifts_a_pause(office):
     office.apply("jobs: {a: {command: x}}")
     acting.set_paused(office.workspace, ["a"], Filter(), (), paused=True)
     office.apply("jobs: {a: {command: y, paused: false}}")
-    assert office.workspace.catalog().jobs["a"].paused
+    assert office.workspace.definitions().jobs["a"].paused
 
 
 def test_tracked_code_that_does_not_exist_is_pointed_out(office):
@@ -169,7 +169,7 @@ def test_tracked_code_that_does_not_exist_is_pointed_out(office):
 def test_an_export_applies_as_no_change_wherever_it_is_written(office, folder):
     office.apply(EVERYTHING, paths=["etl/jobs.yaml"])
     where = Folder(str((office.root / folder).resolve()), str(office.root))
-    exported = job_files.to_yaml(job_files.export(office.workspace.catalog(), where, Filter()))
+    exported = job_files.to_yaml(job_files.export(office.workspace.definitions(), where, Filter()))
     actions = office.apply(exported.encode(), paths=[f"{folder}/exported.yaml"])
     names = ["full", "007", "etl/raw/a.csv", "kafka://unread", "db"]
     assert actions == dict.fromkeys(names, "unchanged")

@@ -15,7 +15,7 @@ from scheduler.operations.definitions.drafts import Change, Draft
 from scheduler.operations.naming import Filter
 from scheduler.operations.steering import acting
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog
+from scheduler.store import declared
 
 SEEDS = range(int(os.environ.get("NEIGHBOURHOOD_RUNS", "4")))
 EDITS = 70
@@ -129,7 +129,7 @@ class Story:
     def _is_sound(self):
         root = str(self.office.root)
         with suppress(RefusedError):
-            linked_graph(self.office.jobs, self.workspace.catalog(), root).check(root)
+            linked_graph(self.office.jobs, self.workspace.definitions(), root).check(root)
             return True
         return False
 
@@ -169,7 +169,7 @@ def test_editing_one_job_never_loads_all_definitions(office, monkeypatch):
     office.apply(chain(30))
     workspace = Workspace(office.root, office.root)
     workspace.store = office.workspace.store
-    monkeypatch.delattr(catalog, "load")
+    monkeypatch.delattr(declared, "load")
     values = {"command": "x", "inputs": ["d3"], "outputs": ["side"]}
     defining.register(workspace, "extra", values, None, (), dry_run=False)
     written = defining.from_flags(workspace, "job", "j28", {"retries": "1"}, amends=True)

@@ -28,7 +28,7 @@ def ago(days):
 
 
 def questions(workspace):
-    jobs = workspace.catalog().jobs
+    jobs = workspace.definitions().jobs
     daily = next(name for name, each in jobs.items() if "{date}" in "".join(each.job.outputs))
     stretch, day = {"from": ago(4), "to": ago(0)}, ago(2)[:10]
     yield from ((path, {}) for path in ("runs", "events", "jobs", "jobs/last-runs", "lineage"))

@@ -54,8 +54,8 @@ class Held:
             self._whims.choice([self._toggle_incident] * 3 + [self._toggle_check])()
 
     def _toggle_incident(self):
-        catalog = self.world.store.catalog
-        if catalog.incidents:
+        definitions = self.world.store.definitions
+        if definitions.incidents:
             self.world.note("resolve the incident")
             self._redefine(incidents={})
         elif paths := [path for path in sorted(self.world.disk.files) if not is_uri(path)]:
@@ -63,18 +63,18 @@ class Held:
             self._redefine(incidents={1: HoldingIncident(1, path, (), "It is wrong")})
 
     def _toggle_check(self):
-        catalog = self.world.store.catalog
-        graph = graph_of(catalog)
+        definitions = self.world.store.definitions
+        graph = graph_of(definitions)
         if sources := [text for text in graph.names if not (graph.writers[text] or is_uri(text))]:
             check = Check(self._whims.choice(sources), "shell: true", "good")
             self.world.note(f"add or remove the check on {check.dataset}")
-            checks = dict(catalog.checks)
+            checks = dict(definitions.checks)
             if not checks.pop(check.key, None):
                 checks[check.key] = check
             self._redefine(checks=checks)
 
     def _redefine(self, **sections):
-        self.world.store.catalog = replace(self.world.store.catalog, **sections)
+        self.world.store.definitions = replace(self.world.store.definitions, **sections)
 
     def _screen(self, leader):
         """As the engine does: a ruling counts only if the data stood still."""
@@ -104,12 +104,12 @@ class Held:
     def _judge_start(self, command):
         self._starting(command)
         board = self.world.leader.board
-        for incident in board.catalog.incidents.values():
+        for incident in board.definitions.incidents.values():
             is_spared = overlap([incident.dataset], self._written_by(command))
             is_below = overlap([incident.dataset], self._read_above(command))
             self._require(is_spared or not is_below, "holds stop", f"{command.name} started")
         checked = [
-            c.dataset for c in board.catalog.checks.values() if c.dataset in board.graph.names
+            c.dataset for c in board.definitions.checks.values() if c.dataset in board.graph.names
         ]
         # A foreground run takes folders and gathers as they were when it last looked.
         for path, content in self._files_read(command).items() if board.autonomous else ():

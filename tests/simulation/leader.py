@@ -38,8 +38,8 @@ class Leader:
         """Observe and decide. Returns the journal to commit."""
         board, store, now = self.board, self._world.store, self._world.now
         self._collect()
-        if board.catalog is not store.catalog:
-            board.define(store.catalog, graph_of(store.catalog))
+        if board.definitions is not store.definitions:
+            board.define(store.definitions, graph_of(store.definitions))
             self._look_at_everything()
             self.strikes_at = now
         if self.strikes_at and self.strikes_at <= now:
@@ -67,7 +67,7 @@ class Leader:
         return not is_busy
 
     def _strike(self, now):
-        jobs = [each.job for each in self.board.catalog.jobs.values() if each.job.cron]
+        jobs = [each.job for each in self.board.definitions.jobs.values() if each.job.cron]
         coming = (next(cron.times_after(job.cron, job.timezone or "UTC", now)) for job in jobs)
         self.strikes_at = min(coming, default=None) if self.board.autonomous else None
         if self.strikes_at:

@@ -89,7 +89,7 @@ class Referee(Judge):
         others = [other for other in world.running if not other.job.streaming]
         self.require(len(others) < world.slots, "slots and pools", f"no slot for {command.name}")
         if pool:
-            is_free = sum(o.job.pool == pool for o in others) < world.store.catalog.pools[pool]
+            is_free = sum(o.job.pool == pool for o in others) < world.store.definitions.pools[pool]
             self.require(is_free, "slots and pools", f"pool {pool} is full for {command.name}")
         self.require(not command.run.definition.paused, "pauses hold", f"{command.name} started")
 

@@ -6,7 +6,7 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from scheduler.core.board import Board
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.graph import Graph, names_in
 from scheduler.core.journal import Answered, Ended, Started
 from scheduler.core.records import DatasetMemory, JobMemory, Memory, Run, TaskMemory, version_key
@@ -15,16 +15,16 @@ from scheduler.core.requests import Request
 ROOT = "/workspace"
 
 
-def graph_of(catalog):
-    jobs = {name: definition.job for name, definition in catalog.jobs.items()}
-    return Graph(jobs, names_in(jobs.values(), catalog.datasets, ROOT), {})
+def graph_of(definitions):
+    jobs = {name: definition.job for name, definition in definitions.jobs.items()}
+    return Graph(jobs, names_in(jobs.values(), definitions.datasets, ROOT), {})
 
 
 class Store:
     """It is also the board's `Recall`."""
 
     def __init__(self):
-        self.catalog = Catalog()
+        self.definitions = Definitions()
         self.answers = {}
         self.standings = {}
         self._last_run_id = 0
@@ -84,7 +84,7 @@ class Store:
             self._jobs[roster.definition.job_id] = msgpack.encode(roster.memory)
 
     def load_board(self, slots, autonomous):
-        job_ids = {definition.job_id for definition in self.catalog.jobs.values()}
+        job_ids = {definition.job_id for definition in self.definitions.jobs.values()}
         open_ = (key for key, standing in self.standings.items() if standing == "open")
         memory = Memory(
             datasets={text: self.dataset(text) for text in self._datasets},
@@ -93,9 +93,9 @@ class Store:
             runs=[msgpack.decode(raw, type=Run) for raw in self._runs.values()],
             last_run_id=self._last_run_id,
         )
-        graph = graph_of(self.catalog)
+        graph = graph_of(self.definitions)
         return Board(
-            self.catalog, graph, memory, self, root=ROOT, slots=slots, autonomous=autonomous
+            self.definitions, graph, memory, self, root=ROOT, slots=slots, autonomous=autonomous
         )
 
     def touched_by(self, journals):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import scheduler
-from scheduler.core.definitions import Catalog, Definition, Job
+from scheduler.core.definitions import Definition, Definitions, Job
 from scheduler.core.names import parse
 from scheduler.core.records import Member, Outcome, Sighting
 from scheduler.core.versions import Maker
@@ -42,7 +42,7 @@ def job(reads, writes, **fields):
 def board_of(jobs):
     store = Store()
     named = {f"j{n}": Definition(n, n, f"j{n}", each) for n, each in enumerate(jobs, 1)}
-    store.catalog = Catalog(jobs=named)
+    store.definitions = Definitions(jobs=named)
     return store.load_board(slots=1, autonomous=True)
 
 

@@ -34,7 +34,7 @@ class Onlooker:
     def _compare(self):
         store = self._world.store
         notes = Leader(0, "up", 0, withheld=self._world.leader.board.agenda.gate.withheld())
-        if self._board and self._board.catalog is store.catalog:
+        if self._board and self._board.definitions is store.definitions:
             mirror.follow(self._board, store.touched_by(self._journals))
             self.comparisons += 1
         else:

@@ -31,7 +31,7 @@ class World:
         self.now, self.slots = self.start_s, slots
         self.disk = Disk(lambda path: self.leader and self.leader.watcher.stir(path))
         self.store = Store()
-        self.store.catalog = replace(self.store.catalog, pools=pools or {})
+        self.store.definitions = replace(self.store.definitions, pools=pools or {})
         self.programs = {}
         #: Every command that was ever launched, by run, and those of them that still run.
         self.commands, self.running = {}, []
@@ -46,7 +46,7 @@ class World:
 
     @property
     def jobs(self):
-        return self.store.catalog.jobs
+        return self.store.definitions.jobs
 
     def job(self, name, reads=(), writes=(), uses=(), does=digest, takes_s=1.0, **fields):
         """Register a job, or redefine it."""
@@ -59,8 +59,8 @@ class World:
 
     def declare(self, name):
         """Track a dataset even while no job touches it."""
-        datasets = self.store.catalog.datasets | {name: DatasetSettings()}
-        self.store.catalog = replace(self.store.catalog, datasets=datasets)
+        datasets = self.store.definitions.datasets | {name: DatasetSettings()}
+        self.store.definitions = replace(self.store.definitions, datasets=datasets)
 
     def unregister(self, name):
         self.note(f"unregister {name}")
@@ -226,9 +226,9 @@ class World:
             self.referee.ended(command)
 
     def _define(self, jobs):
-        catalog = replace(self.store.catalog, jobs=jobs)
-        graph_of(catalog)  # refuses a cycle
-        self.store.catalog = catalog
+        definitions = replace(self.store.definitions, jobs=jobs)
+        graph_of(definitions)  # refuses a cycle
+        self.store.definitions = definitions
         self.referee.truth.redefined()
 
     def _ask(self, wish, *words):

@@ -9,7 +9,7 @@ from benchmarks.history import generate
 from benchmarks.history.copies import multiply
 from scheduler.operations.reports import states
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog, history, job_history, lanes, past_activity
+from scheduler.store import declared, history, job_history, lanes, past_activity
 from scheduler.store.past_runs import Jobs
 
 pytestmark = pytest.mark.sqlite_only
@@ -26,10 +26,10 @@ def steps_of(connection, question):
 
 
 def costs(connection, name):
-    job = catalog.job_ids_named(connection, name)
+    job = declared.job_ids_named(connection, name)
     window = lanes.Window(UNTIL - 60, UNTIL, 1)
     questions = {
-        "a job's ids": lambda: catalog.job_ids_named(connection, name),
+        "a job's ids": lambda: declared.job_ids_named(connection, name),
         "runs": lambda: list(history.runs(connection, limit=3)),
         "a job's runs": lambda: list(history.runs(connection, job_ids=job, limit=3)),
         "failed runs": lambda: list(history.runs(connection, states=["failed"], limit=3)),
@@ -47,7 +47,7 @@ def test_a_page_of_history_costs_the_same_in_a_workspace_eight_times_as_large(tm
         multiply(tmp_path / "original", root := tmp_path / str(copies), copies)
         workspace = Workspace(root, root)
         with closing(workspace.store), workspace.store.read() as connection:
-            found.append(costs(connection, min(workspace.catalog().jobs)))
+            found.append(costs(connection, min(workspace.definitions().jobs)))
             assert steps_of(connection, partial(job_history.fate, connection, "x")) < runs * copies
             every = list(history.runs(connection))
             assert len(every) == runs * copies

@@ -8,7 +8,7 @@ from sqlalchemy import inspect, select
 
 from scheduler.core.errors import RefusedError
 from scheduler.resources import resource_folder
-from scheduler.store import catalog
+from scheduler.store import declared
 from scheduler.store import tables as t
 from scheduler.store.migrations import ensure_current, migrate, revision_of
 from scheduler.store.postgres import PostgresStore
@@ -50,7 +50,7 @@ def store(open_store, tmp_path):
     made = open_store("sched.db")
     ensure_current(made, tmp_path, nothing_is_up)
     with made.write("someone") as tx:
-        catalog.set_pools(tx, {"db": 2})
+        declared.set_pools(tx, {"db": 2})
     return made
 
 
@@ -65,7 +65,7 @@ def state_of(store):
     """Its revision, its pools, and whether it has the next release's column."""
     with store.read() as connection:
         columns = [column["name"] for column in inspect(connection).get_columns("pools")]
-        return revision_of(store), catalog.load(connection).pools, "note" in columns
+        return revision_of(store), declared.load(connection).pools, "note" in columns
 
 
 def indexes_of(store):
@@ -132,7 +132,7 @@ def test_a_file_that_is_no_store_is_refused_and_left_alone(tmp_path):
 @pytest.mark.both_stores
 def test_text_sorts_by_code_point_and_a_partial_index_leaves_other_rows_alone(store):
     with store.write() as tx:
-        catalog.set_pools(tx, {"B": 1, "a": 1, "_": 1})
+        declared.set_pools(tx, {"B": 1, "a": 1, "_": 1})
         names = tx.connection.scalars(select(t.pools.c.name).order_by(t.pools.c.name)).all()
     assert names == ["B", "_", "a", "db"]
     assert any("WHERE" in index and "one_live_run" in index for index in indexes_of(store))

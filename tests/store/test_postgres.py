@@ -10,7 +10,7 @@ from sqlalchemy import func, make_url, select
 
 from benchmarks.round_trips import CountingProxy
 from scheduler.core.errors import RefusedError
-from scheduler.store import catalog, history, lease
+from scheduler.store import declared, history, lease
 from scheduler.store import tables as t
 from scheduler.store.postgres import MOST_THREADS, PostgresStore
 from tests import stores
@@ -102,10 +102,10 @@ def test_a_nul_stops_no_write_and_a_name_too_long_to_index_is_refused(store):
     with store.write() as tx:
         tx.event("note", "a\0b")
     with pytest.raises(RefusedError, match="too long"), store.write() as tx:
-        catalog.add_datasets(tx, [secrets.token_hex(2000)])
+        declared.add_datasets(tx, [secrets.token_hex(2000)])
     with store.read() as connection:
         assert history.events(connection, last=2**40)[-1].text == "a\ufffdb"
-        assert catalog.job_ids_named(connection, "a\0") == []
+        assert declared.job_ids_named(connection, "a\0") == []
 
 
 def test_many_threads_share_few_connections_and_ended_ones_are_replaced(store, tmp_path):

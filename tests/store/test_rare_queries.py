@@ -9,10 +9,10 @@ from scheduler.core.external import ExternalRun, Shape
 from scheduler.core.findings import End
 from scheduler.operations import credentials
 from scheduler.store import (
-    catalog,
     check_history,
     check_results,
     dataset_reads,
+    declared,
     external_runs,
     findings,
     freshness,
@@ -33,7 +33,7 @@ pytestmark = pytest.mark.both_stores
 
 def test_a_dataset_is_declared_goes_and_is_late(store):
     with store.write("ann") as tx:
-        catalog.set_dataset(tx, "days/{date}", DatasetSettings(fresh_within_s=60), "set")
+        declared.set_dataset(tx, "days/{date}", DatasetSettings(fresh_within_s=60), "set")
         connection = tx.connection
         (watched,) = freshness.watched(connection)
         same = {"dataset_id": watched.id, "last_original": 0}

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import Double, literal, select
 
 from scheduler.core.names import MAX_MEMBER_BYTES, MAX_VALUE_BYTES
-from scheduler.store import catalog
+from scheduler.store import declared
 from scheduler.store import tables as t
 from scheduler.store.lanes import Window
 from scheduler.store.portable import among
@@ -23,7 +23,7 @@ def test_a_step_of_time_lasts_until_the_next_begins(store):
 def test_any_number_of_names_of_any_spelling_can_be_looked_up(store):
     names = ["100%", "%s", "%(name)s", "it's", "back\\slash\\", "?", ":name", "$1", "주문"]
     with store.write() as tx:
-        catalog.set_pools(tx, dict.fromkeys([*names, "other"], 1))
+        declared.set_pools(tx, dict.fromkeys([*names, "other"], 1))
         wanted = among(t.pools.c.name, [*names, *map(str, range(70_000))])
         found = tx.connection.scalars(select(t.pools.c.name).where(wanted, t.pools.c.slots == 1))
         assert sorted(found) == sorted(names)

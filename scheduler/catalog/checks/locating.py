@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from scheduler.catalog.checks.protocol import Batch
 from scheduler.catalog.data.source import Source, source_of
 from scheduler.core import names
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.names import Name
 from scheduler.core.partitions import Partition, parse_partition, template_of
 from scheduler.datasets.files import every_file
@@ -21,9 +21,9 @@ def source_for(batch: Batch, dataset: str, partition: str) -> Source:
         own = Partition(
             keys.period if template.grain else None, keys.free_among(template.free)
         ).text
-    catalog = Catalog(datasets=batch.settings, connections=batch.connections)
+    definitions = Definitions(datasets=batch.settings, connections=batch.connections)
     staged = _staged(name_of(dataset, own, batch.root), batch.staged)
-    return source_of(dataset, catalog, batch.root, own, staged)
+    return source_of(dataset, definitions, batch.root, own, staged)
 
 
 def name_of(dataset: str, partition: str, root: str) -> Name:

@@ -14,7 +14,7 @@ from scheduler.catalog.checks.protocol import Batch, Begun, Done, Message, Posit
 from scheduler.catalog.checks.rules import References
 from scheduler.core.checks import CheckResult, Inspection, Ruling
 from scheduler.core.dataset_settings import DatasetSettings
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.inheritance import inherited
 from scheduler.core.units import format_duration
 
@@ -30,7 +30,7 @@ class _StoppedError(Exception):
 
 def run_checks(
     inspections: Sequence[Inspection],
-    catalog: Catalog,
+    definitions: Definitions,
     root: str,
     *,
     staged: Mapping[str, str] | None = None,
@@ -41,9 +41,9 @@ def run_checks(
     `staged` maps the real paths of files and folders that await publishing to where they lie now.
     The data is checked as it will be afterwards.
     """
-    kept = list(inherited(os.environ, catalog))
-    settings = _settings_for(inspections, catalog)
-    shared = (catalog.connections, settings, root, dict(staged or {}), kept)
+    kept = list(inherited(os.environ, definitions))
+    settings = _settings_for(inspections, definitions)
+    shared = (definitions.connections, settings, root, dict(staged or {}), kept)
     progress = _Progress(inspections, cancel or Event())
     # A check that hangs or crashes its process must not take the others with it.
     while progress.pending:
@@ -52,13 +52,13 @@ def run_checks(
 
 
 def _settings_for(
-    inspections: Sequence[Inspection], catalog: Catalog
+    inspections: Sequence[Inspection], definitions: Definitions
 ) -> dict[str, DatasetSettings]:
     """Or each batch would grow with the workspace. A rule may name a second dataset."""
     names = {each.dataset for each in inspections}
     rules = (parse_rule(check.rule) for each in inspections for check in each.checks)
     names |= {rule.dataset for rule in rules if isinstance(rule, References)}
-    return {name: catalog.datasets[name] for name in names if name in catalog.datasets}
+    return {name: definitions.datasets[name] for name in names if name in definitions.datasets}
 
 
 class _Progress:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from scheduler.core.dataset_settings import DatasetSettings
-from scheduler.core.definitions import Catalog, Connection
+from scheduler.core.definitions import Connection, Definitions
 from scheduler.core.errors import RefusedError, nearest
 from scheduler.core.names import Name, parse
 from scheduler.core.reasons import command
@@ -64,17 +64,21 @@ class Source(Struct, frozen=True, omit_defaults=True):
 
 
 def source_of(
-    name: str, catalog: Catalog, root: str, partition: str = "", staged: str | None = None
+    name: str, definitions: Definitions, root: str, partition: str = "", staged: str | None = None
 ) -> Source:
-    return source_among(name, catalog, root, [partition] if partition else [], staged)
+    return source_among(name, definitions, root, [partition] if partition else [], staged)
 
 
 def source_among(
-    name: str, catalog: Catalog, root: str, partitions: Sequence[str], staged: str | None = None
+    name: str,
+    definitions: Definitions,
+    root: str,
+    partitions: Sequence[str],
+    staged: str | None = None,
 ) -> Source:
-    settings = catalog.datasets.get(name, DatasetSettings())
-    proper = proper_name(name, catalog.connections)
-    connection = catalog.connections.get(connection_name(parse(proper, root)) or "")
+    settings = definitions.datasets.get(name, DatasetSettings())
+    proper = proper_name(name, definitions.connections)
+    connection = definitions.connections.get(connection_name(parse(proper, root)) or "")
     return Source(proper, root, settings, connection, tuple(partitions), staged)
 
 

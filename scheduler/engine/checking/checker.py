@@ -70,12 +70,12 @@ class Checker:
     ) -> None:
         from scheduler.catalog.checks.running import run_checks  # most workspaces have none
 
-        catalog, root = self._board.catalog, self._board.root
+        definitions, root = self._board.definitions, self._board.root
 
         def run() -> list[CheckResult]:
             with self._store.read() as connection:
                 ready = check_results.with_baselines(connection, inspections)
-            return run_checks(ready, catalog, root, staged=staged, cancel=cancelled)
+            return run_checks(ready, definitions, root, staged=staged, cancel=cancelled)
 
         def end(results: list[CheckResult]) -> None:
             self._under_way.remove(cancelled)

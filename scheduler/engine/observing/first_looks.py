@@ -18,7 +18,9 @@ class FirstLooks:
 
     def follow_definitions(self) -> None:
         board, before = self._board, self._asked
-        self._asked = {n: each for n, each in board.catalog.datasets.items() if each.fresh_within_s}
+        self._asked = {
+            n: each for n, each in board.definitions.datasets.items() if each.fresh_within_s
+        }
         if new := [name for name, each in self._asked.items() if before.get(name) != each]:
             self._under_way += 1
             self._observer.refresh(map(board.wiring.declared, new), self._count_down)

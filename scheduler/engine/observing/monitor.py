@@ -51,7 +51,7 @@ class Monitor:
         local = (board.wiring.declared(t) for t, name in board.graph.names.items() if name.is_local)
         self._seen_as = {dataset: self._how_it_is_seen(dataset) for dataset in local}
         changed = [dataset for dataset, how in self._seen_as.items() if before.get(dataset) != how]
-        jobs = (definition.job for definition in board.catalog.jobs.values())
+        jobs = (definition.job for definition in board.definitions.jobs.values())
         schedules = {(job.cron, job.timezone or "UTC") for job in jobs if job.cron}
         self._alarms.on_cron(schedules, self._strike)
         # Partitions too: a cron job with a free key gets a task only for those that are known.

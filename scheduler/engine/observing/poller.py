@@ -64,9 +64,9 @@ class Poller:
 
     def follow_definitions(self) -> None:
         board, before, self._polled = self._board, self._polled, {}
-        for text, sensor in sensors_of(board.catalog, board.graph, board.root).items():
+        for text, sensor in sensors_of(board.definitions, board.graph, board.root).items():
             dataset = board.wiring.declared(text)
-            made_from = (dataset, dataset.settings, board.catalog.connections)
+            made_from = (dataset, dataset.settings, board.definitions.connections)
             if text in before and before[text].made_from == made_from:
                 self._polled[text] = before[text]
             else:
@@ -233,8 +233,10 @@ def _fresh_sensor(board: Board, dataset: Dataset) -> Sensor:
     from scheduler.datasets.sensors import sensor_for
 
     if dataset.family:
-        sensor = sensor_for(dataset.name, dataset.settings, board.catalog.connections, board.root)
+        sensor = sensor_for(
+            dataset.name, dataset.settings, board.definitions.connections, board.root
+        )
     else:
-        sensor = sensor_of(dataset.declared, board.catalog, board.graph, board.root)
+        sensor = sensor_of(dataset.declared, board.definitions, board.graph, board.root)
     assert sensor
     return sensor

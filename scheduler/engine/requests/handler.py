@@ -63,7 +63,7 @@ class RequestHandler:
         self.last_request_id = request.id
         match request.wish:
             case r.Update() | r.Rerun():
-                restored = self._board.catalog.restored
+                restored = self._board.definitions.restored
                 if restored and request.id < restored.event:
                     self._postponed.add(request.id)
                 elif self._take_work:
@@ -84,7 +84,7 @@ class RequestHandler:
                 self._accepting.baseline(request, keys, lambda names: self._answer(request, names))
 
     def follow_definitions(self) -> None:
-        if self._take_work and not self._board.catalog.restored:
+        if self._take_work and not self._board.definitions.restored:
             for request_id in sorted(self._postponed & self.unanswered.keys()):
                 self._prepare(self.unanswered[request_id])
             self._postponed.clear()

@@ -80,7 +80,7 @@ class Runner:
 
     def follow_definitions(self) -> None:
         self.recipes.forget_definitions()
-        environment = Environment(self._board.catalog, self._board.root, os.environ)
+        environment = Environment(self._board.definitions, self._board.root, os.environ)
         self._executor.follow_definitions(environment)
         for task in self._board.queue.running:
             should_stream = task.job.streaming and not task.definition.paused

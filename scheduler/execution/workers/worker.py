@@ -24,7 +24,7 @@ from scheduler.execution.revalidation import revalidate
 from scheduler.execution.workers import results
 from scheduler.execution.workers.broker import Broker, Intake
 from scheduler.execution.workers.enrolment import Enrolment, Terms
-from scheduler.store import catalog, claims, workers
+from scheduler.store import claims, declared, workers
 from scheduler.store.database import counters_in
 from scheduler.store.postgres import Listener, PostgresStore
 from scheduler.store.tables import REVISION
@@ -193,7 +193,7 @@ class Worker:
         with self._store.read() as connection:
             event = counters_in(connection).last_definition_event
             environment = Environment(
-                catalog.load(connection), self._root, os.environ, is_worker=True
+                declared.load(connection), self._root, os.environ, is_worker=True
             )
         self._executor.follow_definitions(environment)
         self._definition_event = event

@@ -8,7 +8,7 @@ import attrs
 from openlineage.client import event_v2 as spec
 from openlineage.client import facet_v2 as facet
 
-from scheduler.core.definitions import Catalog, Job
+from scheduler.core.definitions import Definitions, Job
 from scheduler.core.findings import EVERY_COLUMN, End, SchemaField
 from scheduler.core.partitions import family_of, parse_partition, template_of
 from scheduler.core.passwords import without_passwords
@@ -25,7 +25,7 @@ Facets = dict[str, Any]
 class Knowledge(NamedTuple):
     namespace: str
     root: str
-    catalog: Catalog
+    definitions: Definitions
     schemas: Mapping[str, Sequence[SchemaField]]
     #: By dataset and column, the columns that it is made from.
     columns: Mapping[str, Mapping[str, Collection[End]]]
@@ -131,7 +131,7 @@ class _Datasets:
                 part = (version.partition or "") if version else self._partition
                 template = template_of(text)
                 filled = template.fill(parse_partition(part)) if template else text
-                name = spec_name(filled, self._known.root, self._known.catalog.connections)
+                name = spec_name(filled, self._known.root, self._known.definitions.connections)
                 found[name] = _Touched(text, *name, version)
         return list(found.values())
 
@@ -154,7 +154,7 @@ class _Datasets:
             )
         if fields := self._known.schemas.get(dataset.declared):
             facets["schema"] = facet.schema_dataset.SchemaDatasetFacet(_nested(fields), **_SIGNED)
-        settings = self._known.catalog.datasets.get(dataset.declared)
+        settings = self._known.definitions.datasets.get(dataset.declared)
         if settings and settings.owner:
             owners = [facet.ownership_dataset.Owner(settings.owner)]
             facets["ownership"] = facet.ownership_dataset.OwnershipDatasetFacet(owners, **_SIGNED)

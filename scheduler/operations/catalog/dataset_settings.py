@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from scheduler.catalog.data.source import obstacle
 from scheduler.core.dataset_settings import DatasetSettings
-from scheduler.core.definitions import Catalog, Connection
+from scheduler.core.definitions import Connection, Definitions
 from scheduler.core.errors import RefusedError
 from scheduler.core.graph import Graph
 from scheduler.core.names import is_uri
@@ -49,16 +49,18 @@ def with_notes(workspace: Workspace, plan: Plan, changes: Sequence[Change]) -> l
     return [replace(c, notes=[*c.notes, *notes.get(c.name, ())]) for c in changes]
 
 
-def _notes_on_freshness(name: str, catalog: Catalog, graph: Graph, root: str) -> Iterator[str]:
+def _notes_on_freshness(
+    name: str, definitions: Definitions, graph: Graph, root: str
+) -> Iterator[str]:
     """Why a dataset that lives elsewhere may be late although it changes."""
     from scheduler.datasets.sensors import advice_for  # slow to import
 
-    settings = catalog.datasets[name]
-    if graph.writers[name] and name not in tables_to_poll(catalog, graph):
+    settings = definitions.datasets[name]
+    if graph.writers[name] and name not in tables_to_poll(definitions, graph):
         return
-    if advice := advice_for(polled_as(name, graph), settings, catalog.connections):
+    if advice := advice_for(polled_as(name, graph), settings, definitions.connections):
         yield f"{advice} Otherwise it only becomes late."
-    elif sensor := sensor_of(name, catalog, graph, root):
+    elif sensor := sensor_of(name, definitions, graph, root):
         interval_s = settings.poll_s or sensor.interval_s
         if interval_s >= (settings.fresh_within_s or 0):
             every = format_duration(interval_s)

@@ -20,7 +20,7 @@ from scheduler.operations.catalog.lookup import dataset_named
 from scheduler.operations.lineage import imported
 from scheduler.operations.naming import find_datasets, plain_dataset_name
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog, incidents, memory
+from scheduler.store import declared, incidents, memory
 from scheduler.store.incidents import Incident
 
 LONGEST_MESSAGE = 2000
@@ -38,7 +38,7 @@ def open_incident(
     dataset, parts = _partitions_of(workspace, _dataset_meant(workspace, written), partitions)
     reaches = _beyond_jobs(workspace, dataset) if hold else []
     with workspace.store.write(workspace.author) as tx:
-        catalog.add_datasets(tx, [dataset])
+        declared.add_datasets(tx, [dataset])
         opened = incidents.add(tx, dataset, parts, message, hold=hold, reaches=reaches)
     workspace.ring()
     if hold:

@@ -67,7 +67,7 @@ def _job(workspace: Workspace, what: Import, cron: str, name: str | None) -> Dra
         "cwd": ".",
         "connection": what.connection,
     }
-    if not (exists := name in workspace.catalog().jobs):
+    if not (exists := name in workspace.definitions().jobs):
         values["description"] = f"Keeps the catalog up to date with `sched import {what.kind}`."
     return Draft(jobs=[defining.from_flags(workspace, "job", name, values, amends=exists)])
 

@@ -26,16 +26,16 @@ def find_source(
     if partition and partitions:
         raise RefusedError(f'"{written}" is one partition already. Drop --partition.')
     chosen = [partition] if partition else partitions
-    return name, source_among(name, workspace.catalog(), str(workspace.root), chosen)
+    return name, source_among(name, workspace.definitions(), str(workspace.root), chosen)
 
 
 def find_name(workspace: Workspace, written: str) -> tuple[str, str]:
     """A dataset, declared or not. The name of one partition gives its family, and itself."""
     written, root = plain_dataset_name(written), str(workspace.root)
-    catalog, graph = workspace.definitions()
+    definitions, graph = workspace.definitions_and_graph()
     text = family_of(Folder(str(workspace.here), root).dataset(written, graph.names))
     if names.is_uri(text):
-        text = Spellings(graph.names, catalog.connections).of(text)
+        text = Spellings(graph.names, definitions.connections).of(text)
     parsed = names.parse(text, root)
     is_on_disk = workspace.caller.has("admin") and parsed.is_local and _exists(parsed)
     if text not in graph.names and not is_on_disk:

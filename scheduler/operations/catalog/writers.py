@@ -33,9 +33,9 @@ def is_being_written(workspace: Workspace, dataset: str) -> bool:
 
 def writer_of(workspace: Workspace, inspection: Inspection, since: float) -> str | None:
     """A job that has been writing this data at any time from then on."""
-    catalog, graph = workspace.definitions()
-    definitions = (catalog.jobs[name] for name in graph.writers.get(inspection.dataset, ()))
-    writers = {d.job_id: d for d in definitions if not (d.job.atomic or d.job.streaming)}
+    definitions, graph = workspace.definitions_and_graph()
+    jobs = (definitions.jobs[name] for name in graph.writers.get(inspection.dataset, ()))
+    writers = {d.job_id: d for d in jobs if not (d.job.atomic or d.job.streaming)}
     if not writers:
         return None
     with workspace.store.read() as connection:

@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from scheduler.core.cron import five_fields
-from scheduler.core.definitions import Catalog, Definition
+from scheduler.core.definitions import Definition, Definitions
 from scheduler.core.errors import RefusedError, at
 from scheduler.operations.access import needs
 from scheduler.operations.cron import crontab_lines, crontab_users
@@ -59,10 +59,10 @@ def read(
     file = str(path or "<stdin>")
     with at(file):
         jobs, errors = _jobs_in(content, path and workspace.here / path, system, workspace.author)
-    catalog = workspace.catalog() if workspace.state_dir.is_dir() else Catalog()
-    known = _already_imported(jobs, catalog)
+    definitions = workspace.definitions() if workspace.state_dir.is_dir() else Definitions()
+    known = _already_imported(jobs, definitions)
     draft, taken, notes = Draft(), [], []
-    names = set(catalog.jobs)
+    names = set(definitions.jobs)
     for job in jobs:
         number, schedule = job.line.number, job.line.schedule
         if old := known.get(number):
@@ -97,10 +97,10 @@ def _jobs_in(
     return jobs, errors
 
 
-def _already_imported(jobs: Sequence[CronJob], catalog: Catalog) -> dict[int, Definition]:
+def _already_imported(jobs: Sequence[CronJob], definitions: Definitions) -> dict[int, Definition]:
     """By line number, the job with its schedule and command. A job stands for one line only."""
     unclaimed = defaultdict(list)
-    for definition in sorted(catalog.jobs.values(), key=lambda each: each.job_id):
+    for definition in sorted(definitions.jobs.values(), key=lambda each: each.job_id):
         if definition.job.cron:
             unclaimed[five_fields(definition.job.cron), definition.job.command].append(definition)
     found: dict[int, Definition] = {}

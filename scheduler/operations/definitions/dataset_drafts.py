@@ -6,7 +6,7 @@ from typing import Final
 from msgspec.structs import replace
 
 from scheduler.core.dataset_settings import DatasetSettings
-from scheduler.core.definitions import Catalog, Connection
+from scheduler.core.definitions import Connection, Definitions
 from scheduler.core.errors import RefusedError, at
 from scheduler.core.names import is_uri, parse
 from scheduler.core.partitions import family_of
@@ -50,7 +50,7 @@ def read_dataset(written: Written, result: Plan, known: Spellings) -> Change:
     return Change("dataset", name, action, differences(old, new), notes)
 
 
-def check_removal(name: str, current: Catalog) -> None:
+def check_removal(name: str, current: Definitions) -> None:
     if name not in current.datasets:
         raise RefusedError(
             f"{name} has no settings to remove. It goes with the last job that names it."

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from scheduler.core import fields
-from scheduler.core.definitions import SECTIONS, Catalog, Definition, ItemKind, job_name
+from scheduler.core.definitions import SECTIONS, Definition, Definitions, ItemKind, job_name
 from scheduler.core.errors import RefusedError, at
 from scheduler.core.findings import Finding
 from scheduler.core.reasons import command
@@ -32,7 +32,7 @@ from scheduler.operations.naming import find_declared, find_jobs
 from scheduler.operations.paths import Folder
 from scheduler.operations.steering import following
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog, items, memory, requests
+from scheduler.store import declared, items, memory, requests
 from scheduler.store.database import Transaction
 
 
@@ -51,7 +51,7 @@ def from_flags(
 def prepare(workspace: Workspace, draft: Draft, *, in_full: bool = False) -> Plan:
     """All that takes time, such as reading SQL or counting partitions, and so precedes a write.
 
-    Unless it is `in_full`, the plan's catalogs may hold only what lies around the drafted jobs.
+    Unless it is `in_full`, the plan may hold only what lies around the drafted jobs.
     """
     plan = _planned(workspace, draft, in_full=in_full)
     if draft.may_have_keys:
@@ -63,7 +63,7 @@ def prepare(workspace: Workspace, draft: Draft, *, in_full: bool = False) -> Pla
 def submit(workspace: Workspace, draft: Draft, *, dry_run: bool = False) -> list[Change]:
     if not workspace.state_dir.is_dir():
         # A refused job leaves no workspace behind.
-        backlog.check(workspace, planning.plan(workspace, draft, Catalog()))
+        backlog.check(workspace, planning.plan(workspace, draft, Definitions()))
         workspace.create()
     if not dry_run:
         _check_folders(draft)
@@ -154,7 +154,7 @@ def unregister(workspace: Workspace, names: Sequence[str]) -> list[Change]:
     with workspace.store.write(workspace.author) as tx:
         doomed = find_jobs(tx.connection, names)
         for definition in doomed:
-            catalog.remove(tx, definition)
+            declared.remove(tx, definition)
         _end_columns(tx, doomed)
     workspace.ring()
     following.stop_unwanted_streams(workspace, doomed)
@@ -167,10 +167,10 @@ def remove_datasets(workspace: Workspace, names: Sequence[str]) -> list[Change]:
     graph = workspace.graph()
     meant = {find_declared(workspace, graph, imported.in_full(workspace, n)): None for n in names}
     with workspace.store.write(workspace.author) as tx:
-        current = catalog.load(tx.connection)
+        current = declared.load(tx.connection)
         for name in meant:
             check_removal(name, current)
-            catalog.remove_dataset(tx, name)
+            declared.remove_dataset(tx, name)
     workspace.ring()
     note = "Only its settings are gone, since a job names it."
     kept = current.named_by_jobs()
@@ -181,9 +181,9 @@ def remove_datasets(workspace: Workspace, names: Sequence[str]) -> list[Change]:
 def rename(workspace: Workspace, old: str, new: str) -> list[Change]:
     with workspace.store.write(workspace.author) as tx:
         (definition,), name = find_jobs(tx.connection, [old]), job_name(new)
-        if catalog.current_job_ids(tx.connection, [name]):
+        if declared.current_job_ids(tx.connection, [name]):
             raise RefusedError(f'there is already a job "{name}". Choose another name.')
-        catalog.rename(tx, definition, name)
+        declared.rename(tx, definition, name)
     workspace.ring()
     return [Change("job", name, "changed", [drafts.Difference("name", definition.name, name)])]
 
@@ -191,7 +191,7 @@ def rename(workspace: Workspace, old: str, new: str) -> list[Change]:
 def _planned(workspace: Workspace, draft: Draft, *, in_full: bool = False) -> Plan:
     event = workspace.store.counters().last_definition_event
     near = None if in_full else nearby.plan(workspace, draft)
-    plan = near or planning.plan(workspace, draft, workspace.catalog())
+    plan = near or planning.plan(workspace, draft, workspace.definitions())
     plan.changes = with_downstream(workspace, plan.changes, near.before if near else None)
     plan.as_of_event = event
     return plan
@@ -213,19 +213,19 @@ def _store(tx: Transaction, plan: Plan) -> dict[str, int]:
     """Write the plan's changes. Returns every job's id."""
     before, after = plan.before, plan.after
     job_ids = {name: definition.job_id for name, definition in before.jobs.items()}
-    job_ids |= catalog.add_jobs(tx, [d for n, d in after.jobs.items() if n not in before.jobs])
+    job_ids |= declared.add_jobs(tx, [d for n, d in after.jobs.items() if n not in before.jobs])
     defined, moved = [], []
     for change in plan.changes:
         name = change.name
         what = ", ".join(difference.field for difference in change.differences)
         if change.kind == "pool" and change.action != "unchanged":
-            catalog.set_pools(tx, {name: after.pools[name]})
+            declared.set_pools(tx, {name: after.pools[name]})
         elif change.kind == "connection" and change.action != "unchanged":
-            catalog.set_connection(tx, name, after.connections[name])
+            declared.set_connection(tx, name, after.connections[name])
         elif change.kind == "dataset" and before.datasets.get(name) != after.datasets[name]:
-            catalog.set_dataset(tx, name, after.datasets[name], what or "declared")
+            declared.set_dataset(tx, name, after.datasets[name], what or "declared")
         elif change.kind == "job" and change.action == "removed":
-            catalog.remove(tx, before.jobs[name])
+            declared.remove(tx, before.jobs[name])
         elif change.kind == "job" and change.action == "added":
             new = replace(after.jobs[name], job_id=job_ids[name])
             defined.append((new, "job.registered", "registered"))
@@ -234,13 +234,13 @@ def _store(tx: Transaction, plan: Plan) -> dict[str, int]:
             defined += [(new, "job.changed", what)] if new.job != old.job else []
             moved += [new] if (new.origin, new.local_env) != (old.origin, old.local_env) else []
             if new.paused_by_hand != old.paused_by_hand:
-                catalog.set_paused(tx, old, new)
+                declared.set_paused(tx, old, new)
             if (new.job.cron, new.job.timezone) != (old.job.cron, old.job.timezone):
-                catalog.reschedule(tx, new)
+                declared.reschedule(tx, new)
         elif change.kind in SECTIONS:
             _store_item(tx, plan, change.kind, change, what)
-    catalog.define(tx, defined)
-    catalog.relocate(tx, moved)
+    declared.define(tx, defined)
+    declared.relocate(tx, moved)
     return job_ids
 
 

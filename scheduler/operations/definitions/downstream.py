@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.protobuf import SCHEME
 from scheduler.core.tasks import reach
 from scheduler.operations.definitions.drafts import Affected, Change
@@ -18,7 +18,7 @@ _Key = tuple[str, str]
 
 
 def with_downstream(
-    workspace: Workspace, changes: list[Change], near: Catalog | None
+    workspace: Workspace, changes: list[Change], near: Definitions | None
 ) -> list[Change]:
     """To be asked before they are stored. Each job or dataset is listed once, under the first
     change that reaches it, so that the answer grows no faster than the graph.
@@ -54,7 +54,7 @@ def with_downstream(
     return [replace(c, downstream=affected_by(c)) if reaches_others(c) else c for c in changes]
 
 
-def _may_lead_out_of(workspace: Workspace, near: Catalog) -> bool:
+def _may_lead_out_of(workspace: Workspace, near: Definitions) -> bool:
     """Whether there may be edges that no job declares, which a neighbourhood does not follow."""
     outputs = (text for each in near.jobs.values() for text in each.job.outputs)
     with workspace.store.read() as connection:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from scheduler.core import fields
-from scheduler.core.definitions import Catalog, ItemKind, Job
+from scheduler.core.definitions import Definitions, ItemKind, Job
 from scheduler.core.errors import RefusedError, nearest
 from scheduler.core.fields import Located, fields_of
 from scheduler.core.findings import Finding
@@ -88,9 +88,9 @@ class Change(Struct, frozen=True):
 
 @dataclass
 class Plan:
-    before: Catalog
+    before: Definitions
     #: New jobs have no ids yet.
-    after: Catalog
+    after: Definitions
     changes: list[Change] = field(default_factory=list)
     baselines: list[str] = field(default_factory=list)
     #: By job, the column lineage of its SQL.

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import yaml
 from msgspec import Struct
 
-from scheduler.core import definitions, fields
-from scheduler.core.definitions import Catalog, ItemKind
+from scheduler.core import fields
+from scheduler.core.definitions import SECTIONS as ITEM_SECTIONS
+from scheduler.core.definitions import Definitions, ItemKind
 from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.fields import Located, fields_of
 from scheduler.operations.access import needs
@@ -28,7 +29,7 @@ from scheduler.operations.naming import Filter
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
 
-SECTIONS = ("jobs", "defaults", "datasets", "connections", "pools", *definitions.SECTIONS.values())
+SECTIONS = ("jobs", "defaults", "datasets", "connections", "pools", *ITEM_SECTIONS.values())
 
 _ENDINGS = (".yaml", ".yml")
 _FIRST_FIELDS = {"job": "command: …", "dataset": "owner: …", "connection": "url: …"}
@@ -62,10 +63,10 @@ def read(
 
 
 @needs("operator")
-def export(catalog: Catalog, folder: Folder, only: Filter) -> dict[str, Any]:
+def export(definitions: Definitions, folder: Folder, only: Filter) -> dict[str, Any]:
     """The definitions, as a job file in `folder` would give them."""
     jobs = {}
-    for name, definition in catalog.jobs.items():
+    for name, definition in definitions.jobs.items():
         if only.admits_job(definition):
             jobs[name] = _spelled(definition.job.as_declared(), folder)
             if definition.job.sql:
@@ -77,20 +78,21 @@ def export(catalog: Catalog, folder: Folder, only: Filter) -> dict[str, Any]:
                 jobs[name]["paused"] = True
     datasets = {
         folder.spell_dataset(name): _spelled(settings, folder)
-        for name, settings in catalog.datasets.items()
+        for name, settings in definitions.datasets.items()
         if only.admits(name, settings.owner, settings.tags)
     }
     connections = {
-        name: spelled_connection(name, each, folder) for name, each in catalog.connections.items()
+        name: spelled_connection(name, each, folder)
+        for name, each in definitions.connections.items()
     }
     sections: dict[str, Any] = {
         "connections": connections,
-        "pools": catalog.pools,
+        "pools": definitions.pools,
         "datasets": datasets,
     }
     if not only:
-        for kind, section in definitions.SECTIONS.items():
-            sections[section] = KINDS[kind].exported(catalog.items(kind), folder)
+        for kind, section in ITEM_SECTIONS.items():
+            sections[section] = KINDS[kind].exported(definitions.items(kind), folder)
     return {name: section for name, section in sections.items() if section} | {"jobs": jobs}
 
 
@@ -155,7 +157,7 @@ class _Source:
                 size = read_pool_size(slots or "")
                 if (first := draft.pools.setdefault(name, size)) != size:
                     raise RefusedError(f"it is already defined as {first}. Keep one.")
-        for kind, key in definitions.SECTIONS.items():
+        for kind, key in ITEM_SECTIONS.items():
             draft.items += ((kind, written) for written in self._items(kind, sections, key))
 
     def _items(self, kind: ItemKind, sections: Entries, key: str) -> Iterator[Written]:

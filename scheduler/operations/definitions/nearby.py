@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from scheduler.core.definitions import Catalog, Definition
+from scheduler.core.definitions import Definition, Definitions
 from scheduler.core.errors import RefusedError
 from scheduler.operations.definitions import planning
 from scheduler.operations.definitions.downstream import reaches_others
@@ -16,7 +16,7 @@ _MOST_JOBS = 20
 
 
 def plan(workspace: Workspace, draft: Draft) -> Plan | None:
-    """None where the whole catalog has to decide. That words every refusal, too.
+    """None where all definitions are needed, as they are to word a refusal.
 
     Which datasets a job names is known only from a plan, since their spelling depends on the names
     around them. So it is planned again until it names nothing that has not been read.
@@ -27,7 +27,7 @@ def plan(workspace: Workspace, draft: Draft) -> Plan | None:
         near = Neighbourhood(workspace)
         near.add_jobs(plain_job_name(written.name) for written in draft.jobs)
         while True:
-            size, result = len(near), planning.plan(workspace, draft, near.catalog())
+            size, result = len(near), planning.plan(workspace, draft, near.definitions())
             if any(change.undeclared for change in result.changes):
                 return None  # the flags that it suggests name tables that may lie anywhere
             _widen(near, result)
@@ -36,13 +36,13 @@ def plan(workspace: Workspace, draft: Draft) -> Plan | None:
     return None
 
 
-def below(workspace: Workspace, jobs: Sequence[Definition]) -> Catalog | None:
+def below(workspace: Workspace, jobs: Sequence[Definition]) -> Definitions | None:
     """These jobs and all that they feed, unless that is too much."""
     with suppress(TooWideError):
         near = Neighbourhood(workspace)
         near.add_jobs(each.name for each in jobs)
         near.follow(text for each in jobs for text in each.job.outputs)
-        return near.catalog()
+        return near.definitions()
     return None
 
 

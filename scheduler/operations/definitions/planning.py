@@ -6,7 +6,14 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from scheduler.core.definitions import Catalog, Connection, Definition, Job, JobActions, job_name
+from scheduler.core.definitions import (
+    Connection,
+    Definition,
+    Definitions,
+    Job,
+    JobActions,
+    job_name,
+)
 from scheduler.core.directory import DIRECTORY
 from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.graph import Graph, UnsoundError
@@ -38,7 +45,7 @@ from scheduler.operations.workspace import Workspace
 _REMEMBERED_VARIABLES = ("PATH", "VIRTUAL_ENV")
 
 
-def plan(workspace: Workspace, draft: Draft, before: Catalog) -> Plan:
+def plan(workspace: Workspace, draft: Draft, before: Definitions) -> Plan:
     """Read and check a whole draft against the current definitions."""
     after = before.copy()
     after.pools.update(draft.pools)
@@ -99,8 +106,8 @@ def _local_env() -> dict[str, str]:
 def _read_job(
     written: Written, plan: Plan, known: Spellings, author: str, env: dict[str, str]
 ) -> tuple[Definition, JobActions]:
-    catalog = plan.before
-    old = find_job(catalog, written.name) if written.amends else None
+    definitions = plan.before
+    old = find_job(definitions, written.name) if written.amends else None
     values = read_fields(written, known, Job, JobActions)
     actions = JobActions(**{k: values.pop(k) for k in JobActions.__struct_fields__ if k in values})
     with at(written.place(None)):
@@ -118,7 +125,7 @@ def _read_job(
             name = job_name(written.name)
             values.setdefault("cwd", written.folder.path("."))
             job = Job(**values)
-            old = catalog.jobs.get(name) or Definition(0, 0, name, job)
+            old = definitions.jobs.get(name) or Definition(0, 0, name, job)
             definition = replace(old, job=job, local_env=env, origin=written.origin)
         job.check()
     # Whoever happens to apply a job does not take it over.
@@ -147,13 +154,15 @@ def _check_pool(written: Written, job: Job, pools: Mapping[str, int]) -> None:
         raise RefusedError(f'{written.place("pool")}: there is no pool "{job.pool}". {remedy}')
 
 
-def _check_graph(catalog: Catalog, drafted: dict[str, Written], root: str) -> Graph:
+def _check_graph(definitions: Definitions, drafted: dict[str, Written], root: str) -> Graph:
     """Refuse an unsound graph."""
     for name, written in drafted.items():
         with at(written.place(None)):
-            Layout(catalog.jobs[name].job).check(root)
+            Layout(definitions.jobs[name].job).check(root)
     try:
-        graph = linked_graph({name: d.job for name, d in catalog.jobs.items()}, catalog, root)
+        graph = linked_graph(
+            {name: d.job for name, d in definitions.jobs.items()}, definitions, root
+        )
         graph.check(root)
     except UnsoundError as error:
         culprits = [written for name, written in drafted.items() if name in error.jobs]
@@ -187,7 +196,7 @@ def _job_change(old: Definition | None, new: Definition) -> Change:
     return Change("job", new.name, "changed" if changed else "unchanged", changed)
 
 
-def _pool_change(name: str, before: Catalog, after: Catalog) -> Change:
+def _pool_change(name: str, before: Definitions, after: Definitions) -> Change:
     if not name.strip():
         raise RefusedError("a pool's name is empty. Give it one, like warehouse.")
     old, new = before.pools.get(name), after.pools[name]

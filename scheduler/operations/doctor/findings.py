@@ -11,7 +11,7 @@ from typing import Literal
 import psutil
 from msgspec import Struct
 
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.records import Leader
 from scheduler.datasets.impatient_pool import ImpatientPool
 from scheduler.operations.workspace import Workspace
@@ -44,9 +44,9 @@ class Context:
     workspace: Workspace
     #: For what may hang, since not every driver has a timeout.
     pool: ImpatientPool
-    #: Whether the store can be read as it is. If not, the catalog is empty and there is no leader.
+    #: Whether the store can be read as it is. If not, there are no definitions and no leader.
     has_store: bool = False
-    catalog: Catalog = field(default_factory=Catalog)
+    definitions: Definitions = field(default_factory=Definitions)
     #: The `sched up` that leads now.
     leader: Leader | None = None
 

@@ -98,7 +98,7 @@ def clock(context: Context) -> Iterator[Finding]:
 
 
 def time_zones(context: Context) -> Iterator[Finding]:
-    used = {each.job.timezone for each in context.catalog.jobs.values() if each.job.timezone}
+    used = {each.job.timezone for each in context.definitions.jobs.values() if each.job.timezone}
     if unknown := sorted(zone for zone in used or [_SOME_ZONE] if not _is_known(zone)):
         text = f"This machine has no rules for {listed(unknown)}."
         yield (problem if used else warning)("time zones", text, "Run: pip install -U tzdata")

@@ -35,7 +35,7 @@ _TROUBLES = tuple(f"{lineage_sender.NAME}.{verb}" for verb in ("failed", "resume
 
 def connections(context: Context) -> Iterator[Finding]:
     """All at once, and with the scheduler's variables."""
-    known = {name: each.url for name, each in context.catalog.connections.items() if each.url}
+    known = {name: each.url for name, each in context.definitions.connections.items() if each.url}
     deadline_s = time.monotonic() + PATIENCE_S
     visits = {name: context.pool.submit(partial(_visit, context, name)) for name in known}
     for name, url in known.items():
@@ -109,7 +109,7 @@ def _within(outcome: Future[Finding], deadline_s: float) -> Finding:
 
 def _visit(context: Context, name: str) -> Finding:
     root, subject = str(context.workspace.root), f"connection {name}"
-    url = urls.expanded(context.catalog.connections[name].url or "", context.environ, root)
+    url = urls.expanded(context.definitions.connections[name].url or "", context.environ, root)
     backend = urls.backend_of(url)
     if backend in _MAGIC:
         return _of_file(subject, backend, urls.file_of(url))

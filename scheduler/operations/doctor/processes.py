@@ -31,7 +31,7 @@ def scheduler(context: Context) -> Iterator[Finding]:
         yield warning("scheduler", "It is draining.", "Run `sched up` once it has stopped.")
     else:
         yield fine("scheduler", f"Process {leader.pid} on {leader.host} leads.")
-    if context.catalog.restored:
+    if context.definitions.restored:
         text = "The workspace is paused since it was restored."
         yield warning("scheduler", text, "Go on with `sched resume --all`.")
     if leader and leader.errors:
@@ -51,7 +51,7 @@ def worker_states(context: Context) -> Iterator[Finding]:
     able = [w for w in known if w.state == "ready" or (w.state == "joining" and not context.leader)]
     served = {queue for worker in able for queue in worker.queues}
     jobs = defaultdict(list)
-    for name, each in context.catalog.jobs.items():
+    for name, each in context.definitions.jobs.items():
         if not each.paused_by_hand:
             jobs[each.job.queue or DEFAULT_QUEUE].append(name)
     for queue in sorted(jobs.keys() - served):
@@ -64,7 +64,9 @@ def worker_states(context: Context) -> Iterator[Finding]:
 
 def secrets(context: Context) -> Iterator[Finding]:
     """Only their names are looked at."""
-    needing = {name: each.job for name, each in context.catalog.jobs.items() if each.job.secrets}
+    needing = {
+        name: each.job for name, each in context.definitions.jobs.items() if each.job.secrets
+    }
     if not needing:
         return
     places = list(_places(context))

@@ -15,7 +15,7 @@ from scheduler.operations.doctor.findings import (
     warning,
 )
 from scheduler.resources import resource_folder
-from scheduler.store import catalog, health, migrations
+from scheduler.store import declared, health, migrations
 from scheduler.store.database import Store
 from scheduler.store.sqlite import IF_DAMAGED, SqliteStore
 from scheduler.store.tables import REVISION
@@ -40,8 +40,8 @@ def opening(context: Context) -> Iterator[Finding]:
         )
     else:
         with store.read() as connection:
-            context.catalog, context.leader = (
-                catalog.load(connection),
+            context.definitions, context.leader = (
+                declared.load(connection),
                 workspace.watcher(connection),
             )
             size = format_size(health.size_bytes(connection))

@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 
 from msgspec.structs import replace
 
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.errors import NotFoundError
 from scheduler.core.findings import Link, Queried
 from scheduler.core.graph import Graph
@@ -54,10 +54,12 @@ class Recent(Generic[T]):
 class Era:
     """`at` is None for the present, and else any moment of it."""
 
-    def __init__(self, eras: "Eras", catalog: Catalog, declared: Graph, at: float | None) -> None:
-        self.catalog = catalog
+    def __init__(
+        self, eras: "Eras", definitions: Definitions, declared: Graph, at: float | None
+    ) -> None:
+        self.definitions = definitions
         self.declared = declared
-        self.graph = LineageGraph(catalog, declared, eras.found.at(at), eras.root)
+        self.graph = LineageGraph(definitions, declared, eras.found.at(at), eras.root)
         self._eras = eras
         self._at = at
         self._memo = Memo()
@@ -110,9 +112,9 @@ class Eras:
 
     def __init__(self, workspace: Workspace) -> None:
         self.store, self.root = workspace.store, str(workspace.root)
-        self._catalog, self._declared = workspace.definitions()
-        spellings = Spellings(self._declared.names, self._catalog.connections)
-        self.renaming = Renaming(cache(spellings.of_found), self._catalog.jobs)
+        self._definitions, self._declared = workspace.definitions_and_graph()
+        spellings = Spellings(self._declared.names, self._definitions.connections)
+        self.renaming = Renaming(cache(spellings.of_found), self._definitions.jobs)
         with self.store.read() as connection:
             nodes, links = findings.sighted(connection), findings.links(connection)
         self.found = self.renaming.found(links, nodes)
@@ -120,7 +122,7 @@ class Eras:
 
     @cached_property
     def present(self) -> Era:
-        return Era(self, self._catalog, self._declared, None)
+        return Era(self, self._definitions, self._declared, None)
 
     @cached_property
     def found_columns(self) -> Found:
@@ -135,7 +137,7 @@ class Eras:
 
     def defined_columns(self) -> list[Link]:
         """From the fields of messages to those of the tables that they define."""
-        defined = messages.messages_of(self._catalog)
+        defined = messages.messages_of(self._definitions)
         with self.store.read() as connection:
             heads = schemas.heads_like(connection, [*defined, *defined.values()])
         fields = {self.renaming.dataset_name(h.schema.dataset): h.schema.fields for h in heads}
@@ -146,7 +148,7 @@ class Eras:
         """Oldest first. Their times never fall, even where the clock was set back."""
         with self.store.read() as connection:
             # Any other dataset comes into the graph with the first job that names it.
-            alone = self._catalog.datasets.keys() - self._catalog.named_by_jobs()
+            alone = self._definitions.datasets.keys() - self._definitions.named_by_jobs()
             declared = past_definitions.declarations(connection, alone)
             made = sorted(past_definitions.job_changes(connection) + declared)
         times = accumulate((change.at for change in made), max)
@@ -173,11 +175,11 @@ class Eras:
         declared = {change.name for change in changes if change.verb == "declared"}
         with self.store.read() as connection:
             jobs = past_definitions.jobs_after(connection, event)
-        catalog = replace(self._catalog, jobs=jobs)
-        known = catalog.named_by_jobs() | declared
-        settings = {name: each for name, each in catalog.datasets.items() if name in known}
-        catalog = replace(catalog, datasets=settings)
-        return Era(self, catalog, graph_of(catalog, self.root), at)
+        definitions = replace(self._definitions, jobs=jobs)
+        known = definitions.named_by_jobs() | declared
+        settings = {name: each for name, each in definitions.datasets.items() if name in known}
+        definitions = replace(definitions, datasets=settings)
+        return Era(self, definitions, graph_of(definitions, self.root), at)
 
 
 def eras_of(workspace: Workspace) -> Eras:

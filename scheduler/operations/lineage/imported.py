@@ -113,7 +113,7 @@ def columns(workspace: Workspace, dataset: str) -> list[SchemaField]:
     # Lineage may still name a column that the data has lost.
     if (known := registry.latest_of(workspace, dataset)) and is_first_hand(known.source):
         return registry.described(
-            workspace.catalog(), dataset, registry.fields_of(workspace, dataset)
+            workspace.definitions(), dataset, registry.fields_of(workspace, dataset)
         )
     from scheduler.operations.lineage.tracing import fields_of
 
@@ -121,7 +121,7 @@ def columns(workspace: Workspace, dataset: str) -> list[SchemaField]:
 
 
 def _surroundings(workspace: Workspace) -> dict[Node, Surroundings]:
-    has_messages = bool(messages_of(workspace.catalog()))
+    has_messages = bool(messages_of(workspace.definitions()))
     with workspace.store.read() as connection:
         if not (has_messages or findings.has_imports(connection)):
             return {}

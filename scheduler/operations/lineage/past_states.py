@@ -116,7 +116,7 @@ def _job_standings(
 
 def _blocked(seen: Picture, failures: list[BadRun]) -> dict[int, _Standing]:
     runs = {run.job_id: run.id for run in failures}
-    jobs, declared = seen.era.catalog.jobs, seen.era.declared
+    jobs, declared = seen.era.definitions.jobs, seen.era.declared
     failed = [name for name in declared.order if jobs[name].job_id in runs]
     return {
         jobs[name].job_id: ("blocked", runs[jobs[blocker].job_id])

@@ -19,7 +19,7 @@ from scheduler.operations.lineage.eras import Era, Eras, Recent, eras_of
 from scheduler.operations.naming import plain_dataset_name, plain_job_name
 from scheduler.operations.pruning import horizon
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog
+from scheduler.store import declared
 from scheduler.store.history import moment
 from scheduler.store.past_runs import Ids, Jobs
 
@@ -94,7 +94,7 @@ def _picture(workspace: Workspace, era: Era, view: View | None, at: float | None
     else:
         drawing = _whole(era, eras_of(workspace).found.at(at))
     dataset_ids = workspace.derived(_dataset_ids)
-    job_ids = {name: definition.job_id for name, definition in era.catalog.jobs.items()}
+    job_ids = {name: definition.job_id for name, definition in era.definitions.jobs.items()}
     ids = [(job_ids if n.kind == "job" else dataset_ids).get(n.name, 0) for n in drawing.nodes]
     names = [node.name for node in drawing.nodes if node.kind == "job" and node.name in job_ids]
     if view is None:
@@ -152,7 +152,7 @@ def _nothing() -> Drawing:
 
 def _was_ever_known(workspace: Workspace, name: str) -> bool:
     with workspace.store.read() as connection:
-        if catalog.job_ids_named(connection, plain_job_name(name)):
+        if declared.job_ids_named(connection, plain_job_name(name)):
             return True
     bare = plain_dataset_name(plain_job_name(name))
     found = (each.node.name for each in eras_of(workspace).found.nodes)
@@ -164,7 +164,7 @@ def _nodes(keys: Iterable[str]) -> list[Node]:
 
 
 def _jobs(era: Era, names: Iterable[str]) -> Jobs:
-    definitions = [era.catalog.jobs[name] for name in names]
+    definitions = [era.definitions.jobs[name] for name in names]
     keyed = (d for d in definitions if any("{" in text for text in d.job.reads + d.job.outputs))
     partitioned = {d.job_id for d in keyed if Layout(d.job).is_partitioned}
     return Jobs([definition.job_id for definition in definitions], partitioned)
@@ -172,4 +172,4 @@ def _jobs(era: Era, names: Iterable[str]) -> Jobs:
 
 def _dataset_ids(workspace: Workspace) -> dict[str, int]:
     with workspace.store.read() as connection:
-        return catalog.dataset_ids(connection)
+        return declared.dataset_ids(connection)

@@ -30,7 +30,7 @@ class Places:
         #: The servers that no connection stands for.
         self.unknown: set[Server] = set()
         self._workspace = workspace
-        self._connections = workspace.catalog().connections
+        self._connections = workspace.definitions().connections
         self._chosen = {server: name for server, name in chosen.items() if name}
         self._relations = {name: Relations(workspace, name) for name in self._chosen.values()}
 

@@ -167,7 +167,7 @@ def _spark_connection(workspace: Workspace) -> str | None:
     """The only one whose dialect, URL or name says Spark, Databricks or Hive."""
     found = [
         name
-        for name, each in workspace.catalog().connections.items()
+        for name, each in workspace.definitions().connections.items()
         if dialect_of_url(each.dialect or each.url or name) in _SPARK_DIALECTS
     ]
     return found[0] if len(found) == 1 else None

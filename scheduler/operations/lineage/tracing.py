@@ -113,7 +113,7 @@ def fields_of(workspace: Workspace, dataset: Node, at: datetime | None) -> list[
     found: dict[str, SchemaField] = {}
     for field in (*schema, *named):
         found.setdefault(field.path.casefold(), field)
-    return registry.described(workspace.catalog(), dataset.name, found.values())
+    return registry.described(workspace.definitions(), dataset.name, found.values())
 
 
 def _of_partitions(
@@ -126,7 +126,7 @@ def _of_partitions(
     depth: int | None,
 ) -> tuple[Lineage, Node | None]:
     board = snapshot(workspace, autonomous=False).board
-    definition = find_job(board.catalog, name)
+    definition = find_job(board.definitions, name)
     selection = choosing.selection_for(definition, partitions)
     start = choosing.selected(
         board, board.wiring.rosters[definition.job_id], selection, MOST_ASKED_ABOUT

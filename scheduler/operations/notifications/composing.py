@@ -40,7 +40,7 @@ class Composer:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._catalog, self._graph = workspace.definitions()
+        self._definitions, self._graph = workspace.definitions_and_graph()
         self.downstream = cache(self._downstream)
         self._subjects = cache(self._subjects_of)
         self._blocked = cache(self._blocked_by)
@@ -103,10 +103,10 @@ class Composer:
         return Subject("job", name, [job.owner], job.tags)
 
     def _dataset(self, name: str) -> Subject:
-        owners = owners_of(name, self._catalog, self._graph)
+        owners = owners_of(name, self._definitions, self._graph)
         if not owners and (imported := self._lineage.listing(Node("dataset", name)).owner):
             owners = [imported]
-        tags = self._catalog.datasets.get(name, DatasetSettings()).tags
+        tags = self._definitions.datasets.get(name, DatasetSettings()).tags
         return Subject("dataset", name, owners, tags)
 
     def _held(self, news: News) -> str | None:
@@ -117,7 +117,7 @@ class Composer:
         # The text of a lesser check begins with its severity.
         starts = tuple(
             f"check {check.name} {verb} on "
-            for check in self._catalog.checks.values()
+            for check in self._definitions.checks.values()
             if check.dataset == event.dataset and check.is_preventive
             for verb in ("failed", "could not run")
         )

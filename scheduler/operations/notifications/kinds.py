@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from scheduler.core import fields
-from scheduler.core.definitions import Catalog, namespaces_of
+from scheduler.core.definitions import Definitions, namespaces_of
 from scheduler.core.directory import Owner
 from scheduler.core.errors import RefusedError, nearest
 from scheduler.core.names import is_uri
@@ -153,7 +153,7 @@ def _url_notes(urls: Iterable[str]) -> Iterator[str]:
             yield f"${{{name}}} is not set here. Export it where the scheduler starts."
 
 
-def _known_names(after: Catalog) -> dict[str, set[str]]:
+def _known_names(after: Definitions) -> dict[str, set[str]]:
     """By the kind of filter."""
     jobs = [definition.job for definition in after.jobs.values()]
     datasets = {*after.datasets, *(text for job in jobs for text in (*job.reads, *job.outputs))}

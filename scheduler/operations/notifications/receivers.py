@@ -10,7 +10,7 @@ from scheduler.core.subscriptions import Subscription
 from scheduler.operations.naming import Filter
 from scheduler.operations.notifications.kinds import OWNER_PREFIX
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog, items
+from scheduler.store import declared, items
 from scheduler.store.items import Stamps
 
 
@@ -60,7 +60,7 @@ def receivers(workspace: Workspace) -> list[Receiver]:
 
 def _receivers(workspace: Workspace) -> list[Receiver]:
     with workspace.store.read() as connection:
-        current = catalog.load(connection)
+        current = declared.load(connection)
         subscribed, known = (items.stamps(connection, kind) for kind in ("subscription", "owner"))
     contacts = [
         Receiver(OWNER_PREFIX + name, Subscription(url, owners=(name,)), known[name], name)

@@ -90,7 +90,7 @@ def _sort_some(workspace: Workspace) -> bool:
         )
         retried = alarms.retried_runs(connection, done, end)
         steady = list(_steady_streams(connection, end)) if end == last else []
-    streams = {d.job_id for d in workspace.catalog().jobs.values() if d.job.streaming}
+    streams = {d.job_id for d in workspace.definitions().jobs.values() if d.job.streaming}
     after = dict(before)
     news = list(news_in(events, after, streams, retried))
     news += [News(event) for event in steady if after.pop(TaskKey(event.job_id or 0), False)]

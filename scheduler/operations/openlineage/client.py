@@ -58,8 +58,8 @@ class Receiver:
 
 
 def _knowledge(workspace: Workspace) -> Knowledge:
-    catalog, graph = workspace.definitions()
-    rename = Spellings(graph.names, catalog.connections).of_found
+    definitions, graph = workspace.definitions_and_graph()
+    rename = Spellings(graph.names, definitions.connections).of_found
     with workspace.store.read() as connection:
         known, links = schemas.latest(connection), findings.column_links(connection)
     columns: dict[str, dict[str, dict[End, None]]] = defaultdict(lambda: defaultdict(dict))
@@ -68,7 +68,7 @@ def _knowledge(workspace: Workspace) -> Knowledge:
     return Knowledge(
         namespace=workspace.settings.openlineage_namespace,
         root=str(workspace.root),
-        catalog=catalog,
+        definitions=definitions,
         schemas={rename(each.dataset): each.fields for each in known},
         columns=dict(columns),
     )

@@ -50,7 +50,7 @@ class ExternalRunRecord(Struct, frozen=True):
 @needs("viewer")
 def jobs(workspace: Workspace, at: float | None = None) -> list[ExternalJob]:
     """Those that have run, as they are or as they were."""
-    registered = workspace.catalog().jobs
+    registered = workspace.definitions().jobs
     with workspace.store.read() as connection:
         standings = external_lanes.latest_runs(connection, at or time.time())
         owners = external_lanes.owners(connection) if standings else {}
@@ -82,7 +82,7 @@ def run(workspace: Workspace, run_id: int) -> ExternalRunRecord:
     return ExternalRunRecord(
         id=run_id,
         key=found.key,
-        job=imported_name(found.job, workspace.catalog().jobs),
+        job=imported_name(found.job, workspace.definitions().jobs),
         state="lost" if is_lost else found.state,
         started_at=moment(found.started_at),
         ended_at=moment(found.last_at) if found.ended_at or is_lost else None,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from zoneinfo import ZoneInfo
 
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.external import ExternalRun, Written
 from scheduler.core.graph import Graph
 from scheduler.core.names import parse
@@ -18,11 +18,11 @@ from scheduler.store.database import Transaction
 
 
 class Firing:
-    def __init__(self, catalog: Catalog, graph: Graph, root: str) -> None:
-        self._catalog = catalog
+    def __init__(self, definitions: Definitions, graph: Graph, root: str) -> None:
+        self._definitions = definitions
         self._graph = graph
         self._root = root
-        self._spellings = Spellings(graph.names, catalog.connections)
+        self._spellings = Spellings(graph.names, definitions.connections)
 
     def fire(self, tx: Transaction, run: ExternalRun) -> list[str]:
         """Returns the version keys that it asks the scheduler to look at. Save the run next."""
@@ -69,7 +69,7 @@ class Firing:
 
     def _is_being_written(self, text: str, live_job_ids: set[int]) -> bool:
         """A running job whose own tool reports its output makes the version when it ends."""
-        writers = (self._catalog.jobs[name] for name in self._graph.writers.get(text, ()))
+        writers = (self._definitions.jobs[name] for name in self._graph.writers.get(text, ()))
         return any(each.job_id in live_job_ids and not each.job.streaming for each in writers)
 
     def _zones_of_readers(self, text: str) -> list[ZoneInfo]:

@@ -104,11 +104,11 @@ def _is_about_own_run(workspace: Workspace, event: OpenLineageEvent) -> bool:
 
 
 def _store(workspace: Workspace, reports: Sequence[Report], received: Received) -> None:
-    (catalog, graph), root = workspace.definitions(), str(workspace.root)
+    (definitions, graph), root = workspace.definitions_and_graph(), str(workspace.root)
     as_declared = cache(partial(links.as_declared, graph, root))
     for report in reports:
         report.rename(as_declared)
-    firing, changed, has_other_past = Firing(catalog, graph, root), [], False
+    firing, changed, has_other_past = Firing(definitions, graph, root), [], False
     with workspace.store.write(workspace.author) as tx:
         added = [record_in(tx, (links.of_dataset(r) for r in reports if not r.run))]
         for told in _by_run(reports):

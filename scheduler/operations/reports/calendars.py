@@ -71,7 +71,7 @@ def job_partitions(
 def job_partition(workspace: Workspace, name: str, written: str) -> TaskStatus:
     """Like `why`. A partition that the job has needs no snapshot of its own, which is dear."""
     with present(workspace) as taken:
-        definition = find_job(taken.board.catalog, name)
+        definition = find_job(taken.board.definitions, name)
         roster = taken.board.wiring.rosters[definition.job_id]
         partition = _only(roster, written)
         if task := roster.tasks.get(partition):
@@ -102,7 +102,7 @@ def dataset_partitions(
 
 def _of_job_named(workspace: Workspace, name: str) -> tuple[int, Partitions]:
     with present(workspace) as taken:
-        definition = find_job(taken.board.catalog, name)
+        definition = find_job(taken.board.definitions, name)
         if found := of_job(taken, taken.board.wiring.rosters[definition.job_id]):
             return definition.job_id, found
     raise RefusedError(f'job "{definition.name}" has no partitions. See `sched status`.')

@@ -8,11 +8,11 @@ from scheduler.operations.workspace import Workspace
 
 @needs("viewer")
 def names(workspace: Workspace, begun: str, *, jobs: bool, datasets: bool) -> list[str]:
-    catalog = workspace.catalog()
-    known = list(catalog.jobs) if jobs else []
+    definitions = workspace.definitions()
+    known = list(definitions.jobs) if jobs else []
     if datasets:
-        declared = (definition.job for definition in catalog.jobs.values())
-        known += names_in(declared, catalog.datasets, str(workspace.root))
+        declared = (definition.job for definition in definitions.jobs.values())
+        known += names_in(declared, definitions.datasets, str(workspace.root))
     if jobs and datasets:  # only the commands that look at lineage take either
         known += imported.names(workspace)
     return sorted({name for name in known if name.startswith(begun)})

@@ -60,7 +60,9 @@ def dataset(workspace: Workspace, written: str) -> DatasetDetails:
     )
     found, count = present_datasets.contents(workspace, name)
     readers = workspace.derived(dataset_listings.readers_by_dataset).get(name, [])
-    listing = dataset_listings.dataset_listing(workspace, found, *workspace.definitions(), readers)
+    listing = dataset_listings.dataset_listing(
+        workspace, found, *workspace.definitions_and_graph(), readers
+    )
     known = partition_sets.of_dataset(name)
     with workspace.store.read() as connection:
         watched = {

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scheduler.core.dataset_settings import DatasetSettings
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.findings import SCHEMA_FROM
 from scheduler.core.graph import Graph
 from scheduler.core.names import parse
@@ -94,7 +94,7 @@ def _is_in(listing: DatasetListing, only: Filter) -> bool:
 
 def stateless_datasets(workspace: Workspace) -> list[DatasetListing]:
     """All, by name, as if none had a version yet. It looks at no file, and no run outdates it."""
-    current, graph = workspace.definitions()
+    current, graph = workspace.definitions_and_graph()
     memory, plain = DatasetMemory(), DatasetSettings()
     declared = [
         Dataset(name, memory, current.datasets.get(text, plain))
@@ -111,7 +111,10 @@ def _dataset_listings(workspace: Workspace, names: Sequence[str]) -> list[Datase
 def _listings_of(
     workspace: Workspace, present: Sequence[Dataset], names: Sequence[str]
 ) -> list[DatasetListing]:
-    (current, graph), readers = workspace.definitions(), workspace.derived(readers_by_dataset)
+    (current, graph), readers = (
+        workspace.definitions_and_graph(),
+        workspace.derived(readers_by_dataset),
+    )
     declared = [
         dataset_listing(workspace, dataset, current, graph, readers.get(dataset.name.text, []))
         for dataset in present
@@ -183,7 +186,11 @@ def readers_by_dataset(workspace: Workspace) -> dict[str, list[str]]:
 
 
 def dataset_listing(
-    workspace: Workspace, dataset: Dataset, definitions: Catalog, graph: Graph, readers: list[str]
+    workspace: Workspace,
+    dataset: Dataset,
+    definitions: Definitions,
+    graph: Graph,
+    readers: list[str],
 ) -> DatasetListing:
     text, version = dataset.name.text, dataset.memory.version
     writers = [graph.jobs[name] for name in graph.writers[text]]

@@ -50,7 +50,10 @@ def show(
 ) -> JobDetails | imported.ImportedJob | DatasetDetails | RunRecord:
     if _run_id(workspace, written) is not None:
         return find_run(workspace, written)
-    if not written.startswith("dataset:") and plain_job_name(written) in workspace.catalog().jobs:
+    if (
+        not written.startswith("dataset:")
+        and plain_job_name(written) in workspace.definitions().jobs
+    ):
         return job(workspace, written, partitions)
     meant = imported.find(workspace, written)
     name = meant.name if meant else find_either(workspace, workspace.graph(), written)[1]
@@ -104,7 +107,7 @@ def compare(workspace: Workspace, first: str, second: str) -> Comparison:
 
 def _run_id(workspace: Workspace, written: str) -> int | None:
     digits = written.removeprefix("run:")
-    if not (digits.isascii() and digits.isdecimal()) or written in workspace.catalog().jobs:
+    if not (digits.isascii() and digits.isdecimal()) or written in workspace.definitions().jobs:
         return None
     return int(digits[:18])
 

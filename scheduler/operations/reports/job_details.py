@@ -60,7 +60,7 @@ class Schedule(Struct, frozen=True):
 def job(workspace: Workspace, name: str, partitions: Sequence[str] = ()) -> JobDetails:
     caller = workspace.caller
     with present(workspace, private=bool(partitions)) as taken:
-        definition = find_job(taken.board.catalog, name)
+        definition = find_job(taken.board.definitions, name)
         roster = taken.board.wiring.rosters[definition.job_id]
         status = states.most_pressing(states.rows_of(taken, roster, partitions))
         known = partition_sets.of_job(taken, roster)
@@ -84,7 +84,7 @@ def job(workspace: Workspace, name: str, partitions: Sequence[str] = ()) -> JobD
 
 @needs("viewer")
 def schedule(workspace: Workspace, name: str, count: int) -> Schedule:
-    definition = find_job(workspace.catalog(), name)
+    definition = find_job(workspace.definitions(), name)
     if not (cron := definition.job.cron):
         remedy = command("set", definition.name, "--cron", "EXPR")
         raise RefusedError(f'job "{definition.name}" has no cron times. Give it some: `{remedy}`.')

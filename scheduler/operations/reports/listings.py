@@ -15,7 +15,7 @@ from scheduler.operations.reports.states import jobs_matching
 from scheduler.operations.steering.choosing import PartitionWithoutJobError, selection_for
 from scheduler.operations.steering.following import record_ended_runs
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog, history
+from scheduler.store import declared, history
 from scheduler.store.history import Event, RunRecord
 
 
@@ -38,7 +38,7 @@ def job_listing(caller: Caller, definition: Definition) -> JobListing:
 @needs("viewer")
 def jobs(workspace: Workspace, only: Filter) -> list[JobListing]:
     """By name."""
-    current, caller = workspace.catalog(), workspace.caller
+    current, caller = workspace.definitions(), workspace.caller
     every = workspace.memo.get(
         (jobs, caller.sees_all),
         current,
@@ -51,7 +51,7 @@ def jobs(workspace: Workspace, only: Filter) -> list[JobListing]:
 @needs("operator")
 def connections(workspace: Workspace) -> list[dict[str, Any]]:
     here = Folder(str(workspace.here), str(workspace.root))
-    found = sorted(workspace.catalog().connections.items())
+    found = sorted(workspace.definitions().connections.items())
     return [{"name": name, **spelled_connection(name, each, here)} for name, each in found]
 
 
@@ -86,7 +86,7 @@ def partition_test(
         return None
     if name is None:
         raise PartitionWithoutJobError
-    return selection_for(find_job(workspace.catalog(), name), partitions).admits_text
+    return selection_for(find_job(workspace.definitions(), name), partitions).admits_text
 
 
 @needs("viewer")
@@ -120,13 +120,13 @@ def events(
 def ids_named(workspace: Workspace, name: str) -> list[int]:
     """The job of this name, and any that had it when they were unregistered."""
     with workspace.store.read() as connection:
-        found = catalog.job_ids_named(connection, plain_job_name(name))
-    return found or [find_job(workspace.catalog(), name).job_id]
+        found = declared.job_ids_named(connection, plain_job_name(name))
+    return found or [find_job(workspace.definitions(), name).job_id]
 
 
 def _job_ids(workspace: Workspace, name: str | None, only: Filter) -> set[int] | None:
     job_ids = set(ids_named(workspace, name)) if name is not None else None
     if only.owners or only.tags or only.namespaces:
-        passing = {d.job_id for d in workspace.catalog().jobs.values() if only.admits_job(d)}
+        passing = {d.job_id for d in workspace.definitions().jobs.values() if only.admits_job(d)}
         return passing if job_ids is None else passing & job_ids
     return job_ids

@@ -64,10 +64,10 @@ def versions(
 def _recorded(
     workspace: Workspace, connection: Connection, watcher: Leader, names: Sequence[str]
 ) -> list[Dataset]:
-    catalog, graph = workspace.definitions()
+    definitions, graph = workspace.definitions_and_graph()
     memories, found = dataset_reads.memories(connection, names), []
     for name in (name for name in names if name in graph.names):
-        settings = catalog.datasets.get(name, _NO_SETTINGS)
+        settings = definitions.datasets.get(name, _NO_SETTINGS)
         dataset = Dataset(graph.names[name], memories.get(name) or DatasetMemory(), settings)
         if name in watcher.unsettled:
             dataset.unreadable = watcher.unsettled[name] or RESTLESS

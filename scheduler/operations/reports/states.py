@@ -88,7 +88,7 @@ def status(
 def why(workspace: Workspace, name: str, partitions: Sequence[str] = ()) -> Report:
     """Like `status` of one job, with each reason followed up to the task at the root of it."""
     with present(workspace, private=bool(partitions)) as taken:
-        roster = taken.board.wiring.rosters[find_job(taken.board.catalog, name).job_id]
+        roster = taken.board.wiring.rosters[find_job(taken.board.definitions, name).job_id]
         tasks = _tasks_of(taken, roster, partitions)
         taken.board.advance(taken.at)
         found = {task: down_to_the_root(taken, task) for task in tasks}
@@ -138,8 +138,8 @@ def holdup(workspace: Workspace, request_id: int) -> str:
 
 def jobs_matching(workspace: Workspace, names: Sequence[str], only: Filter) -> list[Definition]:
     """The named jobs, or with no names all, that pass the filter."""
-    catalog = workspace.catalog()
-    found = [find_job(catalog, name) for name in names] or list(catalog.jobs.values())
+    definitions = workspace.definitions()
+    found = [find_job(definitions, name) for name in names] or list(definitions.jobs.values())
     if only.states:
         in_state = {task.job for task in status(workspace, only=only).tasks}
         found = [definition for definition in found if definition.name in in_state]
@@ -172,8 +172,8 @@ def _status(
     partitions: Sequence[str],
     list_all: bool,
 ) -> Report:
-    catalog, rosters = taken.board.catalog, taken.board.wiring.rosters
-    named = [rosters[find_job(catalog, name).job_id] for name in names] or rosters.values()
+    definitions, rosters = taken.board.definitions, taken.board.wiring.rosters
+    named = [rosters[find_job(definitions, name).job_id] for name in names] or rosters.values()
     chosen = [roster for roster in dict.fromkeys(named) if only.admits_job(roster.definition)]
     if partitions and not names:
         chosen = _having(taken, chosen, partitions)

@@ -101,15 +101,15 @@ def timeline(
 def _jobs(
     workspace: Workspace, names: Sequence[str], only: Filter
 ) -> list[Definition | ExternalJob]:
-    catalog = workspace.catalog()
-    are_all_own = names and all(name in catalog.jobs for name in names)
+    definitions = workspace.definitions()
+    are_all_own = names and all(name in definitions.jobs for name in names)
     external = {} if are_all_own else {job.name: job for job in external_jobs.jobs(workspace)}
-    named = {n if n in external else find_job(catalog, n).name for n in names} or {
-        *catalog.jobs,
+    named = {n if n in external else find_job(definitions, n).name for n in names} or {
+        *definitions.jobs,
         *external,
     }
-    # The order is read after the catalog, and may have a job that is newer.
-    jobs = (catalog.jobs[name] for name in lane_order(workspace) if name in named)
+    # The order is read after the definitions, and may have a job that is newer.
+    jobs = (definitions.jobs[name] for name in lane_order(workspace) if name in named)
     return [
         *(job for job in jobs if not only or only.admits_job(job)),
         *(job for n, job in external.items() if n in named and only.admits(n, job.owner, ())),

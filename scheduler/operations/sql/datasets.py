@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from scheduler.core import names
 from scheduler.core.dataset_settings import DatasetSettings
-from scheduler.core.definitions import Catalog, Connection, Job
+from scheduler.core.definitions import Connection, Definitions, Job
 from scheduler.core.findings import Finding
 from scheduler.core.graph import names_in
 from scheduler.datasets.connections import backend_of
@@ -28,14 +28,16 @@ def dialect_of(connection: Connection) -> str | None:
 
 
 class SqlDatasets:
-    """A table keeps the spelling that these jobs, or the catalog, already give it."""
+    """A table keeps the spelling that these jobs, or the definitions, already give it."""
 
-    def __init__(self, workspace: Workspace, catalog: Catalog, jobs: Iterable[Job] = ()) -> None:
+    def __init__(
+        self, workspace: Workspace, definitions: Definitions, jobs: Iterable[Job] = ()
+    ) -> None:
         self.root = str(workspace.root)
-        self.connections: Mapping[str, Connection] = catalog.connections
+        self.connections: Mapping[str, Connection] = definitions.connections
         self._workspace = workspace
-        self._catalog = catalog
-        self._jobs = [*(definition.job for definition in catalog.jobs.values()), *jobs]
+        self._definitions = definitions
+        self._jobs = [*(definition.job for definition in definitions.jobs.values()), *jobs]
         self._relations: dict[str, Relations] = {}
 
     def touched(self, script: Script, connection: str, cwd: str) -> tuple[list[str], list[str]]:
@@ -80,7 +82,7 @@ class SqlDatasets:
 
     @cached_property
     def _known(self) -> dict[str, DatasetSettings]:
-        texts = names_in(self._jobs, self._catalog.datasets, self.root)
+        texts = names_in(self._jobs, self._definitions.datasets, self.root)
         return dict.fromkeys(texts, DatasetSettings())
 
     @cached_property
@@ -88,8 +90,8 @@ class SqlDatasets:
         # Names alone: the jobs may yet turn out to form a cycle.
         called = {text.split("/")[2] for text in self._known if text.startswith("db://")}
         unknown = dict.fromkeys([*called, SOME_CONNECTION], Connection())
-        connections = unknown | self._catalog.connections
-        return self._workspace.supposing(Catalog(datasets=self._known, connections=connections))
+        connections = unknown | self._definitions.connections
+        return self._workspace.supposing(Definitions(datasets=self._known, connections=connections))
 
     def _on(self, connection: str) -> Relations:
         if connection not in self._relations:

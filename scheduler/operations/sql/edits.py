@@ -27,7 +27,7 @@ def draft_for(workspace: Workspace, named: Collection[str], *, upwards: bool) ->
 
     With no names, those of all that data triggers.
     """
-    current = workspace.catalog()
+    current = workspace.definitions()
     datasets = SqlDatasets(workspace, current)
     stale = {
         n: d.job for n, d in current.jobs.items() if not d.paused and is_stale(d.job, datasets)
@@ -50,7 +50,7 @@ def check_before_running(definition_id: int, text: str) -> None:
     workspace = Workspace(root, root)
     with workspace.store.read() as connection:
         old = history.definition(connection, definition_id)
-    datasets = SqlDatasets(workspace, workspace.catalog(), [old])
+    datasets = SqlDatasets(workspace, workspace.definitions(), [old])
     new, gaps = with_datasets_of(text, old.as_declared(), datasets)
     changes = {
         "now reads": [text for text in new.inputs if text not in old.inputs + old.outputs],

@@ -25,17 +25,17 @@ class Relations:
     """Relative paths lie in `folder`, which is relative to the workspace's root."""
 
     def __init__(self, workspace: Workspace, connection: str, folder: str = ".") -> None:
-        catalog = workspace.catalog()
-        if connection not in catalog.connections:
+        definitions = workspace.definitions()
+        if connection not in definitions.connections:
             otherwise = f"Add it with `sched connection add {connection}`; it needs no URL."
-            remedy = nearest(connection, catalog.connections, otherwise)
+            remedy = nearest(connection, definitions.connections, otherwise)
             raise NotFoundError(f'there is no connection "{connection}". {remedy}')
-        self.settings = catalog.connections[connection]
+        self.settings = definitions.connections[connection]
         self._workspace = workspace
         self._connection = connection
         self._root = str(workspace.root)
         self._folder = posixpath.join(self._root, folder)
-        self._spellings = Spellings(workspace.graph().names, catalog.connections)
+        self._spellings = Spellings(workspace.graph().names, definitions.connections)
         self._datasets: dict[Relation, str] = {}
 
     def dataset(self, relation: Relation) -> str:

@@ -31,7 +31,7 @@ from scheduler.operations.reports.states import jobs_matching
 from scheduler.operations.snapshot import snapshot
 from scheduler.operations.steering import choosing, following, holding
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog, memory, restored
+from scheduler.store import declared, memory, restored
 
 
 @needs("reporter")
@@ -67,7 +67,7 @@ def set_paused(
         held[task.key.job_id].add(task.key.partition)
     changed, labels = [], []
     with workspace.store.write(workspace.author) as tx:
-        current = catalog.load_part(tx.connection, held.keys())
+        current = declared.load_part(tx.connection, held.keys())
         jobs = [each for each in current.jobs.values() if each.job_id in held]
         if current.restored and not (paused or partitions):
             freed = jobs if names else [each for each in jobs if each.paused_by_restore]
@@ -76,7 +76,7 @@ def set_paused(
             jobs = [each for each in freed if not each.paused_by_restore]
         for old in jobs:
             if (new := _paused(old, held[old.job_id], paused)) != old:
-                catalog.set_paused(tx, old, new)
+                declared.set_paused(tx, old, new)
                 changed.append(new)
                 parts = sorted({*old.paused_partitions} ^ {*new.paused_partitions})
                 labels += [labelled(new.name, part) for part in parts] if partitions else [new.name]
@@ -90,7 +90,7 @@ def cancel(
     workspace: Workspace, names: Sequence[str], only: Filter, partitions: Sequence[str] = ()
 ) -> r.Answer:
     """Stop jobs, some of their partitions or one run, and wait until the processes are gone."""
-    if len(names) == 1 and names[0].isdecimal() and names[0] not in workspace.catalog().jobs:
+    if len(names) == 1 and names[0].isdecimal() and names[0] not in workspace.definitions().jobs:
         return cancel_run(workspace, int(names[0][:18]))
     following.record_ended_runs(workspace)
     chosen = _chosen(workspace, names, only)
@@ -114,7 +114,7 @@ def accept(workspace: Workspace, name: str, partitions: Sequence[str] = ()) -> r
     if not name.startswith("job:") and find_either(workspace, workspace.graph(), name)[0] != "job":
         return holding.waive(workspace, name, partitions)
     board = snapshot(workspace, autonomous=False, glance=False).board
-    definition = find_job(board.catalog, name)
+    definition = find_job(board.definitions, name)
     selection = choosing.selection_for(definition, partitions)
     failed = choosing.failed(board.wiring.rosters[definition.job_id])
     if not (tasks := [task for task in failed if selection.admits(task.partition)]):
@@ -141,7 +141,7 @@ def _chosen(workspace: Workspace, names: Sequence[str], only: Filter) -> list[De
     if names and not only:
         with workspace.store.read() as connection:
             return find_jobs(connection, names)
-    only.check(workspace.catalog())
+    only.check(workspace.definitions())
     return jobs_matching(workspace, names, only)
 
 

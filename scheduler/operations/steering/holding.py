@@ -39,7 +39,7 @@ class RootHold(Struct, frozen=True):
 @needs("viewer")
 def holds(workspace: Workspace, dataset: str | None = None) -> list[RootHold]:
     """With a dataset's proper name, only those that lie on it."""
-    if not (workspace.catalog().checks or workspace.catalog().incidents):
+    if not (workspace.definitions().checks or workspace.definitions().incidents):
         return []
     with present(workspace) as taken:
         chosen = (hold for hold in taken.board.holds.all if dataset in (None, hold.dataset))
@@ -48,7 +48,7 @@ def holds(workspace: Workspace, dataset: str | None = None) -> list[RootHold]:
 
 def holds_above(workspace: Workspace, names: Collection[str]) -> list[RootHold]:
     """Those that block any of these jobs."""
-    if not (workspace.catalog().checks or workspace.catalog().incidents):
+    if not (workspace.definitions().checks or workspace.definitions().incidents):
         return []
     board, wanted = snapshot(workspace, glance=False).board, set(names)
     tasks = (task for task in board.tasks.values() if task.name in wanted)

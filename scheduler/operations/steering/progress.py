@@ -176,8 +176,8 @@ def _by_job(
     answer: Answer | None,
     tasks: dict[str, dict[str | None, TaskProgress]],
 ) -> Progress:
-    (catalog, graph), job_ids = workspace.definitions(), set(request.job_ids)
-    names = {n: None for n in graph.order if n in tasks or catalog.jobs[n].job_id in job_ids}
+    (definitions, graph), job_ids = workspace.definitions_and_graph(), set(request.job_ids)
+    names = {n: None for n in graph.order if n in tasks or definitions.jobs[n].job_id in job_ids}
     jobs = [
         JobProgress(
             name,

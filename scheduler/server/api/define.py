@@ -156,7 +156,7 @@ def export(
 ) -> dict[str, Any]:
     """The definitions, as the JSON form of a job file."""
     place = Folder(os.path.realpath(workspace.here / fields.text(folder)), str(workspace.root))
-    return job_files.export(workspace.catalog(), place, filters.only())
+    return job_files.export(workspace.definitions(), place, filters.only())
 
 
 @routes.get("/templates", template_files.every)

@@ -18,7 +18,7 @@ from scheduler.operations.backups import archive
 from scheduler.operations.backups.making import back_up
 from scheduler.operations.backups.restoring import restore
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog, migrations
+from scheduler.store import declared, migrations
 from scheduler.store.sqlite import SqliteStore
 from scheduler.store.tables import REVISION
 from tests.engine.stage import endings, step
@@ -99,7 +99,7 @@ def backup(tmp_path_factory):
     workspace = Workspace(root, root)
     workspace.create()
     with closing(workspace.store) as store, store.write() as tx:
-        catalog.set_pools(tx, {"db": 2})
+        declared.set_pools(tx, {"db": 2})
         tx.event("odd", "a \0 in text")
     (root / ".sched/logs/0").mkdir(parents=True)
     (root / ".sched/logs/0/7.log").write_text("of a run that began after the store was copied")

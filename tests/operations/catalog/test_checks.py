@@ -10,7 +10,7 @@ import pytest
 from scheduler.catalog.checks import processes
 from scheduler.catalog.checks.running import run_checks
 from scheduler.core.checks import Baseline, Check, Inspection
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.errors import RefusedError
 from scheduler.operations.access import Caller
 from scheduler.operations.catalog.checks import duty, managing, running
@@ -105,7 +105,7 @@ checks:
 """,
     )
     project.sched("apply", "team")
-    stored = {check.rule: check for check in workspace.catalog().checks.values()}
+    stored = {check.rule: check for check in workspace.definitions().checks.values()}
     assert {check.dataset for check in stored.values()} == {"team/a.csv"}
     assert stored["shell: ./valid.sh"].cwd == "team"
     assert "references(id, b.csv, id)" in stored
@@ -197,7 +197,7 @@ def test_a_check_that_hangs_or_crashes_does_not_take_the_others_with_it(project)
         Check("x://a", f"shell: {gate('never')}", "hangs", timeout_s=0.05),
         Check("x://a", "shell: true", "passes"),
     ]
-    results = run_checks([Inspection("x://a", "", tuple(found))], Catalog(), str(project.root))
+    results = run_checks([Inspection("x://a", "", tuple(found))], Definitions(), str(project.root))
     assert [each.ruling.outcome for each in results] == ["error", "error", "passed"]
     assert "stopped after 50ms" in results[1].sentence
 
@@ -205,7 +205,7 @@ def test_a_check_that_hangs_or_crashes_does_not_take_the_others_with_it(project)
 def test_a_process_serves_the_next_checks_clean_and_ends_when_idle(project, monkeypatch):
     def said(command):
         planned = Inspection("x://a", "", (Check("x://a", f"shell: {command}"),))
-        return run_checks([planned], Catalog(), str(project.root))[0].ruling.detail.split()
+        return run_checks([planned], Definitions(), str(project.root))[0].ruling.detail.split()
 
     process, stray = said("sleep 600 >&- 2>&- & echo $PPID $!")
     with suppress(psutil.NoSuchProcess):
@@ -218,7 +218,7 @@ def test_a_process_serves_the_next_checks_clean_and_ends_when_idle(project, monk
 def test_a_cancelled_check_has_not_passed(project):
     cancel, planned = threading.Event(), Inspection("x://a", "", (Check("x://a", "shell: true"),))
     cancel.set()
-    [result] = run_checks([planned], Catalog(), str(project.root), cancel=cancel)
+    [result] = run_checks([planned], Definitions(), str(project.root), cancel=cancel)
     assert result.is_grave
 
 

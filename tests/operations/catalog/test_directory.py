@@ -88,7 +88,7 @@ def test_each_item_says_who_made_it_and_who_changed_it(office):
 def test_an_export_applies_without_a_change(office):
     office.apply(FILE)
     root = str(office.root)
-    exported = job_files.export(office.workspace.catalog(), Folder(root, root), Filter())
+    exported = job_files.export(office.workspace.definitions(), Folder(root, root), Filter())
     assert set(office.apply(job_files.to_yaml(exported)).values()) == {"unchanged"}
 
 
@@ -96,8 +96,12 @@ def test_pruning_removes_only_the_items_that_came_from_the_file(office):
     office.apply(FILE)
     defining.set_item(office.workspace, "term", "ARR", {}, amends=True)
     office.apply("jobs: {}", prune=True)
-    catalog = office.workspace.catalog()
-    assert (list(catalog.glossary), catalog.owners, catalog.namespaces) == (["ARR"], {}, {})
+    definitions = office.workspace.definitions()
+    assert (list(definitions.glossary), definitions.owners, definitions.namespaces) == (
+        ["ARR"],
+        {},
+        {},
+    )
 
 
 def test_a_mistake_in_an_item_names_its_line(office):
@@ -116,7 +120,7 @@ def test_what_a_person_wrote_outlasts_imports_and_silent_job_files(office):
     imported(office, name, "A newer comment")
     office.apply(f"datasets: {{'{name}': {{owner: sales}}}}")
     assert datasets(office)[name].description == "One row an order"
-    assert list(office.workspace.catalog().datasets[name].columns) == ["total", "user_id"]
+    assert list(office.workspace.definitions().datasets[name].columns) == ["total", "user_id"]
     describing.describe(analyst, "dataset", name, "")
     assert datasets(office)[name].description == "A newer comment"
 

@@ -220,7 +220,7 @@ def test_nested_columns_are_dotted_and_reading_the_table_makes_no_version(make, 
     paths = ["id", "buyer", "buyer.name", "buyer.homes", "buyer.homes.zip"]
     assert [column.path for column in columns] == paths
 
-    source = source_of(db.called("t"), db.workspace.catalog(), str(db.workspace.root))
+    source = source_of(db.called("t"), db.workspace.definitions(), str(db.workspace.root))
     with open_data(source) as data, db.workspace.store.write() as tx:
         registry.record(tx, {db.called("t"): data.fields}, "data")
     assert (db.imported().changed, db.shown("t").columns) == ([], columns)

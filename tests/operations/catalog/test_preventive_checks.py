@@ -134,7 +134,7 @@ def test_a_crash_between_the_rename_and_the_commit_keeps_the_ruling(project):
     project.until(lambda: has_ended(workspace.state_dir, 1))
     with workspace.store.read() as connection:
         (run,) = memory.load(connection).runs
-    (check,) = workspace.catalog().checks.values()
+    (check,) = workspace.definitions().checks.values()
     outputs = Outputs(run, str(project.root), workspace.state_dir)
     outputs.keep_results([CheckResult(check, "", Ruling("passed", "before the crash"), 1, 2)])
     outputs.publish()

@@ -11,7 +11,7 @@ from scheduler.operations.access import Caller
 from scheduler.operations.definitions import defining
 from scheduler.operations.notifications import announcing, courier, dispatch, sorting, subscribing
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog, history
+from scheduler.store import declared, history
 from scheduler.store import tables as t
 from tests.project import gate
 
@@ -47,7 +47,7 @@ def contact(workspace, owner, url):
 
 def happen(workspace, kind, *datasets, text="Something."):
     with workspace.store.write() as tx:
-        catalog.add_datasets(tx, datasets)
+        declared.add_datasets(tx, datasets)
         for name in datasets:
             dataset_id = tx.connection.scalar(select(t.datasets.c.id).filter_by(name=name))
             tx.event(kind, text, dataset_id=dataset_id)

@@ -14,8 +14,8 @@ from scheduler.core.units import format_duration
 from scheduler.operations.pruning import passes
 from scheduler.operations.reports.details import _differing_versions
 from scheduler.store import (
-    catalog,
     causation,
+    declared,
     history,
     journal,
     memory,
@@ -41,7 +41,7 @@ class Twins(Store):
         self.world = None
         self.removed = []
         self._random, self._chance = random, passes_per_commit
-        self._stored_catalog = None
+        self._stored_definitions = None
         self._job_ids, self._definition_ids = set(), set()
 
     def submit(self, wish, summary, now):
@@ -72,7 +72,7 @@ class Twins(Store):
         store = (workspace or self.pruned).store
         with store.read() as connection:
             remembered = memory.load(connection), memory.StoredRecall(store)
-        definitions = self.catalog, graph_of(self.catalog)
+        definitions = self.definitions, graph_of(self.definitions)
         return Board(*definitions, *remembered, root=ROOT, slots=slots, autonomous=autonomous)
 
     def prune(self):
@@ -113,7 +113,7 @@ class Twins(Store):
         return every, members, requests.unanswered(connection), checked, figures
 
     def _past(self, connection, at):
-        jobs = self.catalog.jobs.values()
+        jobs = self.definitions.jobs.values()
         partitioned = {each.job_id for each in jobs if Layout(each.job).is_partitioned}
         last = sorted(past_runs.last_runs(connection, self._registered, at))
         bad = past_runs.uncleared(connection, self._registered - partitioned, partitioned, at)
@@ -126,13 +126,13 @@ class Twins(Store):
 
     @property
     def _registered(self):
-        return {each.job_id for each in self.catalog.jobs.values()}
+        return {each.job_id for each in self.definitions.jobs.values()}
 
     def _store_definitions(self):
-        """Under the simulation's own ids. The boards are still given its catalog."""
-        if self.catalog is self._stored_catalog:
+        """Under the simulation's own ids. The boards are still given its definitions."""
+        if self.definitions is self._stored_definitions:
             return
-        jobs = self.catalog.jobs.values()
+        jobs = self.definitions.jobs.values()
         for tx in self._transactions():
             gone = t.jobs.c.id.not_in(self._registered), t.jobs.c.removed_at.is_(None)
             tx.connection.execute(update(t.jobs).where(*gone), {"removed_at": tx.now})
@@ -146,11 +146,11 @@ class Twins(Store):
                     tx.connection.execute(
                         insert(t.definitions), row | {"author": "", "until_event": 0}
                     )
-            catalog.add_datasets(tx, graph_of(self.catalog).names)
-            self._dataset_ids = catalog.dataset_ids(tx.connection)
+            declared.add_datasets(tx, graph_of(self.definitions).names)
+            self._dataset_ids = declared.dataset_ids(tx.connection)
         self._job_ids |= self._registered
         self._definition_ids |= {each.id for each in jobs}
-        self._stored_catalog = self.catalog
+        self._stored_definitions = self.definitions
 
     def _transactions(self):
         for workspace in (self.pruned, self.whole):

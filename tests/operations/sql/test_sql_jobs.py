@@ -67,7 +67,7 @@ def test_an_export_has_only_what_was_declared_and_changes_nothing(office):
     office.write("etl/b.sql", "INSERT INTO b SELECT x FROM a")
     register(office, "b", sql="etl/b.sql", connection="wh", inputs=["db://wh/b"])
     folder = Folder(str(office.root / "etl"), str(office.root))
-    document = job_files.export(office.workspace.catalog(), folder, Filter())
+    document = job_files.export(office.workspace.definitions(), folder, Filter())
     exported = document["jobs"]["b"]
     assert (exported["sql"], exported["inputs"]) == ("b.sql", ["db://wh/b"])
     assert "outputs" not in exported

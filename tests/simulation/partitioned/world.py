@@ -58,7 +58,9 @@ class PartitionWorld(World):
         """Link the same definitions afresh, as when some other job is registered."""
         if self.leader:
             self.note("define again")
-            self.leader.board.define(self.leader.board.catalog, graph_of(self.leader.board.catalog))
+            self.leader.board.define(
+                self.leader.board.definitions, graph_of(self.leader.board.definitions)
+            )
 
     def _fails(self, command, _program):
         fails = self.failures[command.name] > 0

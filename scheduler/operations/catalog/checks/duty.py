@@ -18,7 +18,7 @@ def workload(workspace: Workspace, now: float) -> Workload:
         return Workload()
     from scheduler.operations.catalog.checks.running import inspections  # slow to import
 
-    checks = [check for key, check in workspace.catalog().checks.items() if key in changed_at]
+    checks = [check for key, check in workspace.definitions().checks.items() if key in changed_at]
     with workspace.store.read() as connection:
         datasets = {check.dataset for check in checks}
         ran_at = check_history.last_times(connection, datasets, believable_until(now))
@@ -36,13 +36,13 @@ def workload(workspace: Workspace, now: float) -> Workload:
 def carry_out(workspace: Workspace, due: Sequence[str]) -> None:
     from scheduler.operations.catalog.checks.running import inspect, inspections
 
-    checks = filter(None, map(workspace.catalog().checks.get, due))
+    checks = filter(None, map(workspace.definitions().checks.get, due))
     inspect(workspace, inspections(workspace, checks), "cron")
 
 
 def _changed_at(workspace: Workspace) -> dict[str, float]:
     """Of those with cron times. None is owed from before."""
-    timed = [key for key, check in workspace.catalog().checks.items() if check.cron]
+    timed = [key for key, check in workspace.definitions().checks.items() if check.cron]
     with workspace.store.read() as connection:
         stamps = items.stamps(connection, "check") if timed else {}
     return {key: stamps[key].changed_at.timestamp() for key in timed if key in stamps}

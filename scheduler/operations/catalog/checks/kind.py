@@ -11,7 +11,7 @@ from scheduler.catalog.checks.rules import References, Rule, Shell
 from scheduler.core import fields
 from scheduler.core.checks import Check
 from scheduler.core.dataset_settings import DatasetSettings
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.partitions import family_of
 from scheduler.core.passwords import without_passwords
@@ -22,7 +22,7 @@ from scheduler.operations.definitions.yaml_tree import Entries
 from scheduler.operations.naming import plain_dataset_name
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog, check_results, items
+from scheduler.store import check_results, declared, items
 from scheduler.store.database import Transaction
 
 _LONGEST_DEFAULT_NAME = 60
@@ -87,7 +87,7 @@ class Checks(Kind[Check]):
         if old and not (new and type(_parsed(new.rule)) is type(_parsed(old.rule))):
             check_results.forget(tx, old)
         if new and not items.dataset_stamps(tx.connection, new.dataset):
-            catalog.set_dataset(tx, new.dataset, plan.after.datasets[new.dataset], "declared")
+            declared.set_dataset(tx, new.dataset, plan.after.datasets[new.dataset], "declared")
 
     def exported(self, items: dict[str, Check], folder: Folder) -> dict[str, list[Any]]:
         section: dict[str, list[Any]] = {}
@@ -120,7 +120,7 @@ def _parsed(rule: str) -> Rule:
     return parse_rule(rule)
 
 
-def _check_can_run(rule: Rule, dataset: str, current: Catalog) -> None:
+def _check_can_run(rule: Rule, dataset: str, current: Definitions) -> None:
     if without_passwords(str(rule)) != str(rule) and isinstance(rule, Shell):
         raise RefusedError(
             "its command holds a password, which everyone would see. "
@@ -132,7 +132,7 @@ def _check_can_run(rule: Rule, dataset: str, current: Catalog) -> None:
         _check_has_rows(rule.dataset, current)
 
 
-def _check_has_rows(dataset: str, current: Catalog) -> None:
+def _check_has_rows(dataset: str, current: Definitions) -> None:
     from scheduler.catalog.data.source import obstacle  # slow to import
 
     if reason := obstacle(dataset, current.connections, current.datasets.get(dataset)):

@@ -142,7 +142,9 @@ def _named(checks: Sequence[Check], written: str) -> list[Check]:
 
 
 def _of_dataset(workspace: Workspace, written: str | None) -> list[Check]:
-    checks = sorted(workspace.catalog().checks.values(), key=lambda each: (each.dataset, each.name))
+    checks = sorted(
+        workspace.definitions().checks.values(), key=lambda each: (each.dataset, each.name)
+    )
     if written is None:
         return checks
     dataset = dataset_named(workspace, written)

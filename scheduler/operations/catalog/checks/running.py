@@ -69,8 +69,8 @@ def accept(
 
 def take_baselines(workspace: Workspace, keys: Iterable[str]) -> None:
     """Measure the data as it stands, so that a new check can fail on the very next change."""
-    catalog = workspace.catalog()
-    checks = [check for key in keys if (check := catalog.checks.get(key)) and check.compares]
+    definitions = workspace.definitions()
+    checks = [check for key in keys if (check := definitions.checks.get(key)) and check.compares]
     if not (planned := inspections(workspace, checks)):
         return
     idle = [each for each in planned if not writer_of(workspace, each, time.time())]
@@ -78,7 +78,7 @@ def take_baselines(workspace: Workspace, keys: Iterable[str]) -> None:
     timer = threading.Timer(_BASELINE_PATIENCE_S, cancel.set)
     timer.start()
     try:
-        results = run_checks(idle, catalog, str(workspace.root), cancel=cancel)
+        results = run_checks(idle, definitions, str(workspace.root), cancel=cancel)
     finally:
         timer.cancel()
     if results:
@@ -108,7 +108,7 @@ def inspect(
     with workspace.store.read() as connection:
         idle = [each for each in planned if not writer_of(workspace, each, began)]
         idle = check_results.with_baselines(connection, idle)
-    results = run_checks(idle, workspace.catalog(), str(workspace.root))
+    results = run_checks(idle, workspace.definitions(), str(workspace.root))
     found = {(each.check, each.partition): each for each in results}
     writers = [writer_of(workspace, each, began) for each in planned]
     records: list[ResultRecord] = []

@@ -204,7 +204,7 @@ def _reachable(workspace: Workspace, name: str, settings: Connection) -> Connect
             f'connection "{name}" has no URL, so there is nothing to read. '
             f"Give it one with `{command('connection', 'add', name, 'URL')}`."
         )
-    running = workspace.catalog().jobs.get(os.environ.get("SCHED_JOB", ""))
+    running = workspace.definitions().jobs.get(os.environ.get("SCHED_JOB", ""))
     is_given = running and running.job.connection == name
     given = os.environ.get("SCHED_CONNECTION_URL") if is_given else None
     return replace(settings, url=given or settings.url)

@@ -8,7 +8,7 @@ from scheduler.core.findings import Finding
 from scheduler.core.units import counted, printable
 from scheduler.operations.lineage import findings
 from scheduler.operations.lineage.findings import Added
-from scheduler.store import catalog, inventory, schemas
+from scheduler.store import declared, inventory, schemas
 from scheduler.store.database import Transaction
 from scheduler.store.inventory import Entry
 
@@ -57,8 +57,8 @@ def record(
 def _announce(tx: Transaction, kind: str, verb: str, entries: Mapping[str, Entry]) -> None:
     if not entries:
         return
-    catalog.add_datasets(tx, entries)
-    ids = catalog.dataset_ids(tx.connection)
+    declared.add_datasets(tx, entries)
+    ids = declared.dataset_ids(tx.connection)
     for dataset, entry in entries.items():
         text = f'the {entry.form} {verb} connection "{entry.connection}"'
         tx.event(kind, printable(text), dataset_id=ids[dataset])

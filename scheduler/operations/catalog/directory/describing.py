@@ -39,7 +39,7 @@ def set_term(workspace: Workspace, name: str, values: Mapping[str, Any]) -> list
 
 @needs("operator")
 def remove_terms(workspace: Workspace, names: Sequence[str]) -> list[Change]:
-    glossary = workspace.catalog().glossary
+    glossary = workspace.definitions().glossary
     return defining.remove_items(workspace, "term", [term_called(n, glossary) for n in names])
 
 

@@ -54,7 +54,7 @@ class _Labelled(NamedTuple):
 def groups(workspace: Workspace, kind: Grouping) -> list[Group]:
     """By name. Those that jobs and datasets only name are listed too."""
     found = workspace.traced(_members)[kind]
-    declared = {} if kind == "tag" else workspace.catalog().items(kind)
+    declared = {} if kind == "tag" else workspace.definitions().items(kind)
     with workspace.store.read() as connection:
         stamps = {} if kind == "tag" else items.stamps(connection, kind)
     return [
@@ -67,7 +67,7 @@ def groups(workspace: Workspace, kind: Grouping) -> list[Group]:
 def group(workspace: Workspace, kind: Grouping, name: str) -> Group:
     every = {each.name: each for each in groups(workspace, kind)}
     if kind == "term":
-        name = term_called(name, workspace.catalog().glossary)
+        name = term_called(name, workspace.definitions().glossary)
     if name not in every:
         raise NotFoundError(f'there is no {kind} "{name}". {nearest(name, every, "")}'.strip())
     return every[name]
@@ -102,8 +102,11 @@ def _group(
 
 
 def _members(workspace: Workspace) -> dict[Grouping, dict[str, list[Member]]]:
-    catalog = workspace.catalog()
-    known = {*catalog.namespaces, *(each for job in catalog.jobs for each in namespaces_of(job))}
+    definitions = workspace.definitions()
+    known = {
+        *definitions.namespaces,
+        *(each for job in definitions.jobs for each in namespaces_of(job)),
+    }
     found: dict[Grouping, dict[str, list[Member]]] = defaultdict(lambda: defaultdict(list))
     for member, tags, terms in _everything(workspace):
         # Or every folder would be a namespace.
@@ -116,7 +119,7 @@ def _members(workspace: Workspace) -> dict[Grouping, dict[str, list[Member]]]:
 
 
 def _everything(workspace: Workspace) -> Iterator[_Labelled]:
-    for name, definition in sorted(workspace.catalog().jobs.items()):
+    for name, definition in sorted(workspace.definitions().jobs.items()):
         job = definition.job
         yield _Labelled(Member("job", name, job.owner, job.description), job.tags)
     for other in imported.jobs(workspace):

@@ -53,8 +53,8 @@ def _has_looked(connection: Connection) -> bool:
 
 def _grace_until(workspace: Workspace, connection: Connection, each: Watched, now: float) -> float:
     """Until when a change that is not a version yet keeps it from being late."""
-    catalog, graph = workspace.definitions()
-    writers = {catalog.jobs[name].job_id for name in graph.writers.get(each.name, ())}
+    definitions, graph = workspace.definitions_and_graph()
+    writers = {definitions.jobs[name].job_id for name in graph.writers.get(each.name, ())}
     live = memory.live_run_ids(connection) if writers else {}
     runs = (run_id for task, run_id in live.items() if task.job_id in writers)
     if any(has_ended(workspace.state_dir, run_id) for run_id in runs):

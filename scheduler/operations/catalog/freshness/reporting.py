@@ -31,10 +31,10 @@ def standings(workspace: Workspace, only: Filter) -> list[Freshness]:
     """Of each dataset with `fresh_within`, by name."""
     if not (expected := workspace.derived(_expectations)):
         return []
-    (catalog, graph), now, found = workspace.definitions(), time.time(), []
+    (definitions, graph), now, found = workspace.definitions_and_graph(), time.time(), []
     for dataset in present_datasets.datasets(workspace, sorted(expected)):
         name = dataset.name.text
-        owner = next(iter(owners_of(name, catalog, graph)), None)
+        owner = next(iter(owners_of(name, definitions, graph)), None)
         if only.admits(name, owner, dataset.settings.tags):
             until = expected[name].fresh_until(dataset.memory.version)
             within = format_duration(expected[name].within_s)

@@ -33,12 +33,12 @@ def carry_out(workspace: Workspace, due: Sequence[str]) -> None:
     for name in due:
         if is_being_written(workspace, name):
             continue
-        source = source_of(name, workspace.catalog(), str(workspace.root))
+        source = source_of(name, workspace.definitions(), str(workspace.root))
         taken = take(source, source.settings.profile_columns)
         if not is_being_written(workspace, name):
             keep(workspace, name, source, taken, None)
 
 
 def _crons(workspace: Workspace) -> dict[str, str]:
-    declared = workspace.catalog().datasets.items()
+    declared = workspace.definitions().datasets.items()
     return {name: each.profile_cron for name, each in declared if each.profile_cron}

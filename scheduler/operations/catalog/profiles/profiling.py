@@ -62,7 +62,7 @@ def latest(workspace: Workspace, written: str) -> Latest:
     best = _stored(workspace, name, 1, only_successes=True, partition="")
     best = best or _stored(workspace, name, 1, only_successes=True)
     return Latest(
-        can_read(name, workspace.catalog().connections, source.settings),
+        can_read(name, workspace.definitions().connections, source.settings),
         best[0] if best else None,
         newest[0] if newest and newest[0].error else None,
     )

@@ -70,7 +70,7 @@ def import_proto(
         for name, fields in finding.schemas.items()
     ]
     notes += _notes_on(imported, problems)
-    notes += unmet_links(workspace, workspace.catalog().datasets).values()
+    notes += unmet_links(workspace, workspace.definitions().datasets).values()
     return ProtoReport(imported, notes, problems.first, problems.groups, problems.count)
 
 

@@ -78,12 +78,12 @@ def _due(workspace: Workspace) -> list[str]:
 
 def _readable(workspace: Workspace) -> dict[str, str]:
     """Each with the digest of its settings. A file with no ending is not taken for data."""
-    catalog, graph = workspace.definitions()
+    definitions, graph = workspace.definitions_and_graph()
     found = {}
     for text, name in graph.names.items():
-        settings = catalog.datasets.get(text)
+        settings = definitions.datasets.get(text)
         has_format = format_of(text) or (settings and settings.format)
         may_be_data = has_format or text.endswith(("/", "*")) or not name.is_local
-        if may_be_data and can_read(text, catalog.connections, settings):
-            found[text] = settings_digest(workspace.root, catalog, text)
+        if may_be_data and can_read(text, definitions.connections, settings):
+            found[text] = settings_digest(workspace.root, definitions, text)
     return found

@@ -95,7 +95,7 @@ def schema(
         )
     found, *before = kept
     completed = with_message(found.fields, message.fields if message else ())
-    described = registry.described(workspace.catalog(), name, completed)
+    described = registry.described(workspace.definitions(), name, completed)
     fields = [Field(each.path, each.type, each.description) for each in described]
     details = SchemaDetails(
         name, found.version, moment(found.at), found.source, found.breaking, fields, error
@@ -135,8 +135,8 @@ def versions(
 def refresh(workspace: Workspace, written: str, *, imported_too: bool = True) -> bool:
     """Read the data, if it can be and may have changed. False if it is being written."""
     name = _name(workspace, written)
-    catalog, graph = workspace.definitions()
-    if obstacle(name, catalog.connections, catalog.datasets.get(name)):
+    definitions, graph = workspace.definitions_and_graph()
+    if obstacle(name, definitions.connections, definitions.datasets.get(name)):
         return True
     if not imported_too and name not in graph.names:
         known = registry.latest_of(workspace, name)
@@ -156,8 +156,8 @@ def _has_lost_its_past(newest_first: Sequence[Schema]) -> bool:
 def _name(workspace: Workspace, written: str) -> str:
     """Only an admin may name, and so ask after, a file that nothing knows of."""
     if is_uri(written):
-        catalog, graph = workspace.definitions()
-        declared = Spellings(graph.names, catalog.connections).of_found(written)
+        definitions, graph = workspace.definitions_and_graph()
+        declared = Spellings(graph.names, definitions.connections).of_found(written)
         written = declared if declared in graph.names else written
     if workspace.caller.has("admin"):
         return sources.find_name(workspace, written)[0]
@@ -176,14 +176,14 @@ def _error(workspace: Workspace, name: str) -> str | None:
 
 
 def _why_none(workspace: Workspace, name: str) -> str:
-    catalog = workspace.catalog()
-    if (settings := catalog.datasets.get(name)) and settings.schema_from:
+    definitions = workspace.definitions()
+    if (settings := definitions.datasets.get(name)) and settings.schema_from:
         reason = why_without_fields(workspace, settings.schema_from)
     elif name.startswith(SCHEME):
         reason = why_without_fields(workspace, name)
     else:
         unread = f"none has been read from its data yet. `{command('schema', name)}` tries to."
-        reason = obstacle(name, catalog.connections, catalog.datasets.get(name)) or unread
+        reason = obstacle(name, definitions.connections, definitions.datasets.get(name)) or unread
     return f"no columns of {name} are known: {reason}"
 
 

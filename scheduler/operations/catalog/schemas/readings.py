@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from scheduler.catalog.data.source import DataError, Source, format_of, source_of
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.findings import SchemaField, SchemaSource
 from scheduler.core.reasons import command
 from scheduler.core.records import split_version_key
@@ -75,23 +75,23 @@ def being_changed(workspace: Workspace, connection: Connection) -> set[str]:
     return being_written(connection, workspace.graph()) | unsettled
 
 
-def settings_digest(root: Path, catalog: Catalog, name: str) -> str:
+def settings_digest(root: Path, definitions: Definitions, name: str) -> str:
     """Of what decides how it is read, so that mending that has it read again."""
-    source = source_of(name, catalog, str(root))
+    source = source_of(name, definitions, str(root))
     bare = replace(source.settings, owner="", description="", tags=(), terms=(), columns={})
     return _digest(msgspec.json.encode((bare, source.connection)))
 
 
 def _read(workspace: Workspace, name: str, how: _Reader) -> _Outcome | None:
     """None if it was written meanwhile: half a file may seem to have lost columns."""
-    catalog, now = workspace.catalog(), time.time()
+    definitions, now = workspace.definitions(), time.time()
     with workspace.store.read() as connection:
         if name in being_changed(workspace, connection):
             return None
         last = schemas.readings(connection, [name]).get(name)
         number, run = _version(connection, name)
-    source = source_of(name, catalog, str(workspace.root))
-    reading = Reading(name, number, settings_digest(workspace.root, catalog, name), None, now)
+    source = source_of(name, definitions, str(workspace.root))
+    reading = Reading(name, number, settings_digest(workspace.root, definitions, name), None, now)
     try:
         outcome = how(source, reading, last)
     except DataError as error:

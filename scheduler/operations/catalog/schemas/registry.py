@@ -8,14 +8,14 @@ from sqlalchemy import Connection
 
 from scheduler.catalog.schemas.changes import Change, Fields, is_breaking, summary, without_guesses
 from scheduler.catalog.schemas.sources import Consensus, completed, trust, weigh
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.findings import Finding, SchemaField, SchemaSource
 from scheduler.core.partitions import family_of
 from scheduler.core.protobuf import with_message
 from scheduler.core.units import listed, printable
 from scheduler.datasets.aliases import Spellings
 from scheduler.operations.workspace import Workspace
-from scheduler.store import catalog, schemas
+from scheduler.store import declared, schemas
 from scheduler.store.database import Transaction
 from scheduler.store.schemas import Head, Schema
 
@@ -80,11 +80,13 @@ def fields_of(workspace: Workspace, dataset: str) -> list[SchemaField]:
 
 
 def message_of(workspace: Workspace, dataset: str) -> Schema | None:
-    settings = workspace.catalog().datasets.get(dataset)
+    settings = workspace.definitions().datasets.get(dataset)
     return latest_of(workspace, settings.schema_from) if settings and settings.schema_from else None
 
 
-def described(declared: Catalog, dataset: str, fields: Iterable[SchemaField]) -> list[SchemaField]:
+def described(
+    declared: Definitions, dataset: str, fields: Iterable[SchemaField]
+) -> list[SchemaField]:
     """With what people wrote of a column in place of what was imported."""
     settings = declared.datasets.get(dataset)
     if not (written := settings.columns if settings else None):
@@ -135,7 +137,7 @@ def _heads(connection: Connection, names: Collection[str]) -> dict[str, Head | s
     """For each, its history under any spelling, or else the name to begin one under."""
     if not names:
         return {}
-    one_name = Spellings((), catalog.connections(connection)).of_found
+    one_name = Spellings((), declared.connections(connection)).of_found
     found = sorted(schemas.heads_like(connection, names), key=lambda h: _precedence(h.schema))
     known: dict[str, Head | str] = {one_name(head.schema.dataset): head for head in found}
     return {name: known.setdefault(one_name(name), name) for name in names}
@@ -149,10 +151,10 @@ def _precedence(schema: Schema) -> tuple[int, float]:
 def _announce(tx: Transaction, updates: Sequence[_Update]) -> None:
     if not updates:
         return
-    spellings = Spellings(catalog.dataset_ids(tx.connection), catalog.connections(tx.connection))
+    spellings = Spellings(declared.dataset_ids(tx.connection), declared.connections(tx.connection))
     names = [spellings.of_found(family_of(each.head.schema.dataset)) for each in updates]
-    catalog.add_datasets(tx, names)
-    ids = catalog.dataset_ids(tx.connection)
+    declared.add_datasets(tx, names)
+    ids = declared.dataset_ids(tx.connection)
     for name, (_, head, changes) in zip(names, updates, strict=True):
         kind, how = ("broken", "breaking") if head.schema.breaking else ("changed", "compatible")
         what = printable(summary(changes or ()))[:_LONGEST_SUMMARY]

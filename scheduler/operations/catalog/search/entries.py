@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from scheduler.catalog.search.entries import Entry, Kind
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.directory import Namespace, Owner, Term
 from scheduler.lineage.shapes import Node
 from scheduler.operations.catalog.directory import grouping
@@ -25,42 +25,47 @@ class Outline:
     def __init__(self, workspace: Workspace) -> None:
         from scheduler.operations.lineage.eras import eras_of  # slow to import
 
-        self._catalog, self._found = workspace.catalog(), _digest_of_found(workspace)
+        self._definitions, self._found = workspace.definitions(), _digest_of_found(workspace)
         self.datasets = {entry.name: entry for entry in _datasets(workspace)}
         self._jobs = list(_jobs(workspace))
         self._namespaces = grouping.groups(workspace, "namespace")
         #: From any spelling of a dataset to its own.
         self.name_of = eras_of(workspace).renaming.dataset_name
 
-    def holds(self, workspace: Workspace, catalog: Catalog) -> bool:
+    def holds(self, workspace: Workspace, definitions: Definitions) -> bool:
         return (
-            self._catalog.datasets.keys() <= catalog.datasets.keys() <= self.datasets.keys()
-            and _wiring(self._catalog) == _wiring(catalog)
+            self._definitions.datasets.keys() <= definitions.datasets.keys() <= self.datasets.keys()
+            and _wiring(self._definitions) == _wiring(definitions)
             and self._found == _digest_of_found(workspace)
         )
 
-    def entries(self, catalog: Catalog) -> list[Entry]:
+    def entries(self, definitions: Definitions) -> list[Entry]:
         """Filled in with what people have written."""
-        found = [_filled_dataset(entry, catalog) for entry in self.datasets.values()]
-        found += (_filled_job(entry, catalog) for entry in self._jobs)
+        found = [_filled_dataset(entry, definitions) for entry in self.datasets.values()]
+        found += (_filled_job(entry, definitions) for entry in self._jobs)
         spaces = {each.name: each.jobs + each.datasets for each in self._namespaces}
         return [
             *found,
-            *_groups("owner", Counter(e.owner for e in found if e.owner), catalog.owners),
-            *_groups("term", Counter(term for e in found for term in e.terms), catalog.glossary),
+            *_groups("owner", Counter(e.owner for e in found if e.owner), definitions.owners),
+            *_groups(
+                "term", Counter(term for e in found for term in e.terms), definitions.glossary
+            ),
             *_groups("tag", Counter(tag for e in found for tag in e.tags), {}),
-            *_groups("namespace", spaces, catalog.namespaces),
+            *_groups("namespace", spaces, definitions.namespaces),
         ]
 
 
-def _wiring(catalog: Catalog) -> tuple[object, ...]:
+def _wiring(definitions: Definitions) -> tuple[object, ...]:
     """All in the definitions that an outline depends on."""
-    ties = ((name, each.owner, each.schema_from) for name, each in catalog.datasets.items())
+    ties = ((name, each.owner, each.schema_from) for name, each in definitions.datasets.items())
     return (
-        {name: replace(each.job, description="", tags=()) for name, each in catalog.jobs.items()},
+        {
+            name: replace(each.job, description="", tags=())
+            for name, each in definitions.jobs.items()
+        },
         {tie for tie in ties if any(tie[1:])},
-        {name: each.owner for name, each in catalog.namespaces.items()},
-        catalog.connections,
+        {name: each.owner for name, each in definitions.namespaces.items()},
+        definitions.connections,
     )
 
 
@@ -102,11 +107,11 @@ def _jobs(workspace: Workspace) -> Iterator[Entry]:
             yield Entry("job", node.name, node.owner, around.description, imported=node.imported)
 
 
-def _filled_dataset(entry: Entry, catalog: Catalog) -> Entry:
-    if (settings := catalog.datasets.get(entry.name)) is None:
+def _filled_dataset(entry: Entry, definitions: Definitions) -> Entry:
+    if (settings := definitions.datasets.get(entry.name)) is None:
         return entry
-    terms = tuple(term_called(term, catalog.glossary) for term in settings.terms)
-    known = ((term, catalog.glossary[term]) for term in terms if term in catalog.glossary)
+    terms = tuple(term_called(term, definitions.glossary) for term in settings.terms)
+    known = ((term, definitions.glossary[term]) for term in terms if term in definitions.glossary)
     return replace(
         entry,
         description=settings.description or entry.description,
@@ -118,8 +123,8 @@ def _filled_dataset(entry: Entry, catalog: Catalog) -> Entry:
     )
 
 
-def _filled_job(entry: Entry, catalog: Catalog) -> Entry:
-    if (definition := catalog.jobs.get(entry.name)) is None:
+def _filled_job(entry: Entry, definitions: Definitions) -> Entry:
+    if (definition := definitions.jobs.get(entry.name)) is None:
         return entry
     return replace(entry, description=definition.job.description, tags=definition.job.tags)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from scheduler.catalog.search.index import Index
 from scheduler.catalog.search.queries import Query
 from scheduler.catalog.search.ranking import Found
-from scheduler.core.definitions import Catalog
+from scheduler.core.definitions import Definitions
 from scheduler.core.findings import SchemaField
 from scheduler.operations.catalog.schemas import registry
 from scheduler.operations.catalog.search.entries import Outline
@@ -27,7 +27,7 @@ class _KeptIndex:
     def __init__(self) -> None:
         self.index = Index()
         self._outline: Outline | None = None
-        self._catalog = Catalog()
+        self._definitions = Definitions()
         self._stamp: tuple[int, ...] | None = None
         self._commits = -1
 
@@ -36,34 +36,36 @@ class _KeptIndex:
         stamp = counters.of_columns
         if stamp == self._stamp:
             return
-        catalog, before = workspace.catalog(), self._outline
-        outline = before if before and before.holds(workspace, catalog) else Outline(workspace)
-        stale = self._stale_columns(workspace, catalog, outline)
-        self.index.update(outline.entries(catalog), _columns(workspace, catalog, stale))
-        self._outline, self._catalog = outline, catalog
+        definitions, before = workspace.definitions(), self._outline
+        outline = before if before and before.holds(workspace, definitions) else Outline(workspace)
+        stale = self._stale_columns(workspace, definitions, outline)
+        self.index.update(outline.entries(definitions), _columns(workspace, definitions, stale))
+        self._outline, self._definitions = outline, definitions
         self._stamp, self._commits = stamp, counters.commits
 
-    def _stale_columns(self, workspace: Workspace, catalog: Catalog, outline: Outline) -> set[str]:
+    def _stale_columns(
+        self, workspace: Workspace, definitions: Definitions, outline: Outline
+    ) -> set[str]:
         # A connection's aliases decide whose a schema is.
-        if not self._outline or catalog.connections != self._catalog.connections:
+        if not self._outline or definitions.connections != self._definitions.connections:
             return set(outline.datasets)
         stale = outline.datasets.keys() - self._outline.datasets.keys()
-        before, after = _written_columns(self._catalog), _written_columns(catalog)
+        before, after = _written_columns(self._definitions), _written_columns(definitions)
         stale |= {name for name in {*before, *after} if before.get(name) != after.get(name)}
         with workspace.store.read() as connection:
             changed = stored.latest(connection, self._commits)
         return stale | {outline.name_of(schema.dataset) for schema in changed}
 
 
-def _written_columns(catalog: Catalog) -> dict[str, Mapping[str, str]]:
-    return {name: each.columns for name, each in catalog.datasets.items() if each.columns}
+def _written_columns(definitions: Definitions) -> dict[str, Mapping[str, str]]:
+    return {name: each.columns for name, each in definitions.datasets.items() if each.columns}
 
 
 def _columns(
-    workspace: Workspace, catalog: Catalog, names: set[str]
+    workspace: Workspace, definitions: Definitions, names: set[str]
 ) -> dict[str, list[SchemaField]]:
     every = registry.latest(workspace) if len(names) > _MOST_LOOKED_UP else None
-    written, found = _written_columns(catalog), {}
+    written, found = _written_columns(definitions), {}
     for name in names:
         schema = registry.latest_of(workspace, name) if every is None else every.get(name)
         fields = schema.fields if schema else []
@@ -71,6 +73,6 @@ def _columns(
             # A schema may lack what people described, as where its message has the column.
             known = {field.path.casefold() for field in fields}
             others = [SchemaField(path) for path in written[name] if path.casefold() not in known]
-            fields = registry.described(catalog, name, [*fields, *others])
+            fields = registry.described(definitions, name, [*fields, *others])
         found[name] = fields
     return found

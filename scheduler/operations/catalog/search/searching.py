@@ -111,7 +111,7 @@ def _find(workspace: Workspace, text: str) -> list[Found]:
 
 
 def _wanted(workspace: Workspace, chosen: Chosen) -> dict[Facet, set[str]]:
-    glossary = workspace.catalog().glossary
+    glossary = workspace.definitions().glossary
     spelled: Chosen = {
         **chosen,
         "term": [term_called(term, glossary) for term in chosen.get("term", ())],

@@ -18,7 +18,7 @@ from sqlalchemy import (
 
 from scheduler.core import definitions
 from scheduler.core.dataset_settings import DatasetSettings
-from scheduler.core.definitions import SECTIONS, Catalog, Definition, ItemKind
+from scheduler.core.definitions import SECTIONS, Definition, Definitions, ItemKind
 from scheduler.core.partitions import family_of
 from scheduler.core.places import stored_place
 from scheduler.core.units import listed
@@ -51,18 +51,18 @@ _END_DEFINITION = update(t.definitions).where(t.definitions.c.job_id == bindpara
 _UPDATE_JOB = update(t.jobs).where(t.jobs.c.id == bindparam("of"))
 
 
-def load(connection: Connection) -> Catalog:
-    catalog = _load(connection, true(), true(), SECTIONS)
-    if pause := catalog.restored:
-        for name, each in catalog.jobs.items():
+def load(connection: Connection) -> Definitions:
+    definitions = _load(connection, true(), true(), SECTIONS)
+    if pause := definitions.restored:
+        for name, each in definitions.jobs.items():
             if not each.paused and each.job_id not in pause.resumed:
-                catalog.jobs[name] = replace(each, paused=True, paused_by_restore=True)
-    return catalog
+                definitions.jobs[name] = replace(each, paused=True, paused_by_restore=True)
+    return definitions
 
 
 def load_part(
     connection: Connection, job_ids: Collection[int], datasets: Collection[str] = ()
-) -> Catalog:
+) -> Definitions:
     """At least these jobs and datasets, and the pools, connections and namespaces that they need.
 
     The pause after a restore concerns every job, so while it lasts this loads all.
@@ -78,10 +78,10 @@ def _load(
     is_job: ColumnElement[bool],
     is_dataset: ColumnElement[bool],
     kinds: Collection[ItemKind],
-) -> Catalog:
+) -> Definitions:
     jobs = connection.execute(DEFINITIONS.where(_CURRENT, is_job).order_by(t.jobs.c.id)).all()
     declared = select(*t.datasets.c["name", "settings"]).where(t.datasets.c.settings.is_not(None))
-    catalog = Catalog(
+    definitions = Definitions(
         jobs={each.name: each for each in starmap(Definition, jobs)},
         datasets=dict(
             connection.execute(declared.where(is_dataset).order_by(t.datasets.c.id)).all()
@@ -91,8 +91,8 @@ def _load(
         incidents=incidents.holding(connection),
         restored=restored.pause(connection),
     )
-    items.load_into(catalog, connection, kinds)
-    return catalog
+    items.load_into(definitions, connection, kinds)
+    return definitions
 
 
 def current_job_ids(connection: Connection, names: Iterable[str]) -> list[int]:
