@@ -27,7 +27,6 @@ def backups(repeat: int, slots: int) -> Iterator[object]:
 def _of_history(
     scratch: Path, runs: int, repeat: int, new_database: Callable[[], str]
 ) -> Iterator[object]:
-    # In a process of its own, since a child's peak of memory begins at its parent's.
     sizes = ("--jobs", str(_JOBS), "--runs", str(runs))
     run(sys.executable, "-m", "benchmarks.history", str(original := scratch / "original"), *sizes)
     trials = defaultdict(list)

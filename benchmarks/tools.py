@@ -20,6 +20,7 @@ from benchmarks.graphs import Graph, write_sources
 
 SCHED = str(Path(sys.executable).with_name("sched"))
 START_STOP_TIMEOUT_S = 60
+_METER = (sys.executable, "-I", "-S", str(Path(__file__).with_name("meter.py")))
 
 # The caller's settings must not reach either tool, nor those of a `make bench` above us.
 _ENVIRONMENT = {
@@ -72,16 +73,15 @@ def measured(folder: Path, *arguments: str) -> tuple[float, int, dict[str, objec
 
 def cost_of(folder: Path, arguments: Sequence[str], output: IO[bytes]) -> Cost:
     """Run a command of sched. What it prints is left in `output`, ready to be read."""
-    began = time.perf_counter()
-    process = subprocess.Popen([SCHED, "-C", folder, *arguments], stdout=output)
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - began
-    process.returncode = os.waitstatus_to_exitcode(status)
-    output.seek(0)
-    if process.returncode:
-        raise BenchmarkError(f"`sched {' '.join(arguments)}` failed:\n{output.read(2000)!r}")
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Cost(seconds, peak)
+    with tempfile.NamedTemporaryFile("r") as report:
+        command = [*_METER, report.name, SCHED, "-C", str(folder), *arguments]
+        ended = subprocess.run(command, stdout=output, stderr=subprocess.PIPE)
+        output.seek(0)
+        if ended.returncode:
+            said = output.read(2000) + ended.stderr[-2000:]
+            raise BenchmarkError(f"`sched {' '.join(arguments)}` failed:\n{said!r}")
+        seconds, peak_bytes = report.read().split()
+    return Cost(float(seconds), int(peak_bytes))
 
 
 class Tool(ABC):

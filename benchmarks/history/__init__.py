@@ -4,7 +4,6 @@ import os
 import shutil
 import time
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 from random import Random
@@ -42,13 +41,10 @@ def _made(size: Size, parent: Path) -> Path:
         return folder
     draft = folder.with_suffix(".draft")
     shutil.rmtree(draft, ignore_errors=True)
-    # In another process, since a command's peak of memory begins at its parent's.
-    with ProcessPoolExecutor(1) as apart:
-        if size == LARGE:
-            copies = LARGE.jobs // MEDIUM.jobs
-            apart.submit(multiply, _made(MEDIUM, parent), draft, copies).result()
-        else:
-            apart.submit(generate, draft, jobs=size.jobs, runs=size.runs).result()
+    if size == LARGE:
+        multiply(_made(MEDIUM, parent), draft, LARGE.jobs // MEDIUM.jobs)
+    else:
+        generate(draft, jobs=size.jobs, runs=size.runs)
     return draft.rename(folder)
 
 

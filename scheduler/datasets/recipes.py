@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from functools import cache
 
 import msgspec
 from xxhash import xxh3_64_hexdigest
@@ -20,6 +21,7 @@ DEFINITION = "its definition"
 class Recipes:
     def __init__(self, root: str) -> None:
         self._root = root
+        self._scripts_in = cache(scripts_in)  # jobs that differ only in their data share a command
         self._known: dict[str, dict[str, Member]] = {}
         #: By `id`, since a job has a dict in it. Keeping the job keeps its id from being reused.
         self._fixed: dict[int, tuple[Job, str, list[names.Name]]] = {}
@@ -48,7 +50,7 @@ class Recipes:
     def code_of(self, job: Job) -> list[str]:
         """The code files, named like datasets. What the job itself writes is not its code."""
         code = [*job.code, names.escape(job.sql)] if job.sql else list(job.code)
-        for script in scripts_in(job.command):
+        for script in self._scripts_in(job.command):
             try:
                 folder = posixpath.normpath(posixpath.join(self._root, job.cwd))
                 text = names.canonical(names.escape(script), self._root, folder)
