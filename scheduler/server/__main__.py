@@ -63,17 +63,19 @@ def main(descriptor: str, root: str, host: str, url: str) -> None:
 
 
 def _prepare(workspace: Workspace, is_visited: threading.Event) -> None:
-    """Work out what the pages will ask for. That takes memory, so it waits for a visit."""
+    """Work out what the pages will ask for. That takes memory, so it may await a visit."""
     with suppress(RefusedError):  # whoever asks is told
-        if not is_visited.wait(_HEAD_START_S):
-            with workspace.store.read() as connection:
-                is_large = count_jobs(connection) > _MOST_JOBS_PREPARED_LATE
-            if not is_large:
-                is_visited.wait()
+        if not (is_visited.wait(_HEAD_START_S) or _is_large(workspace)):
+            is_visited.wait()
         if workspace.is_led():
             overview(workspace)
             time.sleep(_HEAD_START_S)
             pictures.layout(workspace, None, None)
+
+
+def _is_large(workspace: Workspace) -> bool:
+    with workspace.store.read() as connection:
+        return count_jobs(connection) > _MOST_JOBS_PREPARED_LATE
 
 
 main(*sys.argv[1:])
