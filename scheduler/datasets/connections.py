@@ -24,7 +24,7 @@ _SECRET_PARAMETER = re.compile(
 )
 _ODBC_PASSWORD = re.compile(r"(?:pwd|password)=(?:\{((?:[^}]|\}\})*)\}|([^;]*))", re.IGNORECASE)
 _FILE_URL = re.compile(
-    r"(?P<head>(?:sqlite|duckdb)(?:\+\w+)?:///(?:file:)?+)"
+    r"(?P<head>(?i:sqlite|duckdb)(?:\+\w+)?:///(?:file:)?+)"
     r"(?!:memory:|md:)(?P<path>[^?]+)(?P<tail>.*)",
     re.DOTALL,
 )
@@ -71,7 +71,7 @@ def expanded(url: str, environ: Mapping[str, str], root: str) -> str:
         )
     url = _filled(url, environ)
     if file := _FILE_URL.fullmatch(url):
-        return file["head"] + os.path.join(_escaped_path(root), file["path"]) + file["tail"]
+        return file["head"].lower() + os.path.join(_escaped_path(root), file["path"]) + file["tail"]
     scheme, separator, rest = url.partition("://")
     backend = backend_of(url)
     if "+" not in scheme and (driver := _installed_driver(backend)):

@@ -120,6 +120,10 @@ def test_a_sqlite_file_is_run_without_the_large_libraries_and_as_its_url_says(
     )
     assert "readonly" in database.failure("DELETE FROM t")
 
+    monkeypatch.setenv("SCHED_CONNECTION_URL", expanded("SQLite:///wh", {}, str(database.folder)))
+    database.run("CREATE TABLE kept AS SELECT 2 AS x")
+    assert database.rows("SELECT x FROM kept") == [(2,)]
+
 
 @pytest.mark.parametrize("database", ["postgres"], indirect=True)
 def test_a_refused_login_shows_no_password(database, monkeypatch):
