@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from scheduler.core.definitions import Definitions
-from scheduler.core.passwords import VARIABLE, without_passwords
+from scheduler.core.passwords import VARIABLE, has_login_password
 
 #: A receiver's URL may name these, and commands still need them.
 _NO_SECRETS = {"HOME", "HOSTNAME", "LOGNAME", "PATH", "USER"}
@@ -29,4 +29,4 @@ def without_settings(environ: Mapping[str, str]) -> dict[str, str]:
 def store_password(environ: Mapping[str, str]) -> str | None:
     """The one that libpq takes from the environment, since the store's URL has none."""
     url = environ.get("SCHED_DATABASE_URL")
-    return environ.get("PGPASSWORD") if url and without_passwords(url) == url else None
+    return environ.get("PGPASSWORD") if url and not has_login_password(url) else None

@@ -12,6 +12,8 @@ from scheduler.core.passwords import without_passwords
         "https://host/a.csv?X-Amz-Expires=60&X-Amz-Signature=SECRET",
         "https://host/a.csv?sv=2024&sig=SECRET",
         "https://host/rates?access_token=SECRET",
+        "https://host/rates?subscription-key=SECRET&auth_key=SECRET",
+        "https://host/rates?user=me&pass=SECRET&db_pwd=SECRET&passphrase=SECRET",
     ],
 )
 def test_a_secret_in_an_address_is_hidden(text):

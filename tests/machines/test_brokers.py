@@ -72,6 +72,8 @@ def test_a_job_does_not_inherit_the_variable_that_holds_the_stores_password():
     assert inherited(STORE | {"PGPASSWORD": "a"}, Definitions()) == {}
     with_its_own = {"SCHED_DATABASE_URL": "postgresql://sched:b@db.invalid/x", "PGPASSWORD": "a"}
     assert inherited(with_its_own, Definitions()) == {"PGPASSWORD": "a"}
+    with_a_key = with_its_own | {"SCHED_DATABASE_URL": "postgresql://db.invalid/x?sslpassword=b"}
+    assert inherited(with_a_key, Definitions()) == {}
 
 
 @pytest.mark.parametrize(
