@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache, cached_property
 
 from scheduler.core.definitions import Connection
+from scheduler.core.dialects import default_schema_of, dialect_of_url
 from scheduler.core.names import Name, is_uri, parse
 from scheduler.datasets import connections as urls
 from scheduler.datasets.addresses import WITHOUT_SCHEMAS, addresses_of
@@ -13,13 +14,6 @@ from scheduler.datasets.addresses import WITHOUT_SCHEMAS, addresses_of
 _TABLE = re.compile(r"db://[^/]+/[^/*{}]+(?=/|$)")
 _DATABASE = re.compile(r"(?<=/)[^/.]+\.(?=[^/.]+\.[^/.]+$)")
 _POSTGRES = ("postgresql", "postgres")
-#: What a database means by a table's bare name, unless it is set up otherwise.
-_USUAL_SCHEMAS = {
-    **dict.fromkeys((*_POSTGRES, "redshift", "snowflake"), "public"),
-    **dict.fromkeys(("sqlite", "duckdb"), "main"),
-    **dict.fromkeys(("mssql", "tsql"), "dbo"),
-    **dict.fromkeys(("spark", "databricks"), "default"),
-}
 
 
 def proper_name(text: str, connections: Mapping[str, Connection]) -> str:
@@ -168,4 +162,4 @@ def _qualifiers(connection: Connection) -> tuple[str, ...]:
         return tuple(schema.split("."))
     if backend in WITHOUT_SCHEMAS:
         return (schema or database or "default",)
-    return database, schema or _USUAL_SCHEMAS.get(backend, "")
+    return database, schema or default_schema_of(dialect_of_url(backend) or "")

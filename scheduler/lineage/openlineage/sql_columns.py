@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
+from scheduler.core.dialects import dialect_of_url
 from scheduler.core.errors import RefusedError
 from scheduler.lineage.openlineage import events as e
 from scheduler.lineage.sql.results import Relation, Script
@@ -30,8 +31,7 @@ def column_links(
 
 @lru_cache(maxsize=256)
 def _read(query: str, dialect: str) -> Script:
-    from scheduler.lineage.sql.dialects import dialect_of_url  # sqlglot is slow to import
-    from scheduler.lineage.sql.scripts import read_script
+    from scheduler.lineage.sql.scripts import read_script  # sqlglot is slow to import
 
     with suppress(RefusedError):
         return read_script(query, dialect_of_url(dialect))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 
+from scheduler.core.dialects import default_schema_of, switches_databases
 from scheduler.core.errors import RefusedError
 from scheduler.lineage.inputs import Input, Problems, readable
 from scheduler.lineage.queries import fields, times
@@ -16,7 +17,6 @@ from scheduler.lineage.queries.spool import UNDATED, Query, Spool
 _CUT_AT = {"redshift": 4000, "snowflake": 100_000}
 #: A connection to these is to one database, which names leave out.
 _ONE_DATABASE = ("postgres", "redshift", "materialize", "risingwave", "oracle")
-_DEFAULT_SCHEMAS = {"snowflake": "public", "tsql": "dbo", "fabric": "dbo"}
 
 
 @dataclass
@@ -92,11 +92,12 @@ class Intake:
         catalog, database, schema = (
             values.get(name, "").lower() for name in ("catalog", "database", "schema")
         )
-        if self.dialect in _ONE_DATABASE:
+        dialect = self.dialect or "ansi"
+        if dialect in _ONE_DATABASE:
             return Scope(schema)
-        if schema or self.dialect in _DEFAULT_SCHEMAS:
+        if schema or switches_databases(dialect):
             catalog = catalog or database
-            schema = schema or _DEFAULT_SCHEMAS.get(self.dialect or "", "") * bool(catalog)
+            schema = schema or (default_schema_of(dialect) if catalog else "")
         else:
             schema = database
         return Scope(f"{catalog}.{schema}".lstrip(".") if schema else "", catalog)

@@ -8,7 +8,7 @@ would cut up differently is its own shape.
 import re
 from functools import lru_cache, partial
 
-from scheduler.lineage.sql.dialects import family_of, quoting_of
+from scheduler.core.dialects import family_of, quoting_of
 
 #: A reading that has this in a name has depended on a value, and the query itself must be read.
 MARK = "7391046"

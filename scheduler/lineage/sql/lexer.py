@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from scheduler.lineage.sql.dialects import family_of, quoting_of
+from scheduler.core.dialects import family_of, quoting_of
 from scheduler.lineage.sql.placeholders import BRACKETED, PREFIXED
 from scheduler.lineage.sql.tokens import Kind, Token
 

@@ -1,6 +1,6 @@
 """From a name as it is written to the one name of its table: case, USE and temporary tables."""
 
-from scheduler.lineage.sql.dialects import family_of
+from scheduler.core.dialects import default_schema_of, family_of
 from scheduler.lineage.sql.lexer import lexer_for
 from scheduler.lineage.sql.placeholders import PLACEHOLDER
 from scheduler.lineage.sql.results import Relation
@@ -14,7 +14,6 @@ Name = tuple[str, ...]
 _FOLD_TO_UPPER = keywords("ansi exasol oracle snowflake")
 _FOLD_TO_LOWER = keywords("materialize postgres risingwave")
 _NEVER_FOLD = keywords("bigquery clickhouse doris mysql singlestore starrocks")
-_DEFAULT_SCHEMAS = {"duckdb": "main", "hive": "default", "snowflake": "public", "tsql": "dbo"}
 _TEMPORARY_SCHEMAS = {
     "bigquery": "_session",
     "duckdb": "temp",
@@ -44,7 +43,7 @@ class Names:
         parts = self._part(cursor)
         while cursor.take("."):
             if cursor.sees("."):
-                parts.append(_DEFAULT_SCHEMAS.get(self._family, ""))
+                parts.append(default_schema_of(self._dialect))
             elif cursor.sees("*") and self._family != "bigquery":
                 cursor.next()
             else:
@@ -64,7 +63,7 @@ class Names:
         if temporary := self._temporary.get(name):
             return temporary
         if len(name) == 1:
-            default = (_DEFAULT_SCHEMAS.get(self._family, ""),) if self.catalog else ()
+            default = (default_schema_of(self._dialect),) if self.catalog else ()
             name = (*(self.schema or default), *name)
         if len(name) == 2:
             name = (*self.catalog, *name)

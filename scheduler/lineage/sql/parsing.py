@@ -10,7 +10,7 @@ from sqlglot import Dialect, TokenType, exp
 from sqlglot.errors import ParseError, TokenError
 from sqlglot.parser import Parser
 
-from scheduler.lineage.sql.dialects import sqlglot_name
+from scheduler.core.dialects import sqlglot_name
 from scheduler.lineage.sql.limits import MAX_DEPTH
 from scheduler.lineage.sql.names import Name
 from scheduler.lineage.sql.results import Relation

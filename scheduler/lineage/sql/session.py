@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 
 from sqlglot import exp
 
+from scheduler.core.dialects import family_of, sqlglot_name
 from scheduler.lineage.sql.columns import Context, columns_written
-from scheduler.lineage.sql.dialects import family_of, sqlglot_name
 from scheduler.lineage.sql.ledger import STAR, Ledger, Table
 from scheduler.lineage.sql.lexer import lexer_for
 from scheduler.lineage.sql.names import Name, Names, location

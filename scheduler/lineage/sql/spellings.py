@@ -1,6 +1,6 @@
 """Operators and names that sqlglot may not know, and others that have the same lineage."""
 
-from scheduler.lineage.sql.dialects import family_of
+from scheduler.core.dialects import family_of
 from scheduler.lineage.sql.tokens import Cursor, Kind, Token, keywords, words
 
 #: Functions that are named like a clause, with the family that has each.

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from scheduler.core.dialects import family_of
 from scheduler.lineage.sql.blocks import Blocks
-from scheduler.lineage.sql.dialects import family_of
 from scheduler.lineage.sql.lexer import lexer_for
 from scheduler.lineage.sql.limits import MAX_TOKENS
 from scheduler.lineage.sql.tokens import Kind, Token

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from scheduler.lineage.sql.dialects import family_of
+from scheduler.core.dialects import family_of
 from scheduler.lineage.sql.parsing import Reference, reference_in
 from scheduler.lineage.sql.results import Column, Relation
 from scheduler.lineage.sql.tokens import NotUnderstoodError, keywords

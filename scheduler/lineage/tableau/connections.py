@@ -4,7 +4,7 @@ import posixpath
 import re
 from xml.etree.ElementTree import Element
 
-from scheduler.lineage.sql.dialects import dialect_of_url
+from scheduler.core.dialects import dialect_of_url
 from scheduler.lineage.sql.results import Relation
 from scheduler.lineage.usage import Place, Server
 

@@ -8,12 +8,12 @@ from msgspec.structs import replace
 
 from scheduler.core import fields
 from scheduler.core.definitions import Connection
+from scheduler.core.dialects import dialect_named
 from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.names import is_uri, parse
 from scheduler.core.passwords import without_passwords
 from scheduler.datasets import connections as urls
 from scheduler.datasets.aliases import Spellings
-from scheduler.lineage.sql.dialects import dialect_named
 from scheduler.operations.definitions.drafts import (
     Change,
     Difference,

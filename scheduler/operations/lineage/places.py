@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 
 from scheduler.core import names
 from scheduler.core.definitions import Connection
+from scheduler.core.dialects import dialect_of_url
 from scheduler.datasets import connections as urls
 from scheduler.lineage.inputs import readable
 from scheduler.lineage.openlineage.naming import location_name
-from scheduler.lineage.sql.dialects import dialect_of_url
 from scheduler.lineage.sql.results import Relation
 from scheduler.lineage.usage import Place, Server
 from scheduler.operations.sql.relations import Relations

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from scheduler.core.definitions import MAX_JOB_NAME_LENGTH
+from scheduler.core.dialects import dialect_of_url
 from scheduler.core.errors import RefusedError
 from scheduler.core.findings import End, Finding, Source
 from scheduler.core.units import printable
 from scheduler.lineage.inputs import Group, Input, Problem, Problems
 from scheduler.lineage.spark.places import CATALOG, JDBC
 from scheduler.lineage.spark.plans import read_plans
-from scheduler.lineage.sql.dialects import dialect_of_url
 from scheduler.lineage.tableau.workbooks import read_workbook
 from scheduler.lineage.usage import Field, Server, Usage
 from scheduler.operations.access import needs

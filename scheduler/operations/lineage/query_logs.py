@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from msgspec import Struct
 
 from scheduler.core.cron import parse_zone
+from scheduler.core.dialects import dialect_named
 from scheduler.core.findings import End, Finding, SchemaField
 from scheduler.core.units import counted, listed
 from scheduler.lineage.inputs import Group, Input, Problem, readable
@@ -17,7 +18,6 @@ from scheduler.lineage.queries.replay import Columns, Replay
 from scheduler.lineage.queries.rows import Format
 from scheduler.lineage.queries.spool import Spool
 from scheduler.lineage.queries.times import DateOrder
-from scheduler.lineage.sql.dialects import dialect_named
 from scheduler.lineage.sql.results import Relation
 from scheduler.operations.access import needs
 from scheduler.operations.lineage import findings

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from scheduler.core import names
 from scheduler.core.dataset_settings import DatasetSettings
 from scheduler.core.definitions import Connection, Definitions, Job
+from scheduler.core.dialects import dialect_of_url
 from scheduler.core.findings import Finding
 from scheduler.core.graph import names_in
 from scheduler.datasets.connections import backend_of
-from scheduler.lineage.sql.dialects import dialect_of_url
 from scheduler.lineage.sql.results import Column, Relation, Script
 from scheduler.operations.paths import Folder
 from scheduler.operations.sql.relations import Relations, holds_secret

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from scheduler.core.dialects import dialect_named
 from scheduler.core.errors import RefusedError
 from scheduler.lineage.inputs import Input, readable, text_of
 from scheduler.lineage.sql import read_script
-from scheduler.lineage.sql.dialects import dialect_named
 from scheduler.lineage.sql.limits import MAX_SCRIPT_CHARACTERS
 from scheduler.lineage.sql.results import Column, Problem, Relation, Schemas, Script
 from scheduler.operations.access import needs

@@ -15,11 +15,11 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple, NoReturn
 
+from scheduler.core.dialects import dialect_of_url
 from scheduler.core.errors import RefusedError
 from scheduler.core.units import counted, format_elapsed, printable
 from scheduler.datasets.readings import SensorError
 from scheduler.datasets.sql_files import digest_of, read_sql
-from scheduler.lineage.sql.dialects import dialect_of_url
 from scheduler.lineage.sql.parameters import TIME_KEYS, Bound, bind, opening
 from scheduler.lineage.sql.statements import split
 from scheduler.operations.sql.sessions import DatabaseError, Session, session_on

@@ -3,8 +3,7 @@
 import pytest
 from sqlglot import Dialect
 
-from scheduler.core.errors import RefusedError
-from scheduler.lineage.sql.dialects import (
+from scheduler.core.dialects import (
     DIALECTS,
     Quoting,
     dialect_named,
@@ -13,6 +12,7 @@ from scheduler.lineage.sql.dialects import (
     quoting_of,
     sqlglot_name,
 )
+from scheduler.core.errors import RefusedError
 from scheduler.lineage.sql.scripts import read_script
 from scheduler.lineage.sql.statements import Statement, split
 

@@ -2,6 +2,7 @@
 
 import re
 
+from scheduler.core.dialects import switches_databases
 from scheduler.lineage.sql.placeholders import variable_in
 from scheduler.lineage.sql.session import Session
 from scheduler.lineage.sql.tokens import Cursor, Kind, Tokens, flatten, separated
@@ -20,10 +21,9 @@ def _use(session: Session, cursor: Cursor) -> None:
     name = (
         names.computed([cursor.next()]) if cursor.peek().kind is Kind.STRING else names.read(cursor)
     )
-    has_databases = session.family in ("snowflake", "tsql")
     if len(name) > 1:
         names.catalog, names.schema = name[:-1], name[-1:]
-    elif kind == "CATALOG" or (has_databases and kind != "SCHEMA"):
+    elif kind == "CATALOG" or (switches_databases(session.family) and kind != "SCHEMA"):
         names.catalog, names.schema = name, ()
     else:
         names.schema = name

@@ -6,10 +6,10 @@ from functools import partial
 
 from scheduler.catalog.databases.shapes import TableName
 from scheduler.catalog.databases.survey import Survey
+from scheduler.core.dialects import dialect_of_url
 from scheduler.core.errors import RefusedError
 from scheduler.core.findings import End, Finding
 from scheduler.lineage.sql import read_script
-from scheduler.lineage.sql.dialects import dialect_of_url
 from scheduler.lineage.sql.results import Relation
 from scheduler.operations.sql.relations import Relations
 

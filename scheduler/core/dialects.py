@@ -1,4 +1,4 @@
-"""SQL dialects: their names, and how they quote. This module does not load sqlglot."""
+"""SQL dialects: their names, default schemas and quoting. This module does not load sqlglot."""
 
 from typing import NamedTuple
 
@@ -36,6 +36,13 @@ _FAMILIES = {
     **dict.fromkeys(("athena", "dune", "presto"), "trino"),
     "fabric": "tsql",
 }
+#: By family.
+_DEFAULT_SCHEMAS = {
+    **dict.fromkeys(("duckdb", "sqlite"), "main"),
+    **dict.fromkeys(("postgres", "snowflake"), "public"),
+    "hive": "default",
+    "tsql": "dbo",
+}
 _SEPARATORS = str.maketrans("", "", " -_")
 
 
@@ -60,6 +67,16 @@ def sqlglot_name(dialect: str | None) -> str:
 def family_of(dialect: str) -> str:
     """The dialect whose clients, scripting and rules for names this one shares."""
     return _FAMILIES.get(dialect, dialect)
+
+
+def default_schema_of(dialect: str) -> str:
+    """Where a table with a bare name lies, unless that is set up otherwise. It may be empty."""
+    return _DEFAULT_SCHEMAS.get(family_of(dialect), "")
+
+
+def switches_databases(dialect: str) -> bool:
+    """Whether the database that a session uses holds schemas, instead of being one."""
+    return family_of(dialect) in ("snowflake", "tsql")
 
 
 class Quoting(NamedTuple):
