@@ -558,6 +558,7 @@ def upgrade() -> None:
         sa.Column("error", sa.Text),
         sa.Column("figures", sa.Text, nullable=False),
         sa.Column("worker", sa.Text),
+        sa.Column("retry_at", sa.Double),
         sa.ForeignKeyConstraint(["definition_id"], ["definitions.id"]),
         sa.ForeignKeyConstraint(["job_id"], ["jobs.id"]),
         sa.PrimaryKeyConstraint("id"),

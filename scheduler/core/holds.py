@@ -66,7 +66,8 @@ class Holds:
     def cover(self, dataset: Dataset) -> None:
         """Give a dataset the holds that lie on any of its data."""
         sources = self._trie.overlapping(*dataset.spellings) if self._by_source else ()
-        dataset.holds = NO_HOLDS.union(*(self._by_source[source] for source in sources))
+        holds = NO_HOLDS.union(*(self._by_source[source] for source in sources))
+        dataset.holds = holds or NO_HOLDS  # thousands of empty sets would take megabytes
 
 
 def spellings_of(dataset: str, partitions: tuple[str, ...], graph: Graph, root: str) -> list[Name]:

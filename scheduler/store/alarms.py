@@ -38,10 +38,10 @@ def any_news(connection: Connection, after_id: int, kinds: Collection[str]) -> b
 
 
 def retried_runs(connection: Connection, after_id: int, up_to: int) -> set[int]:
-    """Of those that failed between two events. Their events add when the next attempt is."""
+    """Of those that failed between two events, the ones with another attempt to come."""
     query = select(_RUN.id).join_from(t.events, t.runs, _EVENT.run_id == _RUN.id)
     query = query.where(_EVENT.id.between(after_id + 1, up_to), _EVENT.kind.in_(FAILURES))
-    return set(connection.scalars(query.where(_EVENT.text != _RUN.error)))
+    return set(connection.scalars(query.where(_RUN.retry_at.is_not(None))))
 
 
 def steady_streams(connection: Connection, began_by: float) -> list[tuple[int, int, str]]:

@@ -190,8 +190,9 @@ class _Batch:
         started_at = outcome.started_at or min(run.started_at, outcome.ended_at)
         text = outcome.error or format_elapsed(outcome.ended_at - started_at)
         # A stream that is cancelled by a pause or a drain has a time too, but will not keep it.
-        if fact.retry_at is not None and outcome.ending != "cancelled":
-            text += f"; again in {format_elapsed(fact.retry_at - outcome.ended_at)}"
+        retry_at = None if outcome.ending == "cancelled" else fact.retry_at
+        if retry_at is not None:
+            text += f"; again in {format_elapsed(retry_at - outcome.ended_at)}"
         if fact.checked:
             check_results.save(
                 self._tx, fact.checked, "write", run_id=run.id, job_id=run.key.job_id
@@ -207,6 +208,7 @@ class _Batch:
             error=outcome.error,
             figures=outcome.figures,
             worker=outcome.worker,
+            retry_at=retry_at,
         )
         self._run_versions(run.id, fact.written, {}, written=True)
 

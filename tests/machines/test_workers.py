@@ -145,7 +145,7 @@ def test_a_worker_refuses_a_copy_of_the_workspace_and_another_release(project, c
     project.define({"copy": job("touch .ran", "raw")})
     project.write("raw", "1")
     project.up()
-    shutil.copytree(project.root, project.root / "elsewhere")
+    shutil.copytree(project.root, project.root / "elsewhere", ignore=lambda *_: ["bell"])
     refusal = project.sched("worker", cwd="elsewhere", code=2).stderr
     assert "the scheduler does not see the files written here" in refusal
     assert project.ran() == []

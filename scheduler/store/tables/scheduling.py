@@ -191,6 +191,8 @@ runs = Table(
     Column("figures", Json(Figures), nullable=False),
     # Written at its end. Until then, its claim says.
     Column("worker", Text),
+    # When the next attempt was due, if it ended with one to come.
+    Column("retry_at", Double),
     Index("runs_by_job", "job_id", "id"),
     partial_index(
         "runs_by_end", "job_id", "ended_at", "started_at", "state", where="ended_at IS NOT NULL"
