@@ -175,8 +175,8 @@ def _end_of_gap(skipped: datetime, zone: ZoneInfo) -> float:
 def _macro(word: str) -> str:
     if word == "@reboot":
         raise RefusedError(
-            "@reboot names no time. Register a command that should keep running with "
-            "--streaming, and leave one that runs once at boot to cron or systemd."
+            "@reboot names no time. For a command that should keep running, use "
+            "`sched register --streaming`. Leave one that runs once at boot to cron or systemd."
         )
     if word not in _MACROS:
         remedy = nearest(word, _MACROS, f"Write one of {', '.join(_MACROS)}, or five fields.")

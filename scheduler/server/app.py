@@ -75,11 +75,14 @@ def _answer(workspace: Workspace, route: Route, **path: str) -> Response:
         workspace = workspace.used_by(guard.admit(workspace, route.role))
         workspace.here = _folder(workspace)
     request.max_content_length = route.max_body_bytes
+    # Only a command gives its release, and whoever typed that knows the fields as flags.
+    field_names = () if VERSION_HEADER in request.headers else route.field_names
     try:
         answer = route.call(workspace, path, request.args, _body(route.max_body_bytes))
     except RefusedError as error:
-        # Only a command gives its release, and whoever typed that knows the fields as flags.
-        return _refusal(error, () if VERSION_HEADER in request.headers else route.field_names)
+        return _refusal(error, field_names)
+    if route.path.startswith("/import/"):
+        answer = wording.report_with_fields(answer, field_names)
     if isinstance(answer, Response):
         return answer
     if not isinstance(answer, Page):

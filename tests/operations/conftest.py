@@ -7,7 +7,7 @@ from textwrap import dedent
 import pytest
 
 from scheduler.core.errors import RefusedError
-from scheduler.operations.definitions import defining, job_files
+from scheduler.operations.definitions import job_files
 from scheduler.operations.workspace import Workspace
 from scheduler.store import history
 from tests.project import Project
@@ -30,8 +30,8 @@ class Office:
         if content is not None:
             self.write(paths[0], content)
         files = job_files.gather(self.workspace.here, paths, variables, prune=prune)
-        draft = job_files.read(self.workspace, files, paths if prune else (), variables)
-        self.changes = defining.submit(self.workspace, draft, **how)
+        pruned = paths if prune else ()
+        self.changes = job_files.apply(self.workspace, files, pruned, variables, **how)
         return {change.name: change.action for change in self.changes}
 
     def refusal(self, content=None, **how):

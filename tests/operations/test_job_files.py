@@ -6,7 +6,6 @@ import pytest
 
 from scheduler.operations.definitions import job_files
 from scheduler.operations.naming import Filter
-from scheduler.operations.paths import Folder
 from scheduler.operations.steering import acting
 
 KOREAN = """\
@@ -168,8 +167,7 @@ def test_tracked_code_that_does_not_exist_is_pointed_out(office):
 @pytest.mark.parametrize("folder", [".", "etl", "etl/raw", "a/b/c", "../outside"])
 def test_an_export_applies_as_no_change_wherever_it_is_written(office, folder):
     office.apply(EVERYTHING, paths=["etl/jobs.yaml"])
-    where = Folder(str((office.root / folder).resolve()), str(office.root))
-    exported = job_files.to_yaml(job_files.export(office.workspace.definitions(), where, Filter()))
+    exported = job_files.to_yaml(job_files.export(office.workspace, folder, Filter()))
     actions = office.apply(exported.encode(), paths=[f"{folder}/exported.yaml"])
     names = ["full", "007", "etl/raw/a.csv", "kafka://unread", "db"]
     assert actions == dict.fromkeys(names, "unchanged")

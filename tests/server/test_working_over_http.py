@@ -8,6 +8,7 @@ from http.client import HTTPConnection
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from scheduler import __version__
 from tests.engine.stage import step
 from tests.project import gate
 from tests.served import Served
@@ -99,6 +100,28 @@ def test_definitions_are_made_changed_and_removed(served):
     download = {"template": "http-download", "set": {"url": f"http://{NOWHERE}/a"}}
     change("PUT", "job", name="fetch", outputs=["a"], **download)
     assert (served.project.root / "jobs").is_dir()
+
+
+def test_an_imports_notes_and_problems_name_fields_unless_a_command_asks(served):
+    served.send("PUT", "/api/v1/connection", {"name": "dw", "dialect": "postgres"})
+    history = "query,time\nINSERT INTO b SELECT * FROM a,\nSELECT 1,--dialect\n"
+    sent = {"files": {"--dialect.csv": history}, "connection": "dw"}
+    report = served.post("import/queries", **sent)
+    assert report["notes"][0].endswith('name that with "columns.user".')
+    for problem in (report["problems"][0], report["problem_groups"][0]["first"]):
+        assert problem["file"] == "--dialect.csv"
+        assert problem["error"].startswith('"--dialect"')
+        assert problem["error"].endswith('with "columns.time".')
+
+    as_command = {"Sched-Version": __version__}
+    report = served.send("POST", "/api/v1/import/queries", sent, **as_command).json
+    assert report["notes"][0].endswith("name that with --user-column.")
+
+
+def test_variables_in_json_are_filled_in_as_json_spells_them(served):
+    file = "jobs: {a: {command: 'echo ${{ n }} ${{ dry }}'}}"
+    served.post("apply", files={"a.yaml": file}, vars={"n": 0, "dry": True})
+    assert served.get("job", name="a")["command"] == "echo 0 true"
 
 
 def test_runs_are_started_stopped_accepted_and_backfilled(served):

@@ -92,14 +92,6 @@ def carry_out(workspace: Workspace, draft: Draft, plan: Plan) -> list[Change]:
 
 
 @needs("admin")
-def apply(workspace: Workspace, draft: Draft, *, dry_run: bool = False) -> list[Change]:
-    """Like `submit`, for a draft whose jobs may start from templates."""
-    starters = templates.expand_draft(workspace, draft)
-    with templates.writing([] if dry_run else starters):
-        return submit(workspace, draft, dry_run=dry_run)
-
-
-@needs("admin")
 def register(
     workspace: Workspace,
     name: str,

@@ -1,5 +1,6 @@
 """Job files: reading them into a draft, and writing the definitions back out."""
 
+import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -10,13 +11,14 @@ from msgspec import Struct
 
 from scheduler.core import fields
 from scheduler.core.definitions import SECTIONS as ITEM_SECTIONS
-from scheduler.core.definitions import Definitions, ItemKind
+from scheduler.core.definitions import ItemKind
 from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.fields import Located, fields_of
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.items.planning import KINDS
+from scheduler.operations.definitions import defining, templates
 from scheduler.operations.definitions.connection_drafts import spelled_connection
-from scheduler.operations.definitions.drafts import Draft, Written, read_pool_size
+from scheduler.operations.definitions.drafts import Change, Draft, Written, read_pool_size
 from scheduler.operations.definitions.yaml_tree import (
     Entries,
     Fill,
@@ -49,10 +51,23 @@ def gather(here: Path, paths: Sequence[str], variables: str | None, *, prune: bo
     return Gathered({label: read_text(path, label) for path, label in files.items()}, values)
 
 
-def read(
-    workspace: Workspace, given: Gathered, prune: Sequence[str] = (), values_from: str = "vars"
-) -> Draft:
-    """The files need not be on this disk."""
+@needs("admin")
+def apply(
+    workspace: Workspace,
+    given: Gathered,
+    prune: Sequence[str] = (),
+    values_from: str = "vars",
+    *,
+    dry_run: bool = False,
+) -> list[Change]:
+    """The files need not be on this disk. Their jobs may start from templates."""
+    draft = _read(workspace, given, prune, values_from)
+    starters = templates.expand_draft(workspace, draft)
+    with templates.writing([] if dry_run else starters):
+        return defining.submit(workspace, draft, dry_run=dry_run)
+
+
+def _read(workspace: Workspace, given: Gathered, prune: Sequence[str], values_from: str) -> Draft:
     here = Folder(str(workspace.here), str(workspace.root))
     draft = Draft(prune=[here.path(fields.text(each)) for each in prune])
     fill = _filler(given.values, values_from)
@@ -63,9 +78,10 @@ def read(
 
 
 @needs("operator")
-def export(definitions: Definitions, folder: Folder, only: Filter) -> dict[str, Any]:
-    """The definitions, as a job file in `folder` would give them."""
-    jobs = {}
+def export(workspace: Workspace, where: str, only: Filter) -> dict[str, Any]:
+    """The definitions, as a job file in that folder would give them."""
+    folder = Folder(os.path.realpath(workspace.here / fields.text(where)), str(workspace.root))
+    definitions, jobs = workspace.definitions(), {}
     for name, definition in definitions.jobs.items():
         if only.admits_job(definition):
             jobs[name] = _spelled(definition.job.as_declared(), folder)
@@ -268,6 +284,8 @@ def _filler(values: Mapping[str, Any], label: str) -> Fill:
             otherwise = "Define it in a file for --vars, or write $${{ for the text itself."
             remedy = nearest(name, values, otherwise)
             raise RefusedError(f'{place}: there is no variable "{name}". {remedy}')
+        if isinstance(values[name], bool | int | float):  # from JSON; YAML is read as typed
+            return json.dumps(values[name])
         with at(f"{label}: {name}"):
             return fields.text(values[name] or "")
 

@@ -188,5 +188,5 @@ def _about(server: Server) -> str:
     database = f', and a URL with the database "{server.database}"' if server.database else ""
     return (
         f"No connection stands for {what}, so its tables are under {server.uri}. To unify them "
-        f"with a connection's, give that connection `--alias {server.uri}`{database}."
+        f"with a connection's, use `sched connection add NAME --alias {server.uri}`{database}."
     )

@@ -164,7 +164,7 @@ def _notes(intake: Intake, replay: Replay) -> Iterator[str]:
     if replay.uses_ignored:
         yield (
             "USE does not carry over between rows without a session. Export the session or the "
-            "schema of each query, or give the connection a --default-schema."
+            "schema of each query, or set one with `sched connection add --default-schema`."
         )
     if replay.unresolved:
         yield (

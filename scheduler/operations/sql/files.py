@@ -42,7 +42,6 @@ class FileLineage(Struct, frozen=True):
     error: str | None
 
 
-@needs("viewer")
 def lineage_in(
     sources: Sequence[Input], dialect: str | None, schemas: Schemas | None = None
 ) -> list[FileLineage]:
@@ -50,10 +49,13 @@ def lineage_in(
     return [_listing(source.name, _read(source, known, schemas)) for source in sources]
 
 
+@needs("viewer")
 def lineage_on(
-    workspace: "Workspace", connection: str, sources: Sequence[Input], dialect: str | None
+    workspace: "Workspace", connection: str | None, sources: Sequence[Input], dialect: str | None
 ) -> list[FileLineage]:
-    """In a connection's dialect, and with the columns that are known of its tables."""
+    """Given a connection, in its dialect and with the columns that are known of its tables."""
+    if not connection:
+        return lineage_in(sources, dialect)
     from scheduler.operations.sql.datasets import dialect_of
     from scheduler.operations.sql.relations import Relations  # the rest needs no store
 

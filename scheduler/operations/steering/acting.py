@@ -109,10 +109,23 @@ def cancel_run(workspace: Workspace, run_id: int) -> r.Answer:
 
 
 @needs("operator")
-def accept(workspace: Workspace, name: str, partitions: Sequence[str] = ()) -> r.Answer:
+def accept(
+    workspace: Workspace,
+    partitions: Sequence[str],
+    *,
+    job: str | None,
+    dataset: str | None,
+    either: str | None,
+) -> r.Answer:
     """The outputs of a failed job, or a dataset that its checks hold."""
-    if not name.startswith("job:") and find_either(workspace, workspace.graph(), name)[0] != "job":
-        return holding.waive(workspace, name, partitions)
+    given = [name for name in (job, dataset, either) if name is not None]
+    if len(given) != 1:
+        raise RefusedError('say what to accept: give either "job" or "dataset".')
+    is_job = job or (either and find_either(workspace, workspace.graph(), either)[0] == "job")
+    return (_accept_job if is_job else holding.waive)(workspace, given[0], partitions)
+
+
+def _accept_job(workspace: Workspace, name: str, partitions: Sequence[str]) -> r.Answer:
     board = snapshot(workspace, autonomous=False, glance=False).board
     definition = find_job(board.definitions, name)
     selection = choosing.selection_for(definition, partitions)

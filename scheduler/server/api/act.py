@@ -92,8 +92,4 @@ def accept(
     name: Annotated[Text, Meta(description="A job, or else a dataset.")] | None = None,
 ) -> Changed:
     """Take a failed job's outputs, or a dataset that its checks hold, as good."""
-    if sum(each is not None for each in (job, dataset, name)) != 1:
-        raise RefusedError('say what to accept: give either "job" or "dataset".')
-    if name is None:
-        name = f"job:{job.removeprefix('job:')}" if job else f"dataset:{dataset}"
-    return Changed.by(acting.accept(workspace, name, partition))
+    return Changed.by(acting.accept(workspace, partition, job=job, dataset=dataset, either=name))

@@ -1,11 +1,9 @@
 """Adding, changing and removing definitions."""
 
-import os
 from typing import Annotated, Any, get_args
 
 from msgspec import Meta, Struct
 
-from scheduler.core import fields
 from scheduler.core.dataset_settings import DatasetSettings
 from scheduler.core.definitions import Connection, Job, JobActions
 from scheduler.core.errors import RefusedError
@@ -14,7 +12,6 @@ from scheduler.operations.catalog.directory.describing import Described
 from scheduler.operations.definitions import defining, job_files, template_files
 from scheduler.operations.definitions.drafts import Change, Draft, Written
 from scheduler.operations.definitions.yaml_tree import MAX_FILE_BYTES
-from scheduler.operations.paths import Folder
 from scheduler.operations.reports import listings
 from scheduler.operations.workspace import Workspace
 from scheduler.server.api.given import given_fields, values_of
@@ -128,7 +125,7 @@ def set_pool(workspace: Workspace, name: Text, slots: int | str) -> list[Change]
     return defining.set_pool(workspace, name, str(slots))
 
 
-@routes.post("/apply", defining.apply, max_body_bytes=MAX_FILE_BYTES)
+@routes.post("/apply", job_files.apply, max_body_bytes=MAX_FILE_BYTES)
 def apply(
     workspace: Workspace,
     files: Annotated[
@@ -143,9 +140,8 @@ def apply(
     vars_from: Annotated[Text, Meta(description="What errors call the variables.")] = "vars",
 ) -> list[Change]:
     """Take definitions from job files, all or none."""
-    values = {k: str(v) if isinstance(v, int | float) else v for k, v in (vars_ or {}).items()}
-    draft = job_files.read(workspace, job_files.Gathered(files, values), prune, vars_from)
-    return defining.apply(workspace, draft, dry_run=dry_run)
+    given = job_files.Gathered(files, vars_ or {})
+    return job_files.apply(workspace, given, prune, vars_from, dry_run=dry_run)
 
 
 @routes.get("/export", job_files.export)
@@ -155,8 +151,7 @@ def export(
     folder: Annotated[Text, Meta(description="Where the file would lie.")] = ".",
 ) -> dict[str, Any]:
     """The definitions, as the JSON form of a job file."""
-    place = Folder(os.path.realpath(workspace.here / fields.text(folder)), str(workspace.root))
-    return job_files.export(workspace.definitions(), place, filters.only())
+    return job_files.export(workspace, folder, filters.only())
 
 
 @routes.get("/templates", template_files.every)

@@ -23,14 +23,12 @@ Headings = Annotated[
 ]
 
 
-@routes.post("/sql", sql_files.lineage_in)
+@routes.post("/sql", sql_files.lineage_on)
 def sql(
     workspace: Workspace, files: Files, dialect: Text | None = None, connection: Text | None = None
 ) -> list[sql_files.FileLineage]:
     """The tables and columns that texts of SQL read and write. Nothing is stored."""
-    if connection:
-        return sql_files.lineage_on(workspace, connection, files, dialect)
-    return sql_files.lineage_in(files, dialect)
+    return sql_files.lineage_on(workspace, connection, files, dialect)
 
 
 @routes.post("/import/queries", query_logs.import_queries, max_body_bytes=MAX_UPLOAD_BYTES)

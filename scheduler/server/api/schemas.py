@@ -4,7 +4,6 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from scheduler.core.errors import RefusedError
 from scheduler.operations.catalog.schemas import history
 from scheduler.operations.catalog.schemas.history import SchemaDetails, Versions
 from scheduler.operations.workspace import Workspace
@@ -38,12 +37,10 @@ def schema_versions(
 @routes.post("/schema/refresh", history.refresh)
 def refresh_schema(workspace: Workspace, dataset: Text) -> SchemaDetails:
     """Read a dataset's columns from its data now."""
-    if not history.refresh(workspace, dataset):
-        raise RefusedError(f"{dataset} is being written. Try again once that is over.")
-    return history.schema(workspace, dataset)
+    return history.refresh(workspace, dataset)
 
 
-@routes.post("/schema/catch-up", history.refresh)
+@routes.post("/schema/catch-up", history.catch_up)
 def catch_up(workspace: Workspace, dataset: Text) -> bool:
     """Read a dataset's columns, unless they were imported. False if it is being written."""
-    return history.refresh(workspace, dataset, imported_too=False)
+    return history.catch_up(workspace, dataset)

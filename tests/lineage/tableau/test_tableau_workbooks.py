@@ -197,7 +197,7 @@ def test_a_server_is_matched_by_alias_or_url_before_the_given_connection(imports
 def test_the_alias_that_the_note_names_unifies_a_server_later(project):
     imports = Imports(project.root)
     (note,) = imported(imports, federated(table("a")), None).notes
-    assert "`--alias postgres://pg.example:5432`" in note
+    assert "NAME --alias postgres://pg.example:5432`" in note
     imports.connect(
         "dw", url=f"postgresql://{NOWHERE}/shop", aliases=["postgres://pg.example:5432"]
     )

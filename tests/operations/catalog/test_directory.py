@@ -12,7 +12,6 @@ from scheduler.operations.definitions import defining, job_files
 from scheduler.operations.definitions.drafts import Draft
 from scheduler.operations.lineage import findings
 from scheduler.operations.naming import Filter
-from scheduler.operations.paths import Folder
 from scheduler.operations.reports import dataset_listings
 
 FILE = """
@@ -87,8 +86,7 @@ def test_each_item_says_who_made_it_and_who_changed_it(office):
 
 def test_an_export_applies_without_a_change(office):
     office.apply(FILE)
-    root = str(office.root)
-    exported = job_files.export(office.workspace.definitions(), Folder(root, root), Filter())
+    exported = job_files.export(office.workspace, ".", Filter())
     assert set(office.apply(job_files.to_yaml(exported)).values()) == {"unchanged"}
 
 

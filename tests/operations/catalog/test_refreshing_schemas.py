@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import update
 
 from scheduler.catalog.schemas import reading
-from scheduler.core.errors import NotFoundError
+from scheduler.core.errors import NotFoundError, RefusedError
 from scheduler.core.findings import SchemaField
 from scheduler.operations.access import Caller
 from scheduler.operations.catalog.schemas import duty, history
@@ -20,7 +20,7 @@ from tests.served import Served
 def read(office, name, content=None):
     if content is not None:
         office.write(name, content)
-    assert history.refresh(office.workspace, name)
+    assert history.catch_up(office.workspace, name)
     return history.schema(office.workspace, name, diff=True)
 
 
@@ -149,7 +149,9 @@ def test_each_version_is_read_once_even_if_that_fails_and_never_while_it_is_writ
             (project.root / f".half.{marker}").unlink()
         project.spawn("rerun", "make")
         project.reach("half")
-        assert not history.refresh(workspace, "out.csv")
+        assert not history.catch_up(workspace, "out.csv")
+        with pytest.raises(RefusedError, match="is being written"):
+            history.refresh(workspace, "out.csv")
         project.open("half")
 
 

@@ -9,7 +9,6 @@ from scheduler.core.errors import RefusedError
 from scheduler.operations.definitions import defining, job_files
 from scheduler.operations.definitions.drafts import Draft
 from scheduler.operations.naming import Filter
-from scheduler.operations.paths import Folder
 from scheduler.operations.steering import orders
 from scheduler.server.api import requests
 from scheduler.store import findings
@@ -66,8 +65,7 @@ def test_a_declared_name_wins_over_a_derived_one_that_it_overlaps(office):
 def test_an_export_has_only_what_was_declared_and_changes_nothing(office):
     office.write("etl/b.sql", "INSERT INTO b SELECT x FROM a")
     register(office, "b", sql="etl/b.sql", connection="wh", inputs=["db://wh/b"])
-    folder = Folder(str(office.root / "etl"), str(office.root))
-    document = job_files.export(office.workspace.definitions(), folder, Filter())
+    document = job_files.export(office.workspace, "etl", Filter())
     exported = document["jobs"]["b"]
     assert (exported["sql"], exported["inputs"]) == ("b.sql", ["db://wh/b"])
     assert "outputs" not in exported

@@ -193,7 +193,8 @@ class _Intake:
         if usual != actual and not self._relations.settings.default_schema:
             yield (
                 f"a table that a job names without a schema is not taken to lie in "
-                f'"{found.default_schema}". Add the connection again with --default-schema.'
+                f'"{found.default_schema}". Add the connection again, with '
+                "`sched connection add --default-schema`."
             )
 
 

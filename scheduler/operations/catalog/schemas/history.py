@@ -132,17 +132,33 @@ def versions(
 
 
 @needs("operator")
-def refresh(workspace: Workspace, written: str, *, imported_too: bool = True) -> bool:
-    """Read the data, if it can be and may have changed. False if it is being written."""
+def refresh(workspace: Workspace, written: str) -> SchemaDetails:
+    """The schema as the data has it now, also that of an imported table."""
+    if not _read(workspace, _name(workspace, written)):
+        raise RefusedError(f"{written} is being written. Try again once that is over.")
+    return schema(workspace, written)
+
+
+@needs("operator")
+def catch_up(workspace: Workspace, written: str) -> bool:
+    """Read the data, unless an import keeps its schema. False if it is being written."""
     name = _name(workspace, written)
-    definitions, graph = workspace.definitions_and_graph()
+    return _is_kept_by_import(workspace, name) or _read(workspace, name)
+
+
+def _is_kept_by_import(workspace: Workspace, name: str) -> bool:
+    if name in workspace.graph().names or not name.startswith("db://"):
+        return False
+    known = registry.latest_of(workspace, name)
+    is_imported = Node("dataset", name) in imported.surroundings(workspace)
+    return bool(known and is_imported and is_first_hand(known.source))
+
+
+def _read(workspace: Workspace, name: str) -> bool:
+    """If it can be read and may have changed. False if it is being written."""
+    definitions = workspace.definitions()
     if obstacle(name, definitions.connections, definitions.datasets.get(name)):
         return True
-    if not imported_too and name not in graph.names:
-        known = registry.latest_of(workspace, name)
-        is_imported = Node("dataset", name) in imported.surroundings(workspace)
-        if known and is_imported and is_first_hand(known.source) and name.startswith("db://"):
-            return True
     if not sources.is_known(workspace, name) and not workspace.caller.has("admin"):
         raise RefusedError(f"{name} is a file that no definition names. Only an admin can read it.")
     return readings.read_now(workspace, name)
