@@ -93,7 +93,7 @@ class CsvFiles:
             if layout.is_spaced:
                 nulls += [f" {text}" for text in nulls]
                 trimmed = (f"ltrim({name}) AS {name}" for name in map(quoted, layout.names[1:]))
-                values = f"* REplace ({', '.join(trimmed)})"
+                values = f"* REPLACE ({', '.join(trimmed)})"
             parts.append(
                 f"SELECT {values} "
                 f"FROM read_csv({literals(patterns)}, {layout.dialect.options}, "
