@@ -70,7 +70,11 @@ class _Post:
             self._fifo = Fifo(state_dir)
 
     def is_dismissed(self, wait_s: float) -> bool:
-        if self._fifo and _dismisses(self._fifo.hear()):
+        if self._fifo and _dismisses(sounds := self._fifo.hear()):
+            # The command may be the one that is cut off, and a leader's loop hears only NOTIFY.
+            if self._listener:
+                with suppress(StoreError):
+                    self._store.notify(_CHANNEL, (STOP if STOP in sounds else DRAIN).decode())
             return True
         was_listening = self._listener is not None
         try:

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from scheduler.core.errors import RefusedError, StoreError
 from scheduler.core.records import Leader
+from scheduler.engine.file_lead import ring_fifo
 from scheduler.engine.leadership import DRAIN, STOP, Lead, Post, TakenError, TermOverError
 from scheduler.operations.access import needs
 from scheduler.operations.pruning.duty import publish_settings
@@ -159,9 +160,24 @@ class Service:
 def down(workspace: Workspace, *, drain: bool) -> bool:
     """Stop the scheduler, and any that stand by, and wait until they have gone. False if none."""
     was_up = False
-    while workspace.leadership.is_served():
+    try:
+        while workspace.leadership.is_served():
+            was_up = True
+            ask_to_stop(workspace, drain=drain)
+            time.sleep(BATCH_S)
+    except StoreError as error:
+        if not _stop_on_this_machine(workspace, drain=drain):
+            raise
+        raise StoreError(
+            f"the scheduler on this machine has stopped, but no other can be reached: {error}"
+        ) from None
+    return was_up
+
+
+def _stop_on_this_machine(workspace: Workspace, *, drain: bool) -> bool:
+    was_up = False
+    while ring_fifo(workspace.state_dir, DRAIN if drain else STOP):
         was_up = True
-        ask_to_stop(workspace, drain=drain)
         time.sleep(BATCH_S)
     return was_up
 

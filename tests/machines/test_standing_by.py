@@ -120,6 +120,19 @@ def test_down_stops_a_scheduler_that_is_cut_off_from_the_store(project):
     assert project.json("down") == {"stopped": False}
 
 
+def test_down_stops_this_machines_scheduler_though_it_cannot_reach_the_store_either(project):
+    url = project.env["SCHED_DATABASE_URL"]
+    project.sched("init")
+    execute(url, f"CREATE ROLE shut_out LOGIN SUPERUSER PASSWORD '{PASSWORD}'")
+    project.env["SCHED_DATABASE_URL"] = url.replace("//sched:", "//shut_out:")
+    leader = project.up()
+    execute(url, "ALTER ROLE shut_out NOLOGIN")
+    assert "this machine has stopped" in project.sched("down", code=2).stderr
+    assert leader.wait(30) == 0
+    assert "has stopped" not in project.sched("down", code=2).stderr
+    project.env["SCHED_DATABASE_URL"] = url
+
+
 def test_a_connection_that_is_lost_under_the_driver_logs_no_traceback(new_store_url, caplog):
     with closing(PostgresStore(new_store_url())) as store:
         with pytest.raises(StoreError), store.connect() as connection:
