@@ -201,3 +201,14 @@ def test_a_cycle_too_long_for_a_neighbourhood_is_refused(office, monkeypatch):
     monkeypatch.setattr(neighbourhood, "MOST_MEMBERS", 10)
     office.apply(chain(30))
     assert "cycle" in office.refusal("jobs: {back: {command: x, inputs: [d30], outputs: [d0]}}")
+
+
+@pytest.mark.both_stores
+def test_a_cycle_that_another_command_closes_meanwhile_is_refused(office):
+    office.apply(chain(2))
+    values = {"command": "x", "inputs": ["far"], "outputs": ["d0"]}
+    draft = Draft(jobs=[defining.from_flags(office.workspace, "job", "back", values, amends=False)])
+    plan = defining.prepare(office.workspace, draft)
+    office.apply("jobs: {meanwhile: {command: x, inputs: [d2], outputs: [far]}}")
+    with pytest.raises(RefusedError, match="cycle"):
+        defining.carry_out(office.workspace, draft, plan)
