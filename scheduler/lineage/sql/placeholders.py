@@ -15,7 +15,7 @@ BRACKETED = r"""
 """
 #: After a letter these are operators or part of a name, as in v:field, a&b and v$session.
 PREFIXED = r"""
-    (?<![^\W_])(?<![:&$)\]}'"`])
+    (?<![^\W_])(?<![:$)\]}'"`])(?:(?<!&)|(?=:))
     (?: (?:\$|:|&&?)[^\W\d]\w*+ | :'\w+' | :"\w+" | %s\b )
 """
 PLACEHOLDER = re.compile(f"{BRACKETED}|{PREFIXED}", re.VERBOSE)

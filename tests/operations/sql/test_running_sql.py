@@ -147,3 +147,9 @@ def test_a_refused_login_shows_no_password(database, monkeypatch):
 def test_a_colon_is_a_parameter_only_where_a_value_can_stand(dialect, text, count):
     bound = bind(text, {"date": "x"}, dialect)
     assert (len(bound.values), ":date".join(bound.pieces)) == (count, text)
+
+
+def test_a_parameter_may_follow_any_operator_without_a_space():
+    operators = ["&", "&&", "|", "||", "=", "<", ">", "+", "-", "*", "/", "%", "~", "^", "@>", ","]
+    text = " ".join(f"a{operator}:x" for operator in operators)
+    assert bind(text, {"x": "1"}, "postgres").values == ["1"] * len(operators)
