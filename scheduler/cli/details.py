@@ -131,7 +131,7 @@ def diff_command(first: str, second: str, as_json: bool) -> None:
 
 def _job(job: JobDetails) -> None:
     label = output.bold(labelled(job.name, job.partition))
-    output.say(f"Job {label} {output.is_in(job.state)}. {job.reason}")
+    output.say(f"Job {label} {output.is_in(job.state, job.reason)}")
     given = (
         (key, getattr(job, key))
         for key, entry in fields_of(Job).items()

@@ -63,9 +63,13 @@ def coloured(state: str, text: str | None = None) -> str:
     return click.style(state if text is None else text, fg=COLOURS.get(state))
 
 
-def is_in(state: str) -> str:
-    """As a sentence goes on after a name."""
-    return f"{'has' if state == 'failed' else 'is'} {coloured(state)}"
+def is_in(state: str, reason: str) -> str:
+    """As a sentence goes on after a name. A reason that begins with the state continues it."""
+    verb = f"{'has' if state == 'failed' else 'is'} {coloured(state)}"
+    for opening in (f"It is {state}", state.capitalize()):
+        if reason.startswith(opening):
+            return verb + reason.removeprefix(opening)
+    return f"{verb}. {reason}"
 
 
 def no_jobs(is_filtered: bool) -> str:

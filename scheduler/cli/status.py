@@ -74,7 +74,7 @@ def why_command(name: str, partitions: tuple[str, ...], as_json: bool) -> None:
         output.json(report.tasks)
         return
     for task in report.tasks[:_MOST_ROWS]:
-        output.say(f"{output.bold(task.label)} {output.is_in(task.state)}. {task.reason}")
+        output.say(f"{output.bold(task.label)} {output.is_in(task.state, task.reason)}")
     if more := report.tasks[_MOST_ROWS:]:
         output.say(f"And {len(more):,} more partitions. Name one with --partition.")
     if report.failures:

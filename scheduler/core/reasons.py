@@ -262,6 +262,8 @@ def _missing(task: Task, missing: Sequence[Dataset], turn: int) -> Status:
             return Status("waiting", f"{what}.")
         return _run_it("waiting", what, "Build it", task)
     if not first.name.is_local and not first.family:
+        # With no scheduler up, a table that exists has not been polled.
+        what += "" if first.memory.version or missing[1:] else " or has not been seen yet"
         return _with("waiting", what, "If it is there, say so", "notify", first.name.text)
     return Status("waiting", f"{what}.")
 

@@ -1,7 +1,7 @@
 """Finding what a user means by a name or a filter."""
 
 import unicodedata
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate
@@ -15,6 +15,7 @@ from scheduler.core.errors import NotFoundError, RefusedError, nearest
 from scheduler.core.graph import Graph
 from scheduler.core.partitions import family_of
 from scheduler.core.reasons import command
+from scheduler.core.units import listed
 from scheduler.datasets.aliases import Spellings
 from scheduler.operations.neighbourhood import Detours, Neighbourhood, TooWideError
 from scheduler.operations.paths import Folder
@@ -101,13 +102,14 @@ def around_datasets(workspace: Workspace, written: Sequence[str]) -> Workspace:
     """One that has at least all that shares data with these, and with what they are part of."""
     if workspace.has_graph_at_hand():
         return workspace
-    with suppress(TooWideError, RefusedError):  # a suggestion needs every name
+    with suppress(TooWideError, RefusedError):
         near = Neighbourhood(workspace, workspace.derived(Detours))
         near.surround(text for name in written for text in _readings(workspace, name, ()))
         first = workspace.supposing(near.definitions())
-        found = [find_datasets(first, first.graph(), name) for name in written]
-        near.surround(each for text, overlapping in found for each in (text, *overlapping))
-        return workspace.supposing(near.definitions())
+        found = [each for name in written if (each := spelled_out(first, first.graph(), name))]
+        if len(found) == len(written):  # a suggestion, or the end of a table's name, needs them all
+            near.surround(each for text, overlapping in found for each in (text, *overlapping))
+            return workspace.supposing(near.definitions())
     return workspace
 
 
@@ -148,6 +150,25 @@ def _readings(workspace: Workspace, written: str, known: Container[str]) -> list
 
 
 def _datasets(workspace: Workspace, graph: Graph, written: str) -> tuple[str, list[str]] | None:
+    if found := spelled_out(workspace, graph, written):
+        return found
+    table = table_called(graph.names, plain_dataset_name(written))
+    return (table, graph.overlaps[table]) if table else None
+
+
+def table_called(datasets: Iterable[str], name: str) -> str | None:
+    """The one whose URI ends so, as `db://dw/sales.orders` does in `orders`."""
+    endings = tuple(f"{before}{name}".casefold() for before in "./")
+    tables = sorted(
+        each for each in datasets if "://" in each and each.casefold().endswith(endings)
+    )
+    if tables[1:]:
+        raise RefusedError(f'"{name}" could be {listed(tables)}. Give it in full.')
+    return tables[0] if tables else None
+
+
+def spelled_out(workspace: Workspace, graph: Graph, written: str) -> tuple[str, list[str]] | None:
+    """Like `find_datasets`, but only for a name that is given in full."""
     root, texts = str(workspace.root), _readings(workspace, written, graph.names)
     if names.is_uri(texts[0]):
         texts = [Spellings(graph.names, workspace.definitions().connections).of(texts[0])]

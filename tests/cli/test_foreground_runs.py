@@ -31,6 +31,7 @@ def test_a_failure_says_whom_it_blocks_and_one_rerun_recovers(chain):
     for part in ("| no such column", "eu/sum (owner finance)", "Recover with: sched rerun clean"):
         assert part in printed
     assert "It blocks 2 jobs" in chain.sched("status").stdout
+    assert chain.sched("why", "report").stdout.startswith("report is blocked by clean, which")
     (why,) = chain.json("why", "report")
     assert (why["state"], why["remedy"]) == ("blocked", "sched rerun clean")
     assert chain.json("rerun", "clean", code=1)["failures"][0]["job"] == "clean"

@@ -15,6 +15,7 @@ from scheduler.core.reasons import command
 from scheduler.core.records import TaskKey
 from scheduler.core.requests import Baseline
 from scheduler.operations.access import needs
+from scheduler.operations.catalog import lookup
 from scheduler.operations.catalog.items.planning import KINDS
 from scheduler.operations.definitions import (
     backlog,
@@ -27,7 +28,7 @@ from scheduler.operations.definitions import (
 from scheduler.operations.definitions.dataset_drafts import check_removal
 from scheduler.operations.definitions.downstream import with_downstream
 from scheduler.operations.definitions.drafts import Change, Draft, Plan, Written
-from scheduler.operations.lineage import findings, imported
+from scheduler.operations.lineage import findings
 from scheduler.operations.naming import find_declared, find_jobs
 from scheduler.operations.paths import Folder
 from scheduler.operations.steering import following
@@ -44,7 +45,7 @@ def from_flags(
     def place(key: str | None) -> str:
         return f'{kind} "{name}"' + (f": {key}" if key else "")
 
-    meant = imported.in_full(workspace, name) if kind == "dataset" else name
+    meant = lookup.in_full(workspace, name) if kind == "dataset" else name
     return Written(meant, values, Folder(str(workspace.here), str(workspace.root)), place, amends)
 
 
@@ -157,7 +158,7 @@ def unregister(workspace: Workspace, names: Sequence[str]) -> list[Change]:
 def remove_datasets(workspace: Workspace, names: Sequence[str]) -> list[Change]:
     """Only their settings go: the data and the history stay, and so does what a job names."""
     graph = workspace.graph()
-    meant = {find_declared(workspace, graph, imported.in_full(workspace, n)): None for n in names}
+    meant = {find_declared(workspace, graph, lookup.in_full(workspace, n)): None for n in names}
     with workspace.store.write(workspace.author) as tx:
         current = declared.load(tx.connection)
         for name in meant:

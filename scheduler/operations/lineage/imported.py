@@ -3,7 +3,6 @@
 The lineage graph is slow to import and to build, so it is left alone where nothing was found.
 """
 
-import os
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec import Struct
@@ -11,12 +10,11 @@ from msgspec import Struct
 from scheduler.catalog.schemas.sources import is_first_hand
 from scheduler.core.errors import NotFoundError
 from scheduler.core.findings import IMPORTED, SCHEMA_FROM, SchemaField
-from scheduler.core.protobuf import SCHEME
 from scheduler.lineage.messages import messages_of
 from scheduler.lineage.shapes import Node, NodeListing
 from scheduler.operations.access import needs
 from scheduler.operations.catalog.schemas import registry
-from scheduler.operations.naming import plain_dataset_name, plain_job_name
+from scheduler.operations.naming import plain_job_name
 from scheduler.operations.workspace import Workspace
 from scheduler.store import findings
 
@@ -92,18 +90,6 @@ def find(workspace: Workspace, written: str) -> NodeListing | None:
         return None
     era = _present(workspace)
     return era.graph.listing(era.find(workspace, written))
-
-
-def in_full(workspace: Workspace, written: str) -> str:
-    """`sales.orders` as the table that it means when looked up, so that it makes no new file."""
-    name = plain_dataset_name(written)
-    if "/" in name or not workspace.state_dir.is_dir() or os.path.exists(workspace.here / name):
-        return written
-    try:
-        meant = find(workspace, f"dataset:{name}")
-    except NotFoundError:
-        return written
-    return meant.name if meant and meant.name.startswith(("db://", SCHEME)) else written
 
 
 def columns(workspace: Workspace, dataset: str) -> list[SchemaField]:

@@ -55,7 +55,9 @@ class Subscriptions(Kind[Subscription]):
             _check(item.url)
         return name, item
 
-    def notes(self, items: Mapping[str, Subscription], plan: Plan) -> dict[str, list[str]]:
+    def notes(
+        self, workspace: Workspace, items: Mapping[str, Subscription], plan: Plan
+    ) -> dict[str, list[str]]:
         known = _known_names(plan.after)
         return {
             name: [*_url_notes(filter(None, [item.url])), *_filter_notes(item, known)]
@@ -88,7 +90,9 @@ class Owners(Kind[Owner]):
                 _check(url)
         return name, replace(item, contacts=contacts)
 
-    def notes(self, items: Mapping[str, Owner], plan: Plan) -> dict[str, list[str]]:
+    def notes(
+        self, workspace: Workspace, items: Mapping[str, Owner], plan: Plan
+    ) -> dict[str, list[str]]:
         return {name: [*dict.fromkeys(_url_notes(item.contacts))] for name, item in items.items()}
 
     def differences(self, name: str, old: Owner, new: Owner) -> list[Difference]:

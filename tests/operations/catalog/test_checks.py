@@ -1,5 +1,6 @@
 """Defining checks, running them on request and on time, and what is kept of that."""
 
+import sqlite3
 import threading
 import time
 from contextlib import closing, suppress
@@ -123,6 +124,37 @@ def test_the_first_check_of_a_misspelled_dataset_suggests_the_right_one(office):
     """)
     [[note]] = [change.notes for change in office.changes if change.notes]
     assert note == 'ordres.csv is a new dataset. Did you mean "orders.csv"?'
+
+
+def test_tables_go_by_the_ends_of_their_names_and_typos_in_a_rule_get_a_note(project):
+    def add(dataset, rule):
+        (change,) = project.json("check", "add", dataset, rule)
+        return change["notes"]
+
+    with closing(sqlite3.connect(project.root / "shop.db")) as shop:
+        shop.executescript("CREATE TABLE orders (id, buyer); CREATE TABLE buyers (id)")
+    project.define(
+        {"copy": {"command": "true", "inputs": "db://shop/orders"}},
+        connections={"shop": {"url": "sqlite:///shop.db"}},
+    )
+    assert "missing or has not been seen yet" in project.sched("why", "copy").stdout
+    assert add("orders", "unique(id)") == []
+    assert project.json("show", "orders")["name"] == "db://shop/orders"
+    assert project.json("notify", "orders")["changed"] == ["db://shop/orders"]
+
+    project.sched("import", "database", "shop")
+    assert add("orders", "references(buyer, buyers, id)") == []
+    assert add("buyers", "not_null(ID)") == []
+    assert {each["outcome"] for each in project.json("check", "run")} == {"passed"}
+    assert add("orders", "references(byuer, gone.csv, id)") == [
+        'db://shop/orders had no column "byuer" when it was last read. Did you mean "buyer"?',
+        "gone.csv is a new dataset.",
+    ]
+    project.sched("run", code=1)
+    assert project.json("accept", "orders")["accepted"] == ["db://shop/orders"]
+
+    project.sched("register", "other", "-i", "db://shop/old.orders", "--", "true")
+    assert "Give it in full" in project.sched("notify", "db://shop/orders", "orders", code=2).stderr
 
 
 @pytest.mark.parametrize("dataset", ["kafka://orders", "db://nowhere/orders", "report.pdf"])

@@ -1,13 +1,25 @@
 """Reading and writing the definitions of checks."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
 from hashlib import sha256
 from typing import Any
 
 from msgspec.structs import replace
 
-from scheduler.catalog.checks.rules import References, Rule, Shell
+from scheduler.catalog.checks.rules import (
+    Between,
+    Column,
+    Matches,
+    NotNull,
+    OneOf,
+    References,
+    Rule,
+    Shell,
+    Unique,
+)
 from scheduler.core import fields
 from scheduler.core.checks import Check
 from scheduler.core.dataset_settings import DatasetSettings
@@ -15,10 +27,15 @@ from scheduler.core.definitions import Definitions
 from scheduler.core.errors import RefusedError, at, nearest
 from scheduler.core.partitions import family_of
 from scheduler.core.passwords import without_passwords
+from scheduler.core.reasons import command
 from scheduler.datasets.aliases import Spellings
+from scheduler.lineage.shapes import Node
+from scheduler.operations.catalog import lookup
 from scheduler.operations.catalog.items.kind import Kind, plain_name
+from scheduler.operations.catalog.schemas import registry
 from scheduler.operations.definitions.drafts import Plan, Written
 from scheduler.operations.definitions.yaml_tree import Entries
+from scheduler.operations.lineage import imported
 from scheduler.operations.naming import plain_dataset_name
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
@@ -56,6 +73,7 @@ class Checks(Kind[Check]):
         self, workspace: Workspace, written: Written, item: Check, plan: Plan, known: Spellings
     ) -> tuple[str, Check]:
         def proper(text: str) -> str:
+            text = text if written.origin else lookup.in_full(workspace, text)
             found = written.folder.dataset(plain_dataset_name(text), known)
             return known.of(family_of(found))
 
@@ -72,15 +90,21 @@ class Checks(Kind[Check]):
         plan.after.datasets.setdefault(dataset, DatasetSettings())
         return check.key, check
 
-    def notes(self, items: Mapping[str, Check], plan: Plan) -> dict[str, list[str]]:
-        """The first check of a dataset that nothing else names may have a typo in it."""
+    def notes(
+        self, workspace: Workspace, items: Mapping[str, Check], plan: Plan
+    ) -> dict[str, list[str]]:
+        """On what may be typos: a check that cannot run holds the data, as one that fails does."""
         used = plan.after.named_by_jobs()
-        firsts = {check.dataset: name for name, check in reversed([*items.items()])}
-        return {
-            name: [f"{dataset} is a new dataset. {nearest(dataset, used, '')}".strip()]
-            for dataset, name in firsts.items()
-            if dataset not in used and dataset not in plan.before.datasets
-        }
+        familiar, notes = {*used, *plan.before.datasets}, defaultdict(list)
+        recorded = cache(partial(_recorded_columns, workspace))
+        for name, check in items.items():
+            for dataset, columns in _looked_at(check):
+                if dataset not in familiar and not _is_imported(workspace, dataset):
+                    familiar.add(dataset)
+                    remedy = nearest(dataset, used, "")
+                    notes[name].append(f"{dataset} is a new dataset. {remedy}".strip())
+                notes[name] += _unknown_columns(dataset, columns, recorded(dataset))
+        return notes
 
     def stored(self, tx: Transaction, name: str, plan: Plan) -> None:
         old, new = plan.before.checks.get(name), plan.after.checks.get(name)
@@ -118,6 +142,37 @@ def _parsed(rule: str) -> Rule:
     from scheduler.catalog.checks.parsing import parse_rule  # most commands meet no check
 
     return parse_rule(rule)
+
+
+def _looked_at(check: Check) -> list[tuple[str, Sequence[Column]]]:
+    match _parsed(check.rule):
+        case References(column, other, key):
+            return [(check.dataset, [column]), (other, [key])]
+        case NotNull(columns) | Unique(columns):
+            return [(check.dataset, columns)]
+        case Between(column) | OneOf(column) | Matches(column):
+            return [(check.dataset, [column])]
+    return [(check.dataset, [])]
+
+
+def _is_imported(workspace: Workspace, dataset: str) -> bool:
+    if not (dataset.startswith("db://") and workspace.state_dir.is_dir()):
+        return False
+    return Node("dataset", dataset) in imported.surroundings(workspace)
+
+
+def _recorded_columns(workspace: Workspace, dataset: str) -> list[str]:
+    has_store = workspace.state_dir.is_dir()
+    return [field.path for field in registry.fields_of(workspace, dataset)] if has_store else []
+
+
+def _unknown_columns(dataset: str, named: Sequence[Column], known: Sequence[str]) -> Iterator[str]:
+    """No refusals, since a check may come before its column."""
+    folded = {path.casefold() for path in known}
+    for path in (".".join(column.parts) for column in named):
+        if known and path.casefold() not in folded:
+            remedy = nearest(path, known, f"See `{command('schema', dataset)}`.")
+            yield f'{dataset} had no column "{path}" when it was last read. {remedy}'
 
 
 def _check_can_run(rule: Rule, dataset: str, current: Definitions) -> None:

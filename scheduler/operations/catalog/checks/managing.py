@@ -14,7 +14,6 @@ from scheduler.operations.access import Caller, needs
 from scheduler.operations.catalog.lookup import dataset_named
 from scheduler.operations.definitions import defining
 from scheduler.operations.definitions.drafts import Change, Draft, Written
-from scheduler.operations.lineage import imported
 from scheduler.operations.paths import Folder
 from scheduler.operations.workspace import Workspace
 from scheduler.store import check_history, items
@@ -45,8 +44,6 @@ def add(workspace: Workspace, values: Mapping[str, Any]) -> list[Change]:
     def place(key: str | None) -> str:
         return f"check: {key}" if key else "check"
 
-    if isinstance(dataset := values.get("dataset"), str):
-        values = {**values, "dataset": imported.in_full(workspace, dataset)}
     written = Written("", values, Folder(str(workspace.here), str(workspace.root)), place)
     return defining.submit(workspace, Draft(items=[("check", written)]))
 

@@ -39,7 +39,9 @@ class Kind(Generic[S]):
         """Its name and itself as they are stored. The plan lacks only the later items."""
         return plain_name(written.name), item
 
-    def notes(self, items: Mapping[str, S], plan: Plan) -> dict[str, list[str]]:
+    def notes(
+        self, workspace: Workspace, items: Mapping[str, S], plan: Plan
+    ) -> dict[str, list[str]]:
         """By name, on those that were added or changed."""
         return {}
 

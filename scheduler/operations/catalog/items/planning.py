@@ -41,7 +41,7 @@ def item_changes(
         if (first := drafted.setdefault((kind, change.name), written)) is not written:
             raise DefinedTwiceError(written.place(None), first.place(None))
         changes.append(change)
-    yield from _with_notes(changes, plan, kinds)
+    yield from _with_notes(workspace, changes, plan, kinds)
     origins = plan.before.origins.items()
     pruned = [key for key, origin in origins if key not in drafted and draft.prunes(origin)]
     for kind, name in dict.fromkeys(key for key in (*draft.removals, *pruned) if key[0] in kinds):
@@ -70,7 +70,9 @@ def _read(
     return Change(kind, name, "changed", its.differences(name, old, new))
 
 
-def _with_notes(changes: list[Change], plan: Plan, kinds: Collection[ItemKind]) -> list[Change]:
+def _with_notes(
+    workspace: Workspace, changes: list[Change], plan: Plan, kinds: Collection[ItemKind]
+) -> list[Change]:
     """For a whole kind at a time, since a note may take a look at every job."""
     notes: dict[tuple[str, str], list[str]] = {}
     for kind in kinds:
@@ -78,5 +80,6 @@ def _with_notes(changes: list[Change], plan: Plan, kinds: Collection[ItemKind]) 
         if new := {
             c.name: items[c.name] for c in changes if c.kind == kind and c.action != "unchanged"
         }:
-            notes |= {(kind, name): said for name, said in KINDS[kind].notes(new, plan).items()}
+            said = KINDS[kind].notes(workspace, new, plan)
+            notes |= {(kind, name): texts for name, texts in said.items()}
     return [replace(change, notes=notes.get((change.kind, change.name), [])) for change in changes]
