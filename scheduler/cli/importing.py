@@ -19,6 +19,10 @@ from scheduler.server.api import imports
 from scheduler.server.api.parameters import ALL, Paging
 from scheduler.server.uploads import packed
 
+#: By their own names, and by those of the commands that import them.
+_SOURCES: dict[str, Imported] = {source: source for source in IMPORTED}
+_SOURCES |= {"queries": "query log", "spark-plan": "spark plan", "tableau": "workbook"}
+
 
 @options.command(
     "crontab", "crontab -l | sched import crontab -", "sched import crontab /etc/crontab --dry-run"
@@ -62,17 +66,19 @@ def _list(as_json: bool) -> None:
 
 
 @options.command("forget", "sched import forget workbook 'Monthly revenue'")
-@click.argument("source", type=click.Choice(IMPORTED, case_sensitive=False), metavar="SOURCE")
+@click.argument("named", type=click.Choice(_SOURCES, case_sensitive=False), metavar="SOURCE")
 @click.argument("origin", required=False)
 @options.as_json
-def _forget(source: Imported, origin: str | None, as_json: bool) -> None:
+def _forget(named: str, origin: str | None, as_json: bool) -> None:
     """Forget the lineage from one origin that `sched import list` shows, or from a whole source.
-    Its past goes too."""
+    A source may also go by the command that imported it. Its past goes too."""
+    source = _SOURCES[named]
     count = context.ask(imports.forget, source, origin).forgotten
     if as_json:
         output.json({"forgotten": count})
     else:
-        output.say(printable(f"Forgot {origin or source}, with {counted(count, 'edge')}."))
+        edges = f"{counted(count, 'edge')}, past ones and those between columns included"
+        output.say(printable(f"Forgot {origin or source}: {edges}."))
 
 
 import_command = click.Group(

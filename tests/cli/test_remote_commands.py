@@ -149,7 +149,8 @@ STORY = r"""
 1 ? sql q.sql --connection dw
 0 ? show count
 0 ? import list
-0 import forget 'spark plan'
+0 import forget spark-plan
+2 import forget 'spark plan'
 0 token create ci --role viewer
 0 ? token list
 0 token revoke ci
