@@ -69,6 +69,7 @@ class Keeper:
             if time.monotonic() >= self._patrol_at_s:
                 self._patrol()
             self._launch_waiting()
+            self._live.prepare_draft()
         self._start_records.close()
 
     @property

@@ -1,6 +1,7 @@
 """The files in `.sched/live/`, through which a run outlives its scheduler.
 
     keeper-*@HOST.lock  locked for as long as that keeper lives; lists the processes it started
+    ….lock.draft        the next file that that keeper will write, and rename into place
     ID.start            the start record: a hard link to the lock file of the run's keeper
     ID.inputs           $SCHED_INPUT_LIST
     ID.changed          $SCHED_CHANGED_LIST, when that differs
@@ -31,6 +32,9 @@ class LiveFolder:
 
     def __init__(self, state_dir: str) -> None:
         self.folder = f"{state_dir}/live"
+        #: A keeper's own. Others write so seldom that each file gets one.
+        self.draft: str | None = None
+        self._is_draft_used = False
 
     def create(self) -> None:
         os.makedirs(self.folder, exist_ok=True)
@@ -49,24 +53,23 @@ class LiveFolder:
         self.create()
         _write(self.path(run_id, "cancel"), b"")
 
+    def prepare_draft(self) -> None:
+        """Making a file can take ten times as long as the rest, so it is done while waiting."""
+        if self.draft and self._is_draft_used:
+            self._is_draft_used = False
+            with suppress(OSError):  # Whoever writes it tries again.
+                _write(self.draft, b"")
+
     def write_list(self, run_id: int, file: RunFile, names: list[str]) -> str:
         """Write one name a line, and return the file's path."""
         # A line break inside a name must not forge a line, and many readers take CR for one.
         lines = [name.replace("\n", "\\n").replace("\r", "\\r") + "\n" for name in names]
         path = self.path(run_id, file)
-        _write(path, os.fsencode("".join(lines)))
+        self._put(path, os.fsencode("".join(lines)))
         return path
 
     def write_result(self, result: Exit) -> None:
-        path = self.path(result.run_id, "exit")
-        draft = f"{path}.tmp"
-        try:
-            _write(draft, json.dumps(result._asdict()).encode("ascii"))
-            os.rename(draft, path)
-        except OSError:
-            with suppress(OSError):
-                os.unlink(draft)
-            raise
+        self._put(self.path(result.run_id, "exit"), json.dumps(result._asdict()).encode("ascii"))
 
     def read_result(self, run_id: int) -> Exit | None:
         try:
@@ -93,10 +96,21 @@ class LiveFolder:
                 if number.isdecimal() and is_over(int(number)):
                     os.unlink(f"{self.folder}/{leaf}")
 
+    def _put(self, path: str, data: bytes) -> None:
+        draft = self.draft or f"{path}.{os.urandom(4).hex()}"
+        self._is_draft_used = True
+        try:
+            _write(draft, data)
+            os.rename(draft, path)
+        except OSError:
+            with suppress(OSError):
+                os.unlink(draft)
+            raise
+
 
 def _write(path: str, data: bytes) -> None:
-    """Like `Path.write_bytes`, in three system calls instead of seven."""
-    fd = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
+    """Into a file that is new or empty. After truncating one, ext4 would send it to the disk."""
+    fd = os.open(path, os.O_WRONLY | os.O_CREAT, 0o666)
     try:
         while data:
             data = data[os.write(fd, data) :]

@@ -17,6 +17,7 @@ from scheduler.execution.process_table import pid_space
 from scheduler.execution.process_tree import SessionLeader
 
 _LINE_BYTES = 128
+_DRAFT = ".draft"
 
 
 class StartRecords:
@@ -24,7 +25,7 @@ class StartRecords:
 
     def __init__(self, live: LiveFolder) -> None:
         self._live = live
-        self._path, self._fd = _create_lock(live)
+        self._lock()
         self._line_of_run: dict[int, int] = {}
         self._free_lines: list[int] = []
 
@@ -32,7 +33,7 @@ class StartRecords:
         """Create the run's start record; False if it has one."""
         if not os.access(self._path, os.F_OK):
             # Someone cleared the folder, which must not fail every launch from now on.
-            self._path, self._fd = _create_lock(self._live)
+            self._lock()
         try:
             os.link(self._path, self._live.path(run_id, "start"))
         except FileExistsError:
@@ -48,8 +49,11 @@ class StartRecords:
         self._free_lines.append(self._line_of_run.pop(run_id))
 
     def close(self) -> None:
-        with suppress(OSError):
-            os.unlink(self._path)
+        _remove_lock(self._path)
+
+    def _lock(self) -> None:
+        self._path, self._fd = _create_lock(self._live)
+        self._live.draft = self._path + _DRAFT
 
 
 def keeper_is_alive(live: LiveFolder, run_id: int) -> bool:
@@ -86,7 +90,7 @@ def remove_stale_locks(live: LiveFolder) -> None:
         if name.endswith(_lock_suffix()):
             with suppress(OSError), open(f"{live.folder}/{name}", "rb") as file:
                 if not _is_locked(file.fileno()):
-                    os.unlink(file.name)
+                    _remove_lock(file.name)
 
 
 def has_keepers(live: LiveFolder) -> bool:
@@ -110,6 +114,12 @@ def _create_lock(live: LiveFolder) -> tuple[str, int]:
             _write_line(fd, 0, _identity(fd))
             return path, fd
         os.close(fd)
+
+
+def _remove_lock(path: str) -> None:
+    for each in (path + _DRAFT, path):
+        with suppress(OSError):
+            os.unlink(each)
 
 
 def _lock_suffix() -> str:

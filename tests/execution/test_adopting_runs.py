@@ -166,7 +166,8 @@ def test_a_launch_that_a_dead_keeper_never_claimed_goes_to_a_fresh_one(bench):
     kill(keeper)
     assert bench.exit_of(2).exit_code == 0
     assert bench.log(2) == b"at launch\n"
-    assert len(list(bench.live.glob("*.lock"))) == 1
+    (lock,) = bench.live.glob("*.lock")
+    assert all(path.name.startswith(lock.name) for path in bench.live.glob("keeper-*"))
 
 
 @pytest.mark.parametrize("python", [shutil.which("false"), "/no/such/python"])

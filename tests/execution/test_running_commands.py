@@ -37,7 +37,7 @@ def test_a_silent_run_leaves_no_file_once_forgotten(bench):
     bench.run('echo a=1 > "$SCHED_REPORT"', inputs=["a", "b"], changed=["b"])
     bench.executor.cancel(1)
     bench.executor.forget(1)
-    assert [path.suffix for path in bench.live.iterdir()] == [".lock"]
+    wait_until(lambda: sorted(path.suffix for path in bench.live.iterdir()) == [".draft", ".lock"])
     assert not (bench.state_dir / "logs").exists()
 
 
@@ -183,7 +183,7 @@ def test_the_keeper_is_detached_and_leaves_once_orphaned_and_idle(bench, monkeyp
     assert int(bench.log(2)) == keeper.pid
     bench.executor.close()
     wait_until(lambda: not is_alive(keeper))
-    assert not list(bench.live.glob("*.lock"))
+    assert not list(bench.live.glob("keeper-*"))
     assert (bench.state_dir / "keeper.log").read_text() == ""
 
 
