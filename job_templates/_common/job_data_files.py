@@ -1,28 +1,16 @@
 """Reading and writing CSV, JSON and Parquet files with DuckDB."""
 
-import glob
-import os
 import re
 import sys
 import tempfile
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
+import duckdb
 import job_context as job
 
-try:
-    import duckdb
-except ImportError:
-    sys.exit(f"This job needs DuckDB. Install it with: {sys.executable} -m pip install duckdb")
-
 _FORMATS = {"parquet": "parquet", "json": "json", "jsonl": "json", "ndjson": "json"}
-
-# Left to guess, the sniffer drops leading rows that do not fit, and those that begin with #.
-_EVERY_ROW = (
-    "header = true, skip = 0, comment = '', strict_mode = true, ignore_errors = false, "
-    "sample_size = -1, hive_partitioning = false"
-)
 
 
 @contextmanager
@@ -41,29 +29,37 @@ def ending_of(path: str) -> str:
     return re.sub(r"\.(gz|zst)$", "", path.lower()).rpartition(".")[2]
 
 
-def make_view(
-    connection: Any, view: str, paths: Sequence[str], as_text: Collection[str] = ()
-) -> None:
-    """Show files as one table, columns matched by name. CSV columns in `as_text` stay text."""
-    # Such as Spark's _SUCCESS, beside the data.
-    paths = [p for p in paths if not os.path.basename(p).startswith("_") or os.path.getsize(p)]
-    formats = {_FORMATS.get(ending_of(path), "csv") for path in paths}
-    if len(formats) != 1:
-        found = " and ".join(sorted(formats)) or "no"
-        sys.exit(f"The input has {found} files. Narrow it to one format, like raw/*.csv.")
-    kind = formats.pop()
-    # A view takes no parameters, but it can read variables.
-    connection.execute(f"SET VARIABLE {view}_paths = ?", [[glob.escape(path) for path in paths]])
-    options = [f"getvariable('{view}_paths')", "union_by_name = true"]
-    if kind == "json":
-        options.append("sample_size = -1")
-    elif kind == "csv":
-        options.append(_EVERY_ROW)
-        names = {name for path in paths for name in _header_of(connection, path)}
-        if texts := {name: "VARCHAR" for name in names if name.lower() in as_text}:
-            connection.execute(f"SET VARIABLE {view}_types = ?", [texts])
-            options.append(f"types = getvariable('{view}_types')")
-    connection.execute(f"CREATE TEMP VIEW {view} AS FROM read_{kind}({', '.join(options)})")
+def files_of_each_input() -> dict[int, list[str]]:
+    """By number. Taken from sched's list, which has no hidden files or days outside a window."""
+    paths = list(dict.fromkeys(job.listed("SCHED_INPUT_LIST")))
+    inputs = job.locations("SCHED_INPUT")
+    if len(inputs) == 1:
+        return {1: paths}
+    groups = [[path for path in paths if _lies_in(location, path)] for location in inputs]
+    if strays := set(paths).difference(*groups):
+        sys.exit(f"Cannot tell which input {min(strays)} is part of. Give this job a single -i.")
+    return dict(enumerate(groups, 1))
+
+
+def _lies_in(location: str, path: str) -> bool:
+    """A window's location has one of its partitions on each line."""
+    wildcards = {"**/": "(?:.*/)?", "*": "[^/]*", "\n": "|"}
+    parts = re.split(r"(\*\*/|\*|\n)", location)
+    pattern = "".join(wildcards.get(part) or re.escape(part) for part in parts)
+    return re.fullmatch(f"(?:{pattern})(?:/.*)?", path) is not None
+
+
+@contextmanager
+def view_of(
+    connection: Any, view: str, inputs: Mapping[int, Sequence[str]], **untyped: Collection[str]
+) -> Iterator[None]:
+    """Show these inputs' files as one table, with their columns matched by name."""
+    from scheduler.plumbing.files import query_of_input  # slow to import, and exports need none
+
+    with ExitStack() as stack:
+        parts = [stack.enter_context(query_of_input(*each, **untyped)) for each in inputs.items()]
+        connection.execute(f"CREATE TEMP VIEW {view} AS {' UNION ALL BY NAME '.join(parts)}")
+        yield
 
 
 def write(connection: Any, query: str, values: Sequence[Any], path: str) -> int:
@@ -74,14 +70,3 @@ def write(connection: Any, query: str, values: Sequence[Any], path: str) -> int:
     target = path.replace("'", "''")
     copy = f"COPY (\n{query}\n) TO '{target}' ({options})"
     return int(connection.execute(copy, values).fetchone()[0])
-
-
-def _header_of(connection: Any, path: str) -> list[str]:
-    if not os.path.getsize(path):
-        sys.exit(f"{path} is empty, without even a header. Deliver it again, or remove it.")
-    described = connection.execute(f"DESCRIBE FROM read_csv(?, {_EVERY_ROW})", [glob.escape(path)])
-    names = [row[0] for row in described.fetchall()]
-    # Where rows differ in length, the sniffer's last resort is to split none of them.
-    if len(names) == 1 and re.search(r"[,;|\t]", names[0]):
-        sys.exit(f"{path}: its rows do not all have the columns of its header. Repair the file.")
-    return names

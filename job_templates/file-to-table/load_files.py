@@ -3,7 +3,8 @@
 import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import job_context as job
@@ -18,10 +19,14 @@ PLAIN = {"BOOLEAN", "TINYINT", "SMALLINT", "INTEGER", "BIGINT", "FLOAT", "DOUBLE
 def main() -> None:
     table = Table.at(job.only_output())
     marks = marks_of_this_load(table)
-    with job_database.transaction() as database, job_data_files.scratch_database() as scratch:
+    with (
+        job_database.transaction() as database,
+        job_data_files.scratch_database() as scratch,
+        ExitStack() as stack,
+    ):
         reader = database.connection if database.dialect == "duckdb" else scratch
         existing = database.columns(table)
-        incoming = open_files(reader, existing)
+        incoming = stack.enter_context(open_files(reader, existing))
         check_marks(reader, incoming, marks)
         added = {name: value for name, value in marks.items() if not spelled(name, incoming)}
         wanted = incoming | dict.fromkeys(added, "VARCHAR")
@@ -51,15 +56,25 @@ def marks_of_this_load(table: Table) -> dict[str, str]:
     return marks
 
 
-def open_files(reader: Any, existing: Mapping[str, Any]) -> dict[str, str]:
-    """Make the view _incoming. Returns each of its columns' type."""
-    # Sniffing would turn 1.10 into 1.1, and "no" into false.
-    exact = [
-        n.lower() for n, t in existing.items() if re.search("CHAR|TEXT|NUMERIC|DECIMAL", str(t))
-    ]
-    paths = list(dict.fromkeys(job.listed("SCHED_INPUT_LIST")))
-    job_data_files.make_view(reader, "_incoming", paths, exact)
-    return {row[0]: row[1] for row in reader.execute("DESCRIBE _incoming").fetchall()}
+@contextmanager
+def open_files(reader: Any, existing: Mapping[str, Any]) -> Iterator[dict[str, str]]:
+    """Make the view _incoming, and give the type of each of its columns."""
+
+    def of_type(pattern: str) -> list[str]:
+        return [name.lower() for name, kind in existing.items() if re.search(pattern, str(kind))]
+
+    # A file that two inputs share is loaded once.
+    inputs: dict[int, list[str]] = {}
+    taken: set[str] = set()
+    for number, paths in job_data_files.files_of_each_input().items():
+        if new := [path for path in paths if path not in taken]:
+            inputs[number] = new
+            taken.update(new)
+    texts, decimals = of_type("CHAR|TEXT"), of_type("NUMERIC|DECIMAL")
+    with job_data_files.view_of(
+        reader, "_incoming", inputs or {1: []}, texts=texts, decimals=decimals
+    ):
+        yield {row[0]: row[1] for row in reader.execute("DESCRIBE _incoming").fetchall()}
 
 
 def spelled(name: str, columns: Mapping[str, Any]) -> str:

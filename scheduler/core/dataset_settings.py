@@ -115,3 +115,9 @@ class DatasetSettings(Struct, frozen=True, omit_defaults=True):
             f.text,
         ),
     ] = None
+
+
+def for_reading(settings: DatasetSettings) -> DatasetSettings:
+    """Only those that say how its files are written."""
+    names = ("format", "encoding", "delimiter", "header_line", "decimal", "date_order", "null_text")
+    return DatasetSettings(**{name: getattr(settings, name) for name in names})

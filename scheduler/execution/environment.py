@@ -5,19 +5,24 @@ import sys
 from collections.abc import Mapping
 from functools import cache
 
+from msgspec import json
+
+from scheduler.core.dataset_settings import DatasetSettings, for_reading
 from scheduler.core.definitions import Definition, Definitions, Job
 from scheduler.core.inheritance import inherited, store_password
+from scheduler.core.partitions import family_of, template_of
 from scheduler.core.passwords import without_passwords
 from scheduler.datasets.connections import expanded, secrets_in
 from scheduler.datasets.readings import SensorError
 from scheduler.datasets.sql_files import is_edited
-from scheduler.execution.assignments import Assignment
+from scheduler.execution.assignments import MOST_NUMBERED, Assignment
 from scheduler.execution.protocol import Launch, UnlaunchableError
 
 #: Named at each launch and never stored, so that sched can be moved or upgraded.
 _SQL_RUNNER = (sys.executable, "-P", "-u", "-m", "scheduler.operations.sql.runner")
 #: How a job's command calls the sched that launches it, since its PATH may have another, or none.
 OWN_SCHED = '"$SCHED_PYTHON" -P -m scheduler'
+FORMAT_VARIABLE = "SCHED_FORMAT"
 
 
 class Environment:
@@ -49,6 +54,7 @@ class Environment:
             **job.env,
             **secrets,
             **self._connection(job),
+            **self._formats(job),
             **assignment.locations,
             **assignment.variables,
             "SCHED_WORKSPACE": root,
@@ -86,6 +92,16 @@ class Environment:
             place = "on its worker" if self._is_worker else "where sched runs"
             raise UnlaunchableError(f"the secret {unset[0]} is not set {place}. Export it there.")
         return {name: self._environ[name] for name in job.secrets}
+
+    def _formats(self, job: Job) -> dict[str, str]:
+        """For templates, what a path does not say: its dataset, and how that is written."""
+        formats = {}
+        for number, text in enumerate(job.reads[:MOST_NUMBERED], 1):
+            name = family_of(text)
+            if name in self._definitions.datasets or template_of(name):
+                settings = for_reading(self._definitions.datasets.get(name, DatasetSettings()))
+                formats[f"{FORMAT_VARIABLE}_{number}"] = json.encode([name, settings]).decode()
+        return formats
 
     def _connection(self, job: Job) -> dict[str, str]:
         connection = self._definitions.connections.get(job.connection or "")

@@ -131,3 +131,15 @@ def test_types_survive_an_export_and_a_load(project, warehouse):
     assert warehouse("SELECT * FROM again") == expected
     path = str(project.root / "kinds.parquet")
     assert duck("SELECT typeof(blank) FROM read_parquet(?)", path) == [("BIGINT",)]
+
+
+def test_each_input_is_loaded_by_its_own_settings(project, warehouse):
+    warehouse("CREATE TABLE pay (code TEXT, amount DECIMAL(30, 2))")
+    project.write("de.csv", "code;amount\n01/02/2027;1.234\n")
+    project.write("us.csv", 'amount,code\n"1,234,567.25",1.10\n')
+    register(project, "load", "file-to-table", "-i", "de.csv", "-i", "us.csv", "-o", "db://wh/pay")
+    assert "sched dataset set de.csv --decimal comma" in failure_of(project, "load")
+    project.sched("dataset", "set", "de.csv", "--decimal", "comma")
+    project.sched("rerun", "load")
+    loaded = warehouse("SELECT * FROM pay ORDER BY amount")
+    assert loaded == [("01/02/2027", 1234), ("1.10", Decimal("1234567.25"))]

@@ -46,3 +46,13 @@ def test_a_window_of_partitions_reads_only_its_own_days(project):
     register(project, "sums", "duckdb", *flags)
     project.sched("run")
     assert project.read("sums/2026-01-03.csv").splitlines()[1] == "2026-01-03,50"
+
+
+def test_a_spreadsheets_file_reads_like_a_clean_one_and_a_doubtful_date_is_refused(project):
+    text = "\ufeffPayments\r\n\r\nday;amount\r\n01/02/2027;1.234,5\r\n;\r\n03/02/2027;0,5\r\n"
+    project.write("raw/2027-02-03.csv", text)
+    register(project, "copy", "duckdb", "-i", "raw/{date}.csv", "-o", "out/{date}.csv")
+    assert "sched dataset set 'raw/{date}.csv' --date-order dmy" in failure_of(project, "copy")
+    project.sched("dataset", "set", "raw/{date}.csv", "--date-order", "dmy")
+    project.sched("rerun", "copy")
+    assert project.read("out/2027-02-03.csv") == "day,amount\n2027-02-01,1234.5\n2027-02-03,0.5\n"

@@ -1,7 +1,8 @@
 """A dataset's files as one view in DuckDB."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from scheduler.catalog.data.listing import FILE_COLUMN, File, files_of, readable
 from scheduler.catalog.data.notations import notations
 from scheduler.catalog.data.shapes import Data, Need, exact
 from scheduler.catalog.data.source import DataError, Source
-from scheduler.catalog.data.text_columns import TypeFinder, Typing
+from scheduler.catalog.data.text_columns import TypeFinder, Typing, Untyped
 from scheduler.core.findings import SchemaField
 from scheduler.core.profiles import Note
 from scheduler.core.units import counted, listed
@@ -46,10 +47,8 @@ _Reader = Callable[[int | None], _Reading]
 
 def files_data(source: Source, scratch: Scratch, need: Need) -> Data:
     format_, found = files_of(source)
-    files = [readable(file, format_, source.settings.encoding, scratch) for file in found]
-    scratch.explain = partial(fault_among, files, source)
-    try:
-        reader = _reader(format_, source, files, scratch)
+    with _readable(source, format_, found, scratch) as files:
+        reader = _reader(format_, source, files, scratch, Untyped())
         reading = reader(SCHEMA_ROWS if need == "schema" else None)
         view = scratch.new_name()
         scratch.ask(f"CREATE TEMP VIEW {view} AS {_query(reading, files)}")
@@ -59,8 +58,6 @@ def files_data(source: Source, scratch: Scratch, need: Need) -> Data:
         if format_ != "parquet" and need == "both" and scratch.ask(beyond):
             first = reader(SCHEMA_ROWS)
             fields = _fields(scratch.types_of(_query(first, files)), first)
-    except duckdb.Error as error:
-        raise scratch.explain(error) from None
     rows = table(view, *(column(exact(name)) for name in types))
     columns, notes = columns_of(rows, types), reading.typing.notes
     return Data(
@@ -68,14 +65,37 @@ def files_data(source: Source, scratch: Scratch, need: Need) -> Data:
     )
 
 
-def _reader(format_: str, source: Source, files: Sequence[File], scratch: Scratch) -> _Reader:
+def files_query(
+    source: Source, format_: str, found: Sequence[File], scratch: Scratch, untyped: Untyped
+) -> tuple[str, list[Note]]:
+    """Any DuckDB can run it, for as long as the scratch folder lasts."""
+    with _readable(source, format_, found, scratch) as files:
+        reading = _reader(format_, source, files, scratch, untyped)(None)
+    return _query(reading, files), reading.typing.notes
+
+
+@contextmanager
+def _readable(
+    source: Source, format_: str, found: Sequence[File], scratch: Scratch
+) -> Iterator[list[File]]:
+    files = [readable(file, format_, source.settings.encoding, scratch) for file in found]
+    scratch.explain = partial(fault_among, files, source)
+    try:
+        yield files
+    except duckdb.Error as error:
+        raise scratch.explain(error) from None
+
+
+def _reader(
+    format_: str, source: Source, files: Sequence[File], scratch: Scratch, untyped: Untyped
+) -> _Reader:
     if format_ == "parquet":
         return lambda _: _parquet(files, scratch)
     filled = [file for file in files if file.size_bytes]
     if format_ == "jsonl" and filled:
-        return partial(_json, source, filled, scratch)
+        return partial(_json, source, filled, scratch, untyped)
     if (csv := CsvFiles(source, filled, scratch)).layouts:
-        return partial(_csv, source, csv, scratch)
+        return partial(_csv, source, csv, scratch, untyped)
     raise DataError(f"{source.name} is empty, without even a header. Deliver it again.")
 
 
@@ -88,10 +108,14 @@ def _parquet(files: Sequence[File], scratch: Scratch) -> _Reading:
     )
 
 
-def _csv(source: Source, csv: CsvFiles, scratch: Scratch, most_rows: int | None) -> _Reading:
+def _csv(
+    source: Source, csv: CsvFiles, scratch: Scratch, untyped: Untyped, most_rows: int | None
+) -> _Reading:
     empty_rows = 0 if most_rows else csv.empty_rows()
     judged = _first(csv.rows(), most_rows)
-    finder = TypeFinder(source, scratch, judged, not csv.has_semicolons, is_strict=not most_rows)
+    finder = TypeFinder(
+        source, scratch, judged, not csv.has_semicolons, is_strict=not most_rows, untyped=untyped
+    )
     typing = finder.typing(csv.names, notations(source.settings))
     typing.notes[:0] = csv.notes()
     if empty_rows:
@@ -101,7 +125,7 @@ def _csv(source: Source, csv: CsvFiles, scratch: Scratch, most_rows: int | None)
 
 
 def _json(
-    source: Source, files: Sequence[File], scratch: Scratch, most_rows: int | None
+    source: Source, files: Sequence[File], scratch: Scratch, untyped: Untyped, most_rows: int | None
 ) -> _Reading:
     codecs = {file.codec for file in files}
     read = (
@@ -115,7 +139,9 @@ def _json(
     spelled = {name: str(type_) for name, type_ in types.items()} | dict.fromkeys(texts, "VARCHAR")
     columns = ", ".join(f"{literal(name)}: {literal(type_)}" for name, type_ in spelled.items())
     rows = f"{read}, columns = {{{columns}}}, filename = '{FILE_COLUMN}')"
-    finder = TypeFinder(source, scratch, _first(rows, most_rows), is_strict=not most_rows)
+    finder = TypeFinder(
+        source, scratch, _first(rows, most_rows), is_strict=not most_rows, untyped=untyped
+    )
     typing = finder.typing(texts, notations(source.settings, only_times=True))
     # DuckDB also gives this type to a key that only ever holds {}.
     if mixed := [f'"{name}"' for name, type_ in types.items() if str(type_) == "JSON"]:

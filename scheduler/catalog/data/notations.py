@@ -18,6 +18,11 @@ class Notation(NamedTuple):
     sql: str
     #: A value of --decimal or --date-order, where another would read the same text differently.
     convention: str = ""
+    #: The SQL for the text that is cast, if that is all there is to it.
+    plain: str = _VALUE
+
+    def plain_text(self, text: str) -> str:
+        return self.plain.replace(_VALUE, text)
 
     def value(self, text: str) -> str:
         return self.sql.replace(_VALUE, text)
@@ -32,7 +37,7 @@ class Notation(NamedTuple):
 
 
 def _cast(type_: str, pattern: str, text: str = _VALUE, convention: str = "") -> Notation:
-    return Notation(type_, pattern, f"TRY_CAST({text} AS {type_})", convention)
+    return Notation(type_, pattern, f"TRY_CAST({text} AS {type_})", convention, text)
 
 
 _WHOLE = r"(0|[1-9]\d{0,37})"

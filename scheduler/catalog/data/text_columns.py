@@ -1,8 +1,9 @@
 """Giving columns of text their types. A type has to fit every value, and in one way only."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from scheduler.catalog.data.duck import Scratch
 from scheduler.catalog.data.notations import DECIMAL_MARKS, Notation
@@ -19,6 +20,15 @@ _TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt|합계|총계|�
 
 #: For each column that has values, the share of its different ones that each notation fits.
 _Shares = dict[str, dict[Notation, float]]
+
+
+class Untyped(NamedTuple):
+    """Columns, in lower case, that are bound for a table whose types would lose by a guess."""
+
+    #: As they are written, so that 1.10 does not become 1.1.
+    texts: Collection[str] = ()
+    #: As digits with a decimal point, of which a DOUBLE would drop some.
+    decimals: Collection[str] = ()
 
 
 @dataclass
@@ -41,8 +51,10 @@ class TypeFinder:
     favours_point: bool = True
     #: Whether to refuse what could be read in two ways. For the types alone, it does not matter.
     is_strict: bool = True
+    untyped: Untyped = field(default_factory=Untyped)
 
     def typing(self, names: Sequence[str], candidates: Sequence[Notation]) -> Typing:
+        names = [name for name in names if name.lower() not in self.untyped.texts]
         shares = self._shares(names, candidates)
         fitting = {name: _fitting(shares.get(name), candidates) for name in names}
         result = Typing(empty={name for name in names if name not in shares})
@@ -54,7 +66,8 @@ class TypeFinder:
                 result.notes += self._why_text(name, shares[name])
             elif name not in result.empty:
                 chosen = self._chosen(name, fitting[name], settled, result.notes)
-                result.values[name] = chosen.value(_text(name))
+                spell = chosen.plain_text if name.lower() in self.untyped.decimals else chosen.value
+                result.values[name] = spell(_text(name))
         return result
 
     def _shares(self, names: Sequence[str], candidates: Sequence[Notation]) -> _Shares:

@@ -1,7 +1,4 @@
-"""All that the templates' plumbing imports from sched.
-
-Users commit their copies of that plumbing, so what is here keeps its name and its meaning.
-"""
+"""Reading a job's SQL file."""
 
 import sys
 
