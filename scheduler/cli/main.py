@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from scheduler import __version__
-from scheduler.core.errors import LostTouchError, RefusedError, nearest
+from scheduler.core.errors import LostTouchError, RefusedError, nearest, with_remedy
 from scheduler.core.passwords import without_passwords
 
 #: By section of the help: each command's module and what it does.
@@ -158,8 +158,7 @@ class _Commands(click.Group):
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise
-            place = f"{error.filename}: " if error.filename else ""
-            problem = f"{place}{error.strerror or error}. Check the path, its rights and its disk."
+            problem = with_remedy(error)
         click.echo(f"{click.style('Error:', fg='red', bold=True)} {problem}", err=True)
         raise click.exceptions.Exit(exit_code)
 

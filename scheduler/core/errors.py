@@ -34,6 +34,22 @@ def at(place: str) -> Iterator[None]:
         raise RefusedError(f"{place}: {error}") from None
 
 
+@contextmanager
+def exiting_on_trouble() -> Iterator[None]:
+    """For a child process: a refusal or a full disk ends it with one line, and is no crash."""
+    try:
+        yield
+    except RefusedError as error:
+        raise SystemExit(str(error)) from None
+    except OSError as error:
+        raise SystemExit(with_remedy(error)) from None
+
+
+def with_remedy(error: OSError) -> str:
+    place = f"{error.filename}: " if error.filename else ""
+    return f"{place}{error.strerror or error}. Check the path, its rights and its disk."
+
+
 def nearest(word: str, known: Iterable[str], otherwise: str) -> str:
     """Suggest the known word that `word` was probably meant to be, or else say `otherwise`."""
     by_folded = {candidate.casefold(): candidate for candidate in known}

@@ -19,7 +19,7 @@ from typing import NamedTuple, Protocol, cast
 
 import msgspec
 
-from scheduler.core.errors import RefusedError, StoreError
+from scheduler.core.errors import RefusedError, StoreError, exiting_on_trouble
 from scheduler.operations.workspace import Workspace
 from scheduler.resources import module_command
 from scheduler.store import restored
@@ -160,5 +160,6 @@ if __name__ == "__main__":
     os.nice(_NICENESS)
     root = Path(sys.argv[2])
     due = msgspec.json.decode(sys.stdin.buffer.read() or b"[]")
-    with suppress(StoreError):  # the loop tells of that, and what was due stays so
+    # The loop tells of trouble with the store, and what was due stays so.
+    with exiting_on_trouble(), suppress(StoreError):
         _duty(sys.argv[1]).carry_out(Workspace(root, root), due)

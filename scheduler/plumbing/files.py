@@ -13,6 +13,7 @@ from scheduler.catalog.data.listing import File
 from scheduler.catalog.data.source import DataError, Source, compression_of, format_of
 from scheduler.catalog.data.text_columns import Untyped
 from scheduler.core.dataset_settings import DatasetSettings
+from scheduler.core.errors import exiting_on_trouble
 from scheduler.execution.environment import FORMAT_VARIABLE
 
 
@@ -26,12 +27,10 @@ def query_of_input(
     """
     source = _source(number)
     with open_scratch() as scratch:
-        try:
+        with exiting_on_trouble():
             query, notes = files_query(
                 source, *_files(source, paths), scratch, Untyped(texts, decimals)
             )
-        except DataError as error:
-            sys.exit(str(error))
         for note in notes:
             print(note.text, file=sys.stderr)
         yield query

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from scheduler.core.errors import exiting_on_trouble
 from scheduler.core.notifications import Message
 from scheduler.notifications import pacing, sending
 from scheduler.notifications.pacing import Parcel
@@ -155,4 +156,5 @@ class _Delivery:
 if __name__ == "__main__":
     os.nice(_NICENESS)
     root = Path(sys.argv[1])
-    deliver(Workspace(root, root))
+    with exiting_on_trouble():
+        deliver(Workspace(root, root))

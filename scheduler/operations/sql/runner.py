@@ -16,7 +16,7 @@ from itertools import groupby
 from typing import NamedTuple, NoReturn
 
 from scheduler.core.dialects import dialect_of_url
-from scheduler.core.errors import RefusedError
+from scheduler.core.errors import RefusedError, exiting_on_trouble
 from scheduler.core.units import counted, format_elapsed, printable
 from scheduler.datasets.readings import SensorError
 from scheduler.datasets.sql_files import digest_of, read_sql
@@ -151,8 +151,7 @@ def _become(command: Sequence[str]) -> NoReturn:
 
 if __name__ == "__main__":
     try:
-        main(*sys.argv[1:])
-    except RefusedError as refusal:
-        sys.exit(str(refusal))
+        with exiting_on_trouble():
+            main(*sys.argv[1:])
     except KeyboardInterrupt:
         sys.exit("Stopped, and its statement was cancelled.")
