@@ -123,6 +123,34 @@ def test_no_row_is_lost_and_no_value_changed(read, content, rows):
     assert read(content)[1] == rows
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Ann,ann@example.com\nBo,bo@mail.example.org\n",
+        "https://example.com/a\nhttps://example.com/b\n",
+        "0b9e2f6c-8d1a-4c57-9e33-5a7d1c0f4b21,x\n7c1d9a40-2e6b-4f88-b1a5-93e0c6d27f14,y\n",
+        "Ann,active\nBo,left\nCy,active\nDi,active\nEd,active\n",
+    ],
+)
+def test_a_first_row_of_text_that_is_plainly_data_names_no_column(read, content):
+    data, rows = read(content)
+    assert (data.columns[0].path, len(rows)) == ("column1", content.count("\n"))
+
+
+@pytest.mark.parametrize(
+    ("content", "first"),
+    [
+        ("name,mail\nAnn,ann@example.com\n", "name"),
+        ("item,ann@example.com\npens,few\n", "item"),
+        ("name,type\nid,int\nname,text\ntype,text\n", "name"),
+        ("name,city\nAnn,Oslo\n" * 5, "name"),
+        ("name,,city\nAnn,,Oslo\nBo,,Rome\nCy,,Bern\nDi,x,Riga\n", "name"),
+    ],
+)
+def test_a_header_is_one_even_if_its_column_holds_its_name_or_addresses(read, content, first):
+    assert read(content)[0].columns[0].path == first
+
+
 def test_a_type_fits_the_last_row_too_and_the_schema_is_the_same_for_all(read, monkeypatch):
     monkeypatch.setattr(files, "SCHEMA_ROWS", 600)
     data, rows = read("a,b\n" + "".join(f"{n},{n}\n" for n in range(700)) + "1.5,n/a\n")

@@ -5,6 +5,7 @@ rows that do not fit, and take the first row of a file of text for data.
 """
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
@@ -22,6 +23,10 @@ _FIRST_ROWS = 60
 #: a fault that reading it will find the line of.
 _STEERING = ("skip = 0", "null_padding = false", "null_padding = true", "ignore_errors = true")
 _NUMBER_OR_TIME = re.compile(r"[-+]?\d[-\d.,:/ TZ+]*")
+#: A mail address, a URL or a UUID.
+_IDENTIFIER = re.compile(r"[^\s@]+@[\w-]+\.[\w.-]+|\w+://\S+|[0-9a-fA-F]{8}-[-0-9a-fA-F]{27}")
+#: A column may happen to hold its own name, but not this often, nor in this share of its rows.
+_REPEATS, _REPEATED_SHARE = 3, 0.2
 _YEAR = re.compile(r"(19|20)\d\d")
 _LONGEST_LINE_BYTES = 16 * 2**20
 
@@ -173,12 +178,22 @@ def _may_be_table(titles: Sequence[Cells], rest: Sequence[Cells]) -> bool:
 
 
 def _is_data(row: Cells, below: Sequence[Cells]) -> bool:
-    """Whether it has numbers or times, and has them wherever the next row does."""
-    values = [cell.strip() for cell in row if _is_value(cell)]
-    if not values or (len(values) > 1 and all(map(_YEAR.fullmatch, values))):
+    """Whether it has what no header would, and numbers or times wherever the next row does."""
+    pairs = list(zip(row, below[0] if below else row, strict=False))
+    if any(cell and _is_value(under) and not _is_value(cell) for cell, under in pairs):
         return False
-    pairs = zip(row, below[0] if below else row, strict=False)
-    return all(_is_value(cell) or not cell for cell, under in pairs if _is_value(under))
+    values = [cell.strip() for cell in row if _is_value(cell)]
+    are_years = len(values) > 1 and all(map(_YEAR.fullmatch, values))
+    has_identifier = any(all(_IDENTIFIER.fullmatch(cell.strip()) for cell in p) for p in pairs)
+    return bool(values and not are_years) or has_identifier or _recurs(row, below)
+
+
+def _recurs(row: Cells, below: Sequence[Cells]) -> bool:
+    """Whether a cell is common in its column. Files that were joined repeat the whole header."""
+    others = [each for each in below if each != row]
+    repeats = Counter(cell for each in others for cell in enumerate(each))
+    enough = max(_REPEATS, len(others) * _REPEATED_SHARE)
+    return any(repeats[place, cell] >= enough for place, cell in enumerate(row) if cell.strip())
 
 
 def _is_value(cell: str) -> bool:
