@@ -233,3 +233,8 @@ def test_a_lane_takes_in_the_stream(served, visit):
     }"""
     # Run 2 was merged already, run 4 overlaps, run 5 is taken back, and run 3 retries no success.
     assert visit(served).evaluate(story) == [[1, 0, 2, None], [4, 1, 2, None], [3, 0, 1, None]]
+
+
+def test_the_whole_legend_shows_in_a_narrow_window(visit, served):
+    page = visit(served, viewport={"width": 900, "height": 700})
+    expect(page.get_by_role("list", name="Legend").locator("li").last).to_be_in_viewport(ratio=1)
