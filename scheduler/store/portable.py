@@ -1,10 +1,11 @@
 """The parts of queries that SQLite and PostgreSQL would otherwise take differently."""
 
+import json
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Double, Row, Select, bindparam
+from sqlalchemy import ColumnElement, Connection, Double, Row, Select, Text, bindparam, literal
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -30,8 +31,27 @@ def _by_function(number: Truncated, compiler: SQLCompiler, **more: Any) -> str:
 
 
 def among(column: ColumnElement[Any], values: Collection[int | str]) -> ColumnElement[bool]:
-    """They are written into the statement, since a database takes only so many parameters."""
+    """A database takes only so many parameters, so texts go as one, and numbers are written out."""
+    if isinstance(next(iter(values), None), str):
+        texts = _Texts(literal(json.dumps(list(values)), Text))
+        return _Picked(column, texts).as_comparison(1, 2)
     return column.in_(bindparam(None, list(values), expanding=True, literal_execute=True))
+
+
+class _Texts(FunctionElement[str]):
+    """A subquery for those of a JSON array."""
+
+    inherit_cache = True
+
+
+@compiles(_Texts, "sqlite")
+def _by_each(texts: _Texts, compiler: SQLCompiler, **more: Any) -> str:
+    return f"(SELECT value FROM json_each({compiler.process(texts.clauses, **more)}))"
+
+
+@compiles(_Texts)
+def _by_elements(texts: _Texts, compiler: SQLCompiler, **more: Any) -> str:
+    return f"(SELECT json_array_elements_text({compiler.process(texts.clauses, **more)}::json))"
 
 
 def unindexed(column: ColumnElement[int]) -> ColumnElement[int]:

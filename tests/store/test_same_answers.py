@@ -22,9 +22,10 @@ def test_a_step_of_time_lasts_until_the_next_begins(store):
 
 def test_any_number_of_names_of_any_spelling_can_be_looked_up(store):
     names = ["100%", "%s", "%(name)s", "it's", "back\\slash\\", "?", ":name", "$1", "주문"]
+    names += ['"', "__[POSTCOMPILE_name]", "1", "null", "🧾"]
     with store.write() as tx:
         declared.set_pools(tx, dict.fromkeys([*names, "other"], 1))
-        wanted = among(t.pools.c.name, [*names, *map(str, range(70_000))])
+        wanted = among(t.pools.c.name, [*names, *map(str, range(2, 70_000))])
         found = tx.connection.scalars(select(t.pools.c.name).where(wanted, t.pools.c.slots == 1))
         assert sorted(found) == sorted(names)
 
