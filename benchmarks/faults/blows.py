@@ -101,8 +101,7 @@ class Blows:
 
     def _freeze(self, role: str, least_s: float) -> bool:
         if process := self._target(role):
-            with suppress(psutil.NoSuchProcess):
-                process.suspend()
+            self._site.freeze(process)
             self._later(least_s, partial(_thaw, process))
         return process is not None
 

@@ -145,6 +145,14 @@ class Site:
         with suppress(psutil.NoSuchProcess):
             process.kill()
 
+    def freeze(self, process: psutil.Process) -> None:
+        """One that is still connecting wakes past its timeout, as if the store were away."""
+        with suppress(psutil.NoSuchProcess):
+            process.suspend()
+        for service in self.services:
+            if service.process and service.process.pid == process.pid:
+                service.may_end |= not self.has_started(service)
+
     def _log_of(self, service: Service) -> Path:
         return self.folder / f"{service.name}.log"
 
