@@ -43,7 +43,10 @@ class Prepared:
         if dialect.name not in self._compiled:
             given = self._statement
             statement = given if isinstance(given, ClauseElement) else given(dialect)
-            compiled = statement.compile(dialect=dialect, column_keys=list(keys))
+            # Compiled for one row, an insert would get a RETURNING, which `executemany` can't take.
+            compiled = statement.compile(
+                dialect=dialect, column_keys=list(keys), for_executemany=True
+            )
             assert isinstance(compiled, SQLCompiler)
             parameters = [
                 (name, compiled.binds[name].type.dialect_impl(dialect).bind_processor(dialect))
