@@ -4,7 +4,7 @@ import pytest
 
 from tests.remote.stories import dataset, diary, reader, reason, run, until_ran
 
-LISTS = 'cp "$SCHED_INPUT_LIST" all; cp "$SCHED_CHANGED_LIST" changed'
+LISTS = 'cat "$SCHED_INPUT_LIST" > all; cat "$SCHED_CHANGED_LIST" > changed'
 #: Shell text that copies the job's input to its output.
 UPLOAD = (
     '"$SCHED_PYTHON" -c "import fsspec, os; '

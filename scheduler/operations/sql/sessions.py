@@ -128,7 +128,8 @@ def _on_sqlite(url: str) -> Iterator[Session]:
     try:
         wait_s = float(parse_qs(options).get("timeout", [LOCK_WAIT_S])[0])
         # With a level, the driver would begin and commit transactions by itself.
-        with closing(sqlite3.connect(uri, wait_s, isolation_level=None, uri=True)) as connection:
+        connection = sqlite3.connect(uri, timeout=wait_s, isolation_level=None, uri=True)
+        with closing(connection):
             connection.create_function("regexp", 2, _regexp, deterministic=True)
             yield _SQLite(connection)
     except (sqlite3.Error, ValueError) as error:
